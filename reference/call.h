@@ -1,0 +1,84 @@
+// One call of slice or fill, with its arguments exactly as its dialect spells them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "reference/dtype.h"
+
+namespace slicecheck::reference {
+
+using Ints = std::vector<int64_t>;
+
+enum class Op : uint8_t { kSlice, kFill };
+inline constexpr std::array<std::string_view, 2> kOpNames{"slice", "fill"};
+constexpr std::string_view name(Op op) { return kOpNames[static_cast<size_t>(op)]; }
+
+enum class Dialect : uint8_t { kNumpy, kTorch, kTf, kCann, kOnnx, kInfinitensor, kOpenvino, kCldnn, kAcl };
+inline constexpr size_t kDialectCount = 9;
+inline constexpr std::array<std::string_view, kDialectCount> kDialectNames{
+    "numpy", "torch", "tf", "cann", "onnx", "infinitensor", "openvino", "cldnn", "acl"};
+constexpr std::string_view name(Dialect dialect) { return kDialectNames[static_cast<size_t>(dialect)]; }
+
+constexpr bool has_op(Dialect dialect, Op op) {
+  return op == Op::kSlice || dialect == Dialect::kTorch || dialect == Dialect::kCann;
+}
+
+// Element (i, j, ...) lies at offset + i * strides[0] + j * strides[1] + ..., counted in elements.
+struct View {
+  int64_t offset = 0;
+  Ints strides;
+  bool operator==(const View&) const = default;
+};
+
+// One item of a NumPy index. A pick keeps its position in `begin`; an absent part of a range is open.
+struct Item {
+  enum class Kind : uint8_t { kRange, kPick, kNewAxis, kEllipsis };
+  Kind kind = Kind::kRange;
+  std::optional<int64_t> begin, end, step;
+  bool operator==(const Item&) const = default;
+};
+
+enum Mask : uint8_t { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask };
+inline constexpr size_t kMaskCount = 5;
+
+struct Padding {
+  Ints lower, upper;
+  double fill = 0;
+  bool operator==(const Padding&) const = default;
+};
+
+// The union of all dialects' slice arguments. A dialect leaves what it lacks at the default.
+struct SliceArgs {
+  std::vector<Item> index;                      // numpy, torch
+  Ints begin, end;                              // also called starts and ends
+  std::optional<Ints> strides, axes;            // strides are also called steps
+  std::array<int64_t, kMaskCount> mask_bits{};  // tf, cann, acl
+  std::array<Ints, kMaskCount> mask_lists;      // openvino, cldnn
+  std::optional<Padding> padding;               // cldnn
+  bool int32_indices = false;
+  bool operator==(const SliceArgs&) const = default;
+};
+
+struct FillArgs {
+  Dtype value_dtype = Dtype::kInt64;
+  Element value{};                  // as held in value_dtype
+  std::optional<Ints> value_shape;  // present when the value is a tensor
+  bool operator==(const FillArgs&) const = default;
+};
+
+struct Call {
+  Op op = Op::kSlice;
+  Dialect dialect = Dialect::kNumpy;
+  Dtype dtype = Dtype::kFloat32;
+  Ints shape;  // outermost first
+  std::optional<View> view;
+  SliceArgs slice;
+  FillArgs fill;
+  bool operator==(const Call&) const = default;
+};
+
+}  // namespace slicecheck::reference

@@ -1,0 +1,63 @@
+// Where the elements of a tensor, or of a slice of it, lie in its buffer.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "reference/call.h"
+#include "reference/ruling.h"
+
+namespace slicecheck::reference {
+
+struct Layout {
+  struct Axis {
+    int64_t size, stride;
+  };
+  int64_t offset = 0;
+  std::vector<Axis> axes;
+};
+
+int64_t element_count(std::span<const int64_t> shape);
+Ints output_shape(const Selection& selection);
+
+Layout dense_layout(const Ints& shape);
+// The call's view, or the dense layout if it has none.
+Layout input_layout(const Call& call);
+// The selected elements, in the output's order.
+Layout selected_layout(const Layout& input, const Selection& selection);
+// The buffer of a padded output, and the output's place in it.
+Ints padded_shape(const Ints& shape, const Padding& padding);
+Layout interior_layout(const Ints& shape, const Padding& padding);
+
+// The size of the smallest buffer that holds the layout.
+int64_t buffer_elements(const Layout& layout);
+// Whether two elements share a position.
+bool overlaps(const Layout& layout);
+bool has_negative_stride(const Call& call);
+
+template <class Visit>
+void for_each_position(std::span<const Layout::Axis> axes, int64_t offset, Visit& visit) {
+  if (axes.empty()) return visit(offset);
+  const auto [size, stride] = axes.front();
+  if (axes.size() == 1) {
+    for (int64_t i = 0; i < size; ++i) visit(offset + i * stride);
+  } else {
+    for (int64_t i = 0; i < size; ++i) for_each_position(axes.subspan(1), offset + i * stride, visit);
+  }
+}
+
+// Calls visit(position) for each element, row-major. Output element i of a slice is the input's element at the i-th
+// position of its selected layout; a fill writes its element at each position of its input layout.
+template <class Visit>
+void for_each_position(const Layout& layout, Visit visit) {
+  for (const Layout::Axis& axis : layout.axes) {
+    if (axis.size == 0) return;
+  }
+  for_each_position(layout.axes, layout.offset, visit);
+}
+
+// For each output element, the row-major number of the input element that it copies.
+Ints take(const Ints& shape, const Selection& selection);
+
+}  // namespace slicecheck::reference

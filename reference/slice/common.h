@@ -1,0 +1,54 @@
+// What the dialects share: walking one axis, and the NumPy index that most of them reduce to.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "reference/call.h"
+#include "reference/ruling.h"
+
+namespace slicecheck::reference {
+
+using Wide = __int128;  // no sum or product of two int64 arguments overflows it
+
+inline bool fits_int32(int64_t value) { return std::in_range<int32_t>(value); }
+inline Wide wrap(int64_t index, int64_t size) { return index < 0 ? Wide{index} + size : index; }
+
+inline bool bit(int64_t mask, size_t entry) { return entry < 64 && (static_cast<uint64_t>(mask) >> entry & 1U) != 0; }
+inline bool bit(const Ints& mask, size_t entry) { return entry < mask.size() && mask[entry] == 1; }
+
+inline int64_t stride_at(const SliceArgs& args, size_t entry) { return args.strides ? (*args.strides)[entry] : 1; }
+// Whether `end` and, if given, `strides` are as long as `begin`.
+inline bool same_lengths(const SliceArgs& args) {
+  return args.end.size() == args.begin.size() && (!args.strides || args.strides->size() == args.begin.size());
+}
+
+// The positions start, start + step, ... short of stop. The step is not 0.
+Cut walk(Wide start, Wide stop, int64_t step);
+
+// Where a backward range starts when its begin lies before the axis.
+enum class EarlyBegin : uint8_t { kSelectsNothing, kClampsToFirst };
+
+// The range of an item on an axis. The step is not 0.
+Cut cut_range(int64_t size, const Item& range, EarlyBegin early);
+
+// Applies a NumPy index.
+Ruling apply_index(const Ints& shape, std::span<const Item> index, EarlyBegin early = EarlyBegin::kSelectsNothing);
+
+// The item that one entry of masked lists stands for. `Masks` holds five integers or five lists.
+template <class Masks>
+Item masked_item(const SliceArgs& args, const Masks& masks, size_t entry) {
+  if (bit(masks[kEllipsisMask], entry)) return {.kind = Item::Kind::kEllipsis};  // tf.mask-order
+  if (bit(masks[kNewAxisMask], entry)) return {.kind = Item::Kind::kNewAxis};
+  if (bit(masks[kShrinkMask], entry)) return {.kind = Item::Kind::kPick, .begin = args.begin[entry]};  // tf.shrink
+  Item range{.step = stride_at(args, entry)};
+  if (!bit(masks[kBeginMask], entry)) range.begin = args.begin[entry];  // tf.open-bounds
+  if (!bit(masks[kEndMask], entry)) range.end = args.end[entry];
+  return range;
+}
+
+// Applies lists of equal length with integer masks, as TensorFlow's kernel does.
+Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args);
+
+}  // namespace slicecheck::reference

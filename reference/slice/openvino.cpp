@@ -1,0 +1,40 @@
+// OpenVINO's StridedSlice-1, as the library behaves: TensorFlow's rules with masks as lists.
+#include <algorithm>
+
+#include "reference/slice/common.h"
+#include "reference/slice/dialects.h"
+
+namespace slicecheck::reference {
+
+Ruling slice_openvino(const Call& call) {
+  const SliceArgs& args = call.slice;
+  const auto& masks = args.mask_lists;  // openvino.short-masks: bit() pads them with 0
+  if (!same_lengths(args)) return invalid("openvino.lengths", "begin, end and strides differ in length");
+  for (const Ints& mask : masks) {
+    if (std::ranges::any_of(mask, [](int64_t entry) { return entry != 0 && entry != 1; })) {
+      return invalid("openvino.mask-entry", "a mask entry is not 0 or 1");
+    }
+  }
+
+  std::vector<Item> index(args.begin.size());
+  bool against_text = false;
+  for (size_t i = 0; i < index.size(); ++i) {
+    const Item& item = index[i] = masked_item(args, masks, i);  // openvino.shrink-stride: never read
+    if (item.kind == Item::Kind::kEllipsis && (bit(masks[kNewAxisMask], i) || bit(masks[kShrinkMask], i))) {
+      return unspecified("openvino.shared-ellipsis", "an ellipsis shares its entry with a new axis or a shrink");
+    }
+    if (item.kind == Item::Kind::kPick && bit(masks[kBeginMask], i)) {
+      return unspecified("openvino.masked-shrink", "begin_mask is set on a shrink");
+    }
+    if (item.kind == Item::Kind::kRange) against_text |= item.end ? item.begin == item.end : item.step < 0;
+    if (item.kind == Item::Kind::kPick)
+      against_text |= args.end[i] != args.begin[i] && args.end[i] != Wide{args.begin[i]} + 1;
+  }
+  Ruling ruling = apply_index(call.shape, index, EarlyBegin::kClampsToFirst);  // openvino.early-begin
+  if (against_text) {
+    ruling.dispute("openvino.library", "the library rules on begin == end, a masked backward end and a shrink's end");
+  }
+  return ruling;
+}
+
+}  // namespace slicecheck::reference
