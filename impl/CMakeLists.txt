@@ -1,0 +1,9 @@
+add_library(slicecheck-impl STATIC
+  plan.cpp
+  cpu/kernels.cpp cpu/run.cpp
+  front/acl.cpp front/axes.cpp front/builder.cpp front/cldnn.cpp front/fill.cpp front/masked.cpp front/scalar.cpp
+  front/subscripts.cpp)
+slicecheck_expose_folder(slicecheck-impl impl PUBLIC)
+target_link_libraries(slicecheck-impl PUBLIC hwy::hwy hwy::hwy_contrib Threads::Threads)
+# These targets add nothing that the kernels use to AVX3_DL, and each costs seconds to compile.
+target_compile_definitions(slicecheck-impl PUBLIC "HWY_DISABLED_TARGETS=(HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
