@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(slicecheck VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SLICECHECK_TESTS "Build the tests" ON)
+option(SLICECHECK_PEERS "Build the libtorch and eigen backends" ON)
+option(SLICECHECK_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+include(cmake/Settings.cmake)
+include(cmake/Targets.cmake)
+
+find_package(CLI11 REQUIRED)
+find_package(dlpack REQUIRED)
+find_package(fmt 10 REQUIRED)
+find_package(hwy 1.4 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Threads REQUIRED)
+if(SLICECHECK_TESTS)
+  find_package(Catch2 3 REQUIRED)
+  include(Catch)
+  enable_testing()
+endif()
+
+add_subdirectory(reference)
+add_subdirectory(impl)
+add_subdirectory(harness)

@@ -1,0 +1,30 @@
+# Makes headers under this top-level folder, and no others, visible to the target and to what links it. So impl/ cannot
+# include reference/, nor the other way round: they would not compile.
+function(slicecheck_expose_folder target folder)
+  set(root ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${ARGN} ${root})
+endfunction()
+
+# A built-in backend, at the place where the program looks for it: lib/slicecheck beside its bin.
+function(slicecheck_add_backend name)
+  add_library(backend-${name} MODULE backends/${name}.cpp)
+  set_target_properties(backend-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/slicecheck)
+  target_link_libraries(backend-${name} PRIVATE slicecheck-interface ${ARGN})
+  add_dependencies(slicecheck backend-${name})
+  install(TARGETS backend-${name} LIBRARY DESTINATION lib/slicecheck)
+endfunction()
+
+# A Catch2 program, each of whose test cases is a CTest test. Those tagged [slow] get the label "slow".
+function(slicecheck_add_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE Catch2::Catch2WithMain rapidcheck ${arg_LIBRARIES})
+  if(NOT SLICECHECK_SANITIZE)
+    target_compile_options(${target} PRIVATE -O1)
+  endif()
+  set(properties ENVIRONMENT "RC_PARAMS=seed=1 max_success=3000" TIMEOUT 900)
+  catch_discover_tests(${target} TEST_SPEC "~[slow]" PROPERTIES ${properties})
+  catch_discover_tests(${target} TEST_SPEC "[slow]" PROPERTIES ${properties} LABELS slow)
+endfunction()

@@ -1,0 +1,36 @@
+add_library(slicecheck-interface INTERFACE)
+slicecheck_expose_folder(slicecheck-interface harness INTERFACE)
+target_include_directories(slicecheck-interface INTERFACE include)
+target_compile_definitions(slicecheck-interface INTERFACE SLICECHECK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(slicecheck-interface INTERFACE dlpack::dlpack)
+
+# The generator's core links nothing but the reference, which needs only the standard library.
+add_library(slicecheck-generate STATIC
+  generate/edit.cpp generate/fill_value.cpp generate/generator.cpp generate/geometry.cpp generate/item_speller.cpp
+  generate/mutate.cpp generate/shrink.cpp generate/speller.cpp generate/translate.cpp)
+slicecheck_expose_folder(slicecheck-generate harness PUBLIC)
+target_link_libraries(slicecheck-generate PUBLIC slicecheck-reference)
+
+add_library(slicecheck-harness STATIC
+  cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/reader.cpp cases/to_json.cpp
+  judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/trial.cpp
+  report/files.cpp report/finding_text.cpp report/json_report.cpp report/text_report.cpp
+  run/interrupt.cpp run/library.cpp run/posix.cpp run/runner.cpp run/serve.cpp run/source.cpp run/worker.cpp
+  triage/features.cpp triage/investigator.cpp triage/triage.cpp triage/waivers.cpp)
+target_link_libraries(slicecheck-harness PUBLIC
+  slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(slicecheck cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/options.cpp)
+set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(slicecheck PRIVATE slicecheck-harness CLI11::CLI11)
+install(TARGETS slicecheck RUNTIME DESTINATION bin)
+install(DIRECTORY include/ DESTINATION include)
+
+slicecheck_add_backend(reference slicecheck-reference)
+slicecheck_add_backend(simd slicecheck-impl)
+if(SLICECHECK_PEERS)
+  find_package(Eigen3 REQUIRED)
+  find_package(Torch REQUIRED)
+  slicecheck_add_backend(eigen Eigen3::Eigen)
+  slicecheck_add_backend(libtorch torch)
+endif()

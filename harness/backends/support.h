@@ -1,0 +1,36 @@
+// Small conveniences for the built-in backends.
+#pragma once
+
+#include <slicecheck/backend.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace slicecheck::backends {
+
+using IntSpan = std::span<const int64_t>;
+
+inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_ACL + 1) - 1;
+inline constexpr uint32_t kAllFillDialects = SLICECHECK_BIT(SLICECHECK_TORCH) | SLICECHECK_BIT(SLICECHECK_CANN);
+
+inline constexpr slicecheck_result kDone{SLICECHECK_DONE, nullptr};
+inline constexpr slicecheck_result kNoOutput{SLICECHECK_REJECTED, "the harness refused the output's shape"};
+inline slicecheck_result rejected(const char* why) { return {SLICECHECK_REJECTED, why}; }
+inline slicecheck_result unsupported(const char* why) { return {SLICECHECK_UNSUPPORTED, why}; }
+
+inline IntSpan span_of(slicecheck_list list) { return {list.data, static_cast<size_t>(list.size)}; }
+inline std::optional<IntSpan> if_given(slicecheck_list list) {
+  return list.given != 0 ? std::optional(span_of(list)) : std::nullopt;
+}
+inline IntSpan shape_of(const DLTensor& tensor) { return {tensor.shape, static_cast<size_t>(tensor.ndim)}; }
+inline IntSpan strides_of(const DLTensor& tensor) { return {tensor.strides, static_cast<size_t>(tensor.ndim)}; }
+inline std::span<const slicecheck_item> index_of(const slicecheck_call& call) {
+  return {call.slice->index, static_cast<size_t>(call.slice->index_size)};
+}
+
+inline void* make_output(const slicecheck_call& call, IntSpan shape) {
+  return call.make_output(&call, call.dtype, static_cast<int32_t>(shape.size()), shape.data());
+}
+
+}  // namespace slicecheck::backends

@@ -1,0 +1,162 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+
+#include "harness/cases/input_error.h"
+#include "harness/cli/collector.h"
+#include "harness/cli/commands.h"
+#include "harness/report/files.h"
+#include "harness/report/finding_text.h"
+#include "harness/report/json_report.h"
+#include "harness/report/text_report.h"
+#include "harness/run/interrupt.h"
+#include "harness/run/library.h"
+#include "harness/run/runner.h"
+
+namespace slicecheck {
+namespace {
+
+namespace fs = std::filesystem;
+using Seconds = std::chrono::duration<double>;
+
+constexpr double kDefaultSeconds = 10;
+
+// One line that rewrites itself on a terminal. A log gets nothing.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() {
+    if (shown_seconds_ > 0) std::fputs("\r\033[K", stderr);
+  }
+
+  void show(const Collector& collector, double seconds) {
+    if (!on_terminal_ || seconds < shown_seconds_ + 0.1) return;
+    shown_seconds_ = seconds;
+    fmt::print(stderr, "\r\033[K{:.0f} s, {}, findings: {}", seconds, cases_text(collector.case_count()),
+               collector.finding_count());
+  }
+
+ private:
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  double shown_seconds_ = 0;
+};
+
+// Each job holds a copy of every backend, and libtorch's is large, so the default stops at 4.
+size_t default_jobs() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores), 1, 4) : 1;
+}
+
+void check_output_paths(const Options& options) {
+  for (const std::string& report : options.reports) {
+    if (fs::path(report).extension() != ".json")
+      throw InputError(fmt::format("--report: {}: this version writes only .json reports", report));
+    require_writable(report, "--report");
+  }
+  if (!options.corpus) return;
+  std::error_code error;
+  fs::create_directories(*options.corpus, error);
+  if (error) throw InputError(fmt::format("--corpus: cannot make the folder {}: {}", *options.corpus, error.message()));
+  require_writable(fs::path(*options.corpus) / "case.json", "--corpus");
+}
+
+// Starts each backend in the first job. A default backend that does not load costs only itself.
+std::vector<Job> start_jobs(const Options& options, Collector& collector) {
+  std::vector<std::string> names = options.backends, modes;
+  if (names.empty()) names.assign(kDefaultBackends.begin(), kDefaultBackends.end());
+  std::vector<Job> jobs(options.jobs.value_or(default_jobs()));
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (std::find(names.begin(), name, *name) != name) continue;
+    try {
+      const WorkerSpec spec{*name, library_of(*name), options.modes, options.timeout_seconds, options.verbose};
+      auto first = std::make_unique<Worker>(spec);
+      const BackendInfo info = first->start();
+      modes.insert(modes.end(), info.modes.begin(), info.modes.end());
+      collector.add_backend(spec, info);
+      for (Job& job : jobs) job.push_back(first ? std::exchange(first, nullptr) : std::make_unique<Worker>(spec));
+    } catch (const LoadError& error) {
+      const std::string message = fmt::format("the backend {} did not load: {}", *name, error.what());
+      if (!options.backends.empty()) throw LoadError(message);
+      fmt::print(stderr, "slicecheck: {}\n", message);
+    }
+  }
+  if (jobs.front().empty()) throw LoadError("no backend loaded");
+  for (const std::string& mode : options.modes) {
+    if (std::ranges::count(modes, mode) == 0)
+      throw InputError(fmt::format("--mode: no chosen backend has the mode {:?}; theirs are {}", mode, modes));
+  }
+  return jobs;
+}
+
+Results run(const Options& options) {
+  const bool generated = options.paths.empty();
+  const uint64_t seed = options.seed ? *options.seed : std::random_device()(),
+                 cases = options.cases.value_or(UINT64_MAX);
+  std::unique_ptr<Source> source;
+  if (generated) {
+    source = std::make_unique<GeneratedSource>(options.scope, seed, cases);
+  } else {
+    source = std::make_unique<FileSource>(options.paths, options.scope, cases);
+  }
+  Collector collector(options, *source);
+  std::vector<Job> jobs = start_jobs(options, collector);
+
+  const Clock::time_point began = Clock::now();
+  const bool timed = options.seconds || (generated && !options.cases);
+  const auto allowed = std::chrono::duration_cast<Clock::duration>(Seconds(options.seconds.value_or(kDefaultSeconds)));
+  const auto elapsed = [&] { return Seconds(Clock::now() - began).count(); };
+  Progress progress;
+  run_jobs(
+      jobs, *source, timed ? began + allowed : Clock::time_point::max(),
+      [&](const Batch& batch) { collector.add(batch); }, [&] { progress.show(collector, elapsed()); });
+  jobs.clear();
+
+  Results results = collector.finish();
+  if (generated) results.seed = seed;
+  results.seconds = elapsed();
+  results.interrupted = interrupt_count() > 0;
+  if (results.counts().cases() == 0 && !results.interrupted)
+    throw InputError(fmt::format("no case to run in {}", fmt::join(options.paths, ", ")));
+  return results;
+}
+
+int exit_status(const Options& options, const Results& results) {
+  bool findings = false, idle = false;
+  for (const BackendResults& backend : results.backends) {
+    findings |= backend.tally.all.findings > 0;
+    if (backend.tally.all.ran() > 0 || results.interrupted) continue;
+    fmt::print(stderr, "slicecheck: the backend {} ran no case\n", backend.name);
+    idle |= !options.backends.empty();
+  }
+  // Fuzzing has no end to fall short of. A replay that was cut short has not shown that all conform.
+  const bool incomplete = results.interrupted && !options.paths.empty();
+  return findings ? int{kExitFindings} : idle ? int{kExitBackend} : incomplete ? kExitInterrupted : int{kExitConform};
+}
+
+}  // namespace
+
+int check_backends(const Options& options) {
+  check_output_paths(options);
+  catch_interrupts();
+  const Results results = run(options);
+  // Reports go first: a reader of stdout that has gone away must not cost them.
+  const std::string text =
+      (options.command == Command::kCompare ? comparison_text(results) : "") + summary_text(results);
+  try {
+    for (const std::string& report : options.reports) write_whole(report, json_report(results));
+  } catch (const std::exception&) {
+    std::fputs(text.c_str(), stdout);
+    throw;
+  }
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+  return exit_status(options, results);
+}
+
+}  // namespace slicecheck

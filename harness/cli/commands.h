@@ -1,0 +1,13 @@
+// The commands. Each returns the exit status.
+#pragma once
+
+#include "harness/cli/options.h"
+
+namespace slicecheck {
+
+// fuzz, replay and compare, which differ only in where the cases come from and in what is printed.
+int check_backends(const Options& options);
+
+int list_backends();
+
+}  // namespace slicecheck

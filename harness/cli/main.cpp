@@ -1,0 +1,21 @@
+#include <cstdio>
+#include <exception>
+#include <string_view>
+
+#include "harness/cli/commands.h"
+#include "harness/run/board.h"
+#include "harness/run/library.h"
+#include "harness/run/serve.h"
+
+int main(int argc, char** argv) {
+  using namespace slicecheck;
+  if (argc == 3 && std::string_view(argv[1]) == kWorkerFlag) serve(argv[2]);
+  try {
+    const std::optional<Options> options = parse_options(argc, argv);
+    if (!options) return kExitConform;
+    return options->command == Command::kBackends ? list_backends() : check_backends(*options);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "slicecheck: %s\n", error.what());
+    return dynamic_cast<const LoadError*>(&error) != nullptr ? kExitBackend : kExitUsage;
+  }
+}

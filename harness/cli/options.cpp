@@ -1,0 +1,126 @@
+#include "harness/cli/options.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "harness/cases/input_error.h"
+#include "harness/cases/names.h"
+
+namespace slicecheck {
+namespace {
+
+// CLI11's own reading takes 010 for eight and lets "nan" through a range check.
+template <class Number>
+CLI::Option* add_number(CLI::App& app, const std::string& flag, auto& target, Number least, Number most,
+                        const std::string& range, const std::string& help) {
+  const auto read = [=, &target](const std::string& text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || *end != '\0' || !(number >= least && number <= most)) {
+      throw CLI::ValidationError(flag, "expected " + range + ", found \"" + text + "\"");
+    }
+    target = number;
+  };
+  return app.add_option_function<std::string>(flag, read, help)
+      ->type_name(std::is_integral_v<Number> ? "N" : "SECONDS");
+}
+
+size_t read_name(const std::string& flag, const std::string& typed, std::span<const std::string_view> names) {
+  try {
+    return look_up(typed, names, flag.substr(2));
+  } catch (const InputError& error) {
+    throw CLI::ValidationError(flag, error.what());
+  }
+}
+
+template <class Set>
+void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const std::string_view> names,
+             const std::string& help) {
+  const auto read = [flag, names, &set](const std::vector<std::string>& list) {
+    set.reset();
+    for (const std::string& typed : list) set.set(read_name(flag, CLI::detail::trim_copy(typed), names));
+  };
+  app.add_option_function<std::vector<std::string>>(flag, read, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("NAME,...");
+}
+
+void add_run_options(CLI::App& app, Options& options) {
+  const auto add_list = [&](const std::string& flag, std::vector<std::string>& list, const std::string& type,
+                            const std::string& help) {
+    app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
+  };
+  add_list(
+      "--backend", options.backends, "NAME",
+      "reference, simd, libtorch, eigen or plugin:FILE.so; repeat it for several (default: simd, libtorch, eigen)");
+  add_list("--mode", options.modes, "NAME", "Run only this mode of the backends that have it; repeat it for several");
+  add_list("--report", options.reports, "FILE.json", "Write a report");
+  const auto read_op = [&](const std::string& typed) {
+    options.scope.op = static_cast<Op>(read_name("--op", typed, reference::kOpNames));
+  };
+  app.add_option_function<std::string>("--op", read_op, "Only slice, or only fill")->type_name("NAME");
+  add_set(app, "--dialect", options.scope.dialects, reference::kDialectNames,
+          "Only these of numpy, torch, tf, cann, onnx, infinitensor, openvino, cldnn, acl");
+  add_set(app, "--dtype", options.scope.dtypes, reference::kDtypeNames, "Only these dtypes");
+  app.add_option("--corpus", options.corpus, "Save each shrunk finding in this folder")->type_name("DIR");
+  add_number<size_t>(app, "--jobs", options.jobs, 1, 256, "a whole number from 1 to 256",
+                     "Batches to run at once (default: one a core, up to 4)");
+  add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
+                     "How long one call may take (default: 10)");
+  app.add_flag("--verbose", options.verbose, "Show what backends print");
+}
+
+void add_fuzz_options(CLI::App& app, Options& options) {
+  CLI::Option* cases = add_number<uint64_t>(app, "--cases", options.cases, 1, UINT64_MAX, "a whole number above 0",
+                                            "Run this many cases");
+  add_number<double>(app, "--time", options.seconds, 0.001, 1e8, "0.001 to 100000000 seconds",
+                     "Run for this long (default: 10)")
+      ->excludes(cases);
+  add_number<uint64_t>(app, "--seed", options.seed, 0, UINT64_MAX, "a whole number from 0 to 2^64 - 1",
+                       "The seed of the cases (default: a random one)");
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, char** argv) {
+  Options options;
+  CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
+  app.set_version_flag("--version", "slicecheck " SLICECHECK_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer(
+      "Exit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or ran no "
+      "case.");
+  const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
+    return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+  };
+  constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
+
+  CLI::App& fuzz = add_command("fuzz", Command::kFuzz, "Run random cases");
+  add_run_options(fuzz, options);
+  add_fuzz_options(fuzz, options);
+
+  CLI::App& replay = add_command("replay", Command::kReplay, "Run the cases in files");
+  replay.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
+  add_run_options(replay, options);
+
+  CLI::App& compare = add_command("compare", Command::kCompare, "Show backends side by side, by dialect and by dtype");
+  compare.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: random cases)")->type_name("");
+  add_run_options(compare, options);
+  add_fuzz_options(compare, options);
+
+  add_command("backends", Command::kBackends, "List the built-in backends");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& answered) {
+    app.exit(answered);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "\nRun with --help for the options.");
+  }
+  if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
+  return options;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,34 @@
+// The command line.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/cases/case.h"
+
+namespace slicecheck {
+
+enum ExitStatus : uint8_t { kExitConform = 0, kExitFindings = 1, kExitUsage = 2, kExitBackend = 3 };
+
+enum class Command : uint8_t { kFuzz, kReplay, kCompare, kBackends };
+
+struct Options {
+  Command command = Command::kFuzz;
+  std::vector<std::string> paths;     // with none, cases are generated
+  std::vector<std::string> backends;  // with none, the default ones
+  std::vector<std::string> modes, reports;
+  Scope scope;
+  std::optional<uint64_t> cases, seed;
+  std::optional<double> seconds;
+  std::optional<size_t> jobs;
+  std::optional<std::string> corpus;
+  double timeout_seconds = 10;
+  bool verbose = false;
+};
+
+// Nothing if it has answered --help or --version. Throws InputError.
+std::optional<Options> parse_options(int argc, char** argv);
+
+}  // namespace slicecheck

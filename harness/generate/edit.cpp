@@ -1,0 +1,35 @@
+#include "harness/generate/edit.h"
+
+#include <algorithm>
+
+#include "harness/cases/syntax.h"
+
+namespace slicecheck {
+
+void erase_entry(SliceArgs& args, size_t entry) {
+  erase_at(args.index, entry);
+  erase_at(args.begin, entry);
+  erase_at(args.end, entry);
+  if (args.strides) erase_at(*args.strides, entry);
+  if (args.axes) erase_at(*args.axes, entry);
+}
+
+void erase_mask_position(SliceArgs& args, size_t position) {
+  const auto kept = static_cast<int64_t>((uint64_t{1} << position) - 1);
+  for (int64_t& bits : args.mask_bits) bits = (bits & kept) | (bits >> 1 & ~kept);
+  for (Ints& list : args.mask_lists) erase_at(list, position);
+}
+
+void flip_mask(Call& call, reference::Mask mask, size_t position) {
+  const Syntax& syntax = syntax_of(call.dialect);
+  if (!syntax.has_mask[mask]) return;
+  if (syntax.masks == Syntax::Masks::kBits) {
+    call.slice.mask_bits[mask] ^= int64_t{1} << position;
+    return;
+  }
+  Ints& list = call.slice.mask_lists[mask];
+  list.resize(std::max(list.size(), position + 1));
+  list[position] ^= 1;
+}
+
+}  // namespace slicecheck

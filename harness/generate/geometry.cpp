@@ -1,0 +1,207 @@
+#include "harness/generate/geometry.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "harness/generate/grammar.h"
+#include "harness/generate/item_speller.h"
+
+namespace slicecheck {
+namespace {
+
+// Sizes come in tiers, weighted by their bytes so that each takes a like share of the time. Tiny cases test the rules,
+// vector cases the lengths around a few vectors, and tile cases the thresholds from 4 KiB to 4 MiB.
+constexpr size_t kVectorPerMille = 250, kTilePerMille = 20;
+
+int64_t draw_vector_length(Rng& rng, int64_t width) {
+  if (rng.percent(50)) return rng.between(1, 288 / width);
+  const int64_t bytes = rng.one_of({16, 32, 48, 64, 96, 128, 256, 512, 1024});
+  return std::max<int64_t>(1, bytes / width + rng.between(-1, 1));
+}
+
+// Each doubling is half as likely as the one before.
+int64_t draw_tile_length(Rng& rng, int64_t width) {
+  const int64_t octave = (int64_t{4096} << std::countr_zero(rng.bits() | 1024U)) / width;
+  return rng.percent(50) ? octave + rng.between(-1, 1) : rng.between(octave * 3 / 4, octave * 5 / 4);
+}
+
+// The sides of a tensor. Of a `long` axis, the side is the number of elements to select from it.
+struct Sides {
+  Ints sizes;
+  uint32_t long_axes = 0;
+
+  void set_long(int64_t axis, int64_t count) {
+    sizes[axis] = count;
+    long_axes |= 1U << axis;
+  }
+};
+
+Sides draw_sides(Rng& rng, const Grammar& grammar, int64_t width) {
+  const size_t tier = rng.below(1000);
+  const bool tiny = tier >= kVectorPerMille + kTilePerMille;
+  int64_t rank =
+      tiny ? rng.one_of({1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8}) : rng.one_of({1, 1, 2, 2, 2, 3, 3, 4, 5});
+  if (tiny && rng.percent(2)) rank = 0;
+  if (rank < grammar.min_rank || rank > grammar.max_rank) rank = rng.between(grammar.min_rank, grammar.max_rank);
+
+  constexpr std::array<int64_t, 9> kLongestSide{0, 12, 8, 6, 5, 4, 3, 3, 3};
+  Sides sides{Ints(rank)};
+  for (int64_t& size : sides.sizes) size = rng.between(1, tiny ? kLongestSide[rank] : 3);
+  if (tiny) return sides;
+
+  const int64_t inner = rank - 1;
+  if (tier >= kTilePerMille) {  // one long row, or many short ones such as pixels
+    const int64_t axis = rank > 1 && rng.percent(25) ? inner - 1 : inner;
+    sides.sizes[inner] = rng.between(1, 5);
+    sides.set_long(axis, draw_vector_length(rng, width));
+    return sides;
+  }
+  const int64_t elements = draw_tile_length(rng, width);
+  for (int64_t& size : sides.sizes) size = rng.percent(25) ? 2 : 1;
+  const int64_t row = rank == 1 || rng.percent(30) ? elements
+                      : rng.percent(30)            ? rng.between(1, 4)
+                                                   : draw_vector_length(rng, width);
+  sides.set_long(inner, row);
+  if (row < elements) sides.set_long(rng.between(0, inner - 1), elements / row);
+  return sides;
+}
+
+class CutDrawer {
+ public:
+  CutDrawer(Rng& rng, const Call& call)
+      : rng_(rng), grammar_(grammar_of(call.dialect)), int32_(grammar_.always_int32 || call.slice.int32_indices) {}
+
+  // A non-empty cut of an axis of the given size.
+  Cut inside(int64_t size) {
+    const size_t kind = rng_.below(100);
+    if (kind < 28) return Cut::whole(size);
+    if (kind < 38 && grammar_.picks) return Cut::pick(rng_.between(0, size - 1));
+    if (kind >= 96) {
+      const int64_t step = huge_step(size);
+      return directed(size, rng_.between(0, size - 1), step, 1);
+    }
+    const int64_t step = rng_.percent(50) ? 1 : rng_.between(2, rng_.percent(70) ? 3 : size + 2);
+    const int64_t low = rng_.percent(55) ? 0 : rng_.between(0, size - 1), most = (size - 1 - low) / step + 1;
+    return directed(size, low, step, rng_.percent(65) ? most : rng_.between(1, most));
+  }
+
+  // A cut of `size` elements. Makes `size` that of an axis with room for them, at most `growth` times as long.
+  Cut around(int64_t& size, int64_t& growth) {
+    const int64_t count = size;
+    int64_t step = rng_.percent(92) ? rng_.one_of({1, 1, 1, 1, 2, 2, 3, 4}) : rng_.between(5, 17);
+    if (step > growth) step = 1;
+    growth /= step;
+    const int64_t margin = std::min<int64_t>(count, 9);
+    const int64_t low = rng_.percent(50) ? 0 : rng_.between(1, margin);
+    size = low + (count - 1) * step + 1 + (rng_.percent(50) ? 0 : rng_.between(1, std::max(margin, step)));
+    return directed(size, low, step, count);
+  }
+
+  Cut nothing() {
+    const int64_t step = rng_.one_of({1, 1, 2, 3});
+    return Cut::range(0, grammar_.backward && rng_.percent(40) ? -step : step, 0);
+  }
+
+ private:
+  // InfiniTensor is specified only while end - start + step fits int32.
+  int64_t huge_step(int64_t size) { return draw_huge(rng_, int32_) - (grammar_.clamps_below ? 0 : size); }
+
+  Cut directed(int64_t size, int64_t low, int64_t step, int64_t count) {
+    const bool reaches_low = grammar_.wraps || low > 0;  // clDNN has no way to say "past element 0"
+    if (!grammar_.backward || !reaches_low || !rng_.percent(40)) return Cut::range(low, step, count);
+    const bool to_minimum = step > size && (step == INT32_MAX || step == INT64_MAX) && rng_.percent(50);
+    return Cut::range(low + (count - 1) * step, to_minimum ? -step - 1 : -step, count);
+  }
+
+  Rng& rng_;
+  const Grammar& grammar_;
+  bool int32_;
+};
+
+Selection draw_cldnn_reshape(Rng& rng, Ints& shape) {
+  const auto mask = rng.one_of<uint32_t>({0b1, 0b11, 0b111, 0b1111, 0b10, 0b101, 0b110, 0b1001});  // the palindromes
+  Selection selection;
+  shape.clear();
+  for (uint32_t i = 0; i < 4; ++i) {
+    const bool inserted = (mask >> i & 1U) != 0;
+    if (!inserted) shape.push_back(rng.between(1, 5));
+    selection.push_back(inserted ? Cut::new_axis() : Cut::whole(shape.back()));
+  }
+  selection.resize(selection.size() + std::popcount(mask), Cut::pick(0));
+  shape.resize(4, 1);
+  return selection;
+}
+
+}  // namespace
+
+Selection draw_selection(Rng& rng, Call& call) {
+  if (call.dialect == Dialect::kCldnn && rng.percent(8)) return draw_cldnn_reshape(rng, call.shape);
+  const Grammar& grammar = grammar_of(call.dialect);
+  Sides sides = draw_sides(rng, grammar, width_bytes(call.dtype));
+  Ints& shape = call.shape = std::move(sides.sizes);
+
+  CutDrawer drawer(rng, call);
+  Selection selection;
+  selection.reserve(shape.size() + 3);
+  int64_t growth = std::ranges::any_of(shape, [](int64_t size) { return size > 16384; }) ? 4 : 17;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    selection.push_back((sides.long_axes >> axis & 1U) != 0 ? drawer.around(shape[axis], growth)
+                                                            : drawer.inside(shape[axis]));
+  }
+
+  if (grammar.empty && !shape.empty() && rng.percent(10)) {
+    const size_t axis = rng.below(shape.size());
+    selection[axis] = drawer.nothing();
+    if (rng.percent(40)) shape[axis] = 0;
+  }
+  if (call.dialect == Dialect::kAcl && rng.percent(10)) {  // leading 1s do not count towards its rank
+    const size_t ones = rng.below(4) + 1;
+    shape.insert(shape.begin(), ones, 1);
+    selection.insert(selection.begin(), ones, Cut::whole(1));
+  }
+  for (int added = 0; grammar.new_axes && added < 3 && rng.percent(25); ++added) {
+    selection.insert(selection.begin() + rng.between(0, std::ssize(selection)), Cut::new_axis());
+  }
+  return selection;
+}
+
+Ints draw_fill_shape(Rng& rng, Dtype dtype) {
+  Ints shape = draw_sides(rng, Grammar{}, width_bytes(dtype)).sizes;
+  if (!shape.empty() && rng.percent(6)) shape[rng.below(shape.size())] = 0;
+  return shape;
+}
+
+int64_t least_offset(const Ints& shape, const Ints& strides) {
+  int64_t offset = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    offset += std::max<int64_t>(shape[axis] - 1, 0) * std::max<int64_t>(-strides[axis], 0);
+  }
+  return offset;
+}
+
+reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
+  Ints order(shape.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  if (rng.percent(30)) rng.shuffle(order);
+
+  reference::View view{.strides = Ints(shape.size())};
+  int64_t pitch = 1, gaps_left = 2;  // each gap can double the buffer
+  for (const int64_t axis : order) {
+    if (gaps_left > 0 && rng.percent(35)) {
+      pitch += rng.between(1, pitch == 1 ? 3 : std::min<int64_t>(pitch, 17));
+      --gaps_left;
+    }
+    int64_t stride = pitch;
+    if (kinds.overlapping && rng.percent(35)) {
+      stride = rng.percent(60) ? 0 : rng.between(1, pitch);
+    } else {
+      pitch *= std::max<int64_t>(shape[axis], 1);
+    }
+    view.strides[axis] = kinds.backward && rng.percent(40) ? -stride : stride;
+  }
+  view.offset = least_offset(shape, view.strides) + (rng.percent(60) ? rng.between(1, 17) : 0);
+  return view;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,23 @@
+// Draws shapes, what to select from them, and views.
+#pragma once
+
+#include "harness/cases/case.h"
+#include "harness/generate/rng.h"
+
+namespace slicecheck {
+
+// Sets the shape of `call` from its dialect, dtype and index width, and returns a selection that the dialect can say.
+// The selection comes first and its spelling later, because independent random bounds nearly always select nothing.
+Selection draw_selection(Rng& rng, Call& call);
+
+Ints draw_fill_shape(Rng& rng, Dtype dtype);
+
+struct ViewKinds {
+  bool backward, overlapping;
+};
+reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds);
+
+// The least offset at which a view stays inside its buffer.
+int64_t least_offset(const Ints& shape, const Ints& strides);
+
+}  // namespace slicecheck

@@ -1,0 +1,17 @@
+// Says a valid call in another dialect.
+#pragma once
+
+#include <optional>
+
+#include "harness/cases/case.h"
+
+namespace slicecheck {
+
+// The plainest call in `dialect` that has the same answer, if the reference finds one exact. `ruling` is the valid
+// ruling on `call`. A fill keeps its unconverted value. Output padding, which changes no answer, is dropped.
+std::optional<Call> translate(const Call& call, const Ruling& ruling, Dialect dialect);
+
+// Whether two selections of one input give the same output.
+bool same_output(const Selection& a, const Selection& b);
+
+}  // namespace slicecheck

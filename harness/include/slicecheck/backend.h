@@ -1,0 +1,148 @@
+/* The interface between slicecheck and a kernel under test. Built-in backends and plug-ins both use it.
+ *
+ * A backend is a shared library that exports slicecheck_get_backend(). It is called from one thread of a worker
+ * process. Later releases only append fields and enumerators, so a backend built against this header keeps working. */
+#ifndef SLICECHECK_BACKEND_H
+#define SLICECHECK_BACKEND_H
+
+/* NOLINTBEGIN(modernize-*,performance-enum-size): this header is C */
+#include <dlpack/dlpack.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SLICECHECK_ABI_VERSION 1
+
+/* The set that holds one dialect or one dtype. Join sets with |. */
+#define SLICECHECK_BIT(member) (UINT32_C(1) << (member))
+
+enum slicecheck_dialect {
+  SLICECHECK_NUMPY,
+  SLICECHECK_TORCH,
+  SLICECHECK_TF,
+  SLICECHECK_CANN,
+  SLICECHECK_ONNX,
+  SLICECHECK_INFINITENSOR,
+  SLICECHECK_OPENVINO,
+  SLICECHECK_CLDNN,
+  SLICECHECK_ACL
+};
+
+enum slicecheck_dtype {
+  SLICECHECK_BOOL,
+  SLICECHECK_INT8,
+  SLICECHECK_INT16,
+  SLICECHECK_INT32,
+  SLICECHECK_INT64,
+  SLICECHECK_UINT8,
+  SLICECHECK_UINT16,
+  SLICECHECK_UINT32,
+  SLICECHECK_UINT64,
+  SLICECHECK_FLOAT16,
+  SLICECHECK_BFLOAT16,
+  SLICECHECK_FLOAT32,
+  SLICECHECK_FLOAT64,
+  SLICECHECK_COMPLEX32,
+  SLICECHECK_COMPLEX64,
+  SLICECHECK_COMPLEX128,
+  SLICECHECK_FLOAT8_E4M3FN,
+  SLICECHECK_FLOAT8_E5M2,
+  SLICECHECK_FLOAT8_E8M0,
+  SLICECHECK_HIFLOAT8
+};
+
+enum slicecheck_mask {
+  SLICECHECK_BEGIN_MASK,
+  SLICECHECK_END_MASK,
+  SLICECHECK_ELLIPSIS_MASK,
+  SLICECHECK_NEW_AXIS_MASK,
+  SLICECHECK_SHRINK_AXIS_MASK
+};
+
+enum slicecheck_item_kind { SLICECHECK_RANGE, SLICECHECK_PICK, SLICECHECK_NEW_AXIS, SLICECHECK_ELLIPSIS };
+
+enum slicecheck_status {
+  SLICECHECK_DONE,
+  SLICECHECK_REJECTED,   /* the call is invalid */
+  SLICECHECK_UNSUPPORTED /* the backend lacks this; never counted as a pass */
+};
+
+typedef struct slicecheck_list {
+  const int64_t* data;
+  int32_t size;
+  int32_t given; /* 0 if the case leaves an optional list out, which is not the same as an empty one */
+} slicecheck_list;
+
+/* One item of a numpy or torch index. A pick has its position in `begin`. An omitted step reads 1. */
+typedef struct slicecheck_item {
+  int32_t kind; /* slicecheck_item_kind */
+  int32_t has_begin, has_end, has_step;
+  int64_t begin, end, step;
+} slicecheck_item;
+
+/* A slice's arguments as the case gives them, unchecked. What the dialect lacks is zero. */
+typedef struct slicecheck_slice_args {
+  const slicecheck_item* index;
+  int32_t index_size;
+  int32_t index_bits;                        /* 32 if the case sets index_dtype to int32, otherwise 64 */
+  slicecheck_list begin, end, strides, axes; /* in some dialects: starts, ends, steps */
+  int64_t mask_bits[5];                      /* by slicecheck_mask: tf, cann, acl */
+  slicecheck_list mask_lists[5];             /* by slicecheck_mask: openvino, cldnn */
+  slicecheck_list padding_lower, padding_upper;
+  double padding_fill;
+} slicecheck_slice_args;
+
+typedef struct slicecheck_fill_args {
+  int32_t value_dtype;         /* slicecheck_dtype */
+  const void* value;           /* one element of value_dtype */
+  slicecheck_list value_shape; /* given if the value is a tensor, whose elements all equal *value */
+} slicecheck_fill_args;
+
+/* It and all that it points at last until the backend returns. */
+typedef struct slicecheck_call {
+  uint32_t struct_size;
+  int32_t dialect; /* slicecheck_dialect */
+  int32_t dtype;   /* slicecheck_dtype */
+  int32_t mode;    /* a position in the backend's `modes`, or 0 */
+  /* The input of a slice, or the target of a fill, in host memory. `data` points at element (0, 0, ...) and is aligned
+   * to the element's size only. `strides` is always set. hifloat8, which DLPack lacks, is 8 bits of kDLOpaqueHandle. */
+  DLTensor tensor;
+  const slicecheck_slice_args* slice; /* null in a fill */
+  const slicecheck_fill_args* fill;   /* null in a slice */
+  /* A slice calls this to state its output's dtype and shape, and writes the output row-major to the memory that it
+   * returns. With output padding, the shape is the padded buffer's. If it returns null, return at once. */
+  void* (*make_output)(const struct slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape);
+  void* host; /* the harness's own */
+} slicecheck_call;
+
+typedef struct slicecheck_result {
+  int32_t status;      /* slicecheck_status */
+  const char* message; /* why, or null; it must last until the next call */
+} slicecheck_result;
+
+typedef struct slicecheck_backend {
+  uint32_t abi_version; /* SLICECHECK_ABI_VERSION */
+  uint32_t struct_size; /* sizeof(slicecheck_backend) */
+  const char* version;  /* for reports; may be null */
+  /* The dialects whose own rules the backend applies. It gets their cases as they are, invalid ones too. */
+  uint32_t slice_dialects, fill_dialects;
+  slicecheck_result (*slice)(const slicecheck_call* call);
+  slicecheck_result (*fill)(const slicecheck_call* call);
+  uint32_t dtypes; /* 0 for all */
+  /* The dialects into which valid cases of the others are translated; 0 for those above. A translation into numpy has
+   * an item for every axis, no ellipsis, and bounds that are open or inside their axis. */
+  uint32_t translated_slice_dialects, translated_fill_dialects;
+  const char* const* modes; /* up to 32 ways to run a case, then null; or null for one way */
+} slicecheck_backend;
+
+/* Returns a description that lasts as long as the library, or null if the backend cannot start. */
+__attribute__((visibility("default"))) const slicecheck_backend* slicecheck_get_backend(void);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,performance-enum-size) */
+
+#endif

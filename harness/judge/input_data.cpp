@@ -1,0 +1,84 @@
+#include "harness/judge/input_data.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "harness/generate/rng.h"
+
+namespace slicecheck {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+// A lane is a real element, or one part of a complex one.
+uint64_t lane_value(int64_t width, uint64_t position) {
+  const uint64_t random = mix((position + 1) * kGoldenGamma);
+  if (width == 1 || position % 3 != 0) return random;  // random bytes meet every special value soon enough
+  const uint64_t turn = position / 3;
+  const int64_t mantissa_bits = width == 8          ? 52
+                                : width == 4        ? 23
+                                : turn / 8 % 2 == 0 ? 10
+                                                    : 7;  // float16 and bfloat16 in turn
+  const uint64_t sign = uint64_t{1} << (8 * width - 1), one = uint64_t{1} << mantissa_bits;
+  const uint64_t infinity = sign - one, payload = (random & (one / 2 - 1)) | 1U;
+  const uint64_t nan_in_both = width == 2 ? 0x7f80 | (payload & 0x3fU) : infinity | payload;
+  const std::array<uint64_t, 8> specials{nan_in_both,        sign,     payload,  sign | infinity | one / 2 | payload,
+                                         infinity | payload, infinity, sign - 1, sign | payload};
+  return specials[turn % 8];
+}
+
+int digit_bits(Dtype dtype) {
+  return dtype == Dtype::kBool ? 1 : static_cast<int>(std::min<int64_t>(8 * width_bytes(dtype), 32));
+}
+
+}  // namespace
+
+int InputData::coat_count(const Case& c, int64_t buffer_elements) {
+  if (c.data.bytes) return 1;
+  const int position_bits =
+      static_cast<int>(std::bit_width(static_cast<uint64_t>(std::max<int64_t>(buffer_elements - 1, 0))));
+  const int bits = digit_bits(c.call.dtype);
+  return 2 + (c.call.op == Op::kSlice ? (position_bits + bits - 1) / bits : 0);
+}
+
+const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
+  const int64_t width = width_bytes(part_of(dtype));
+  Stretch& stretch = stretches_[dtype == Dtype::kBool ? 0 : width];
+  const uint64_t skipped = seed % 256;
+  if (std::exchange(stretch.first, seed - skipped) != seed - skipped) stretch.bytes.clear();
+  const size_t had = stretch.bytes.size(), needed = (skipped + 1) * width + elements * width_bytes(dtype);
+  if (had < needed) stretch.bytes.resize(needed);
+  for (size_t at = had; at < needed; at += width) {
+    const uint64_t value = lane_value(width, stretch.first + at / width) & (dtype == Dtype::kBool ? 1 : ~uint64_t{0});
+    for (int64_t byte = 0; byte < width; ++byte) stretch.bytes[at + byte] = static_cast<uint8_t>(value >> (8 * byte));
+  }
+  return &stretch.bytes[skipped * width];
+}
+
+const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout, int coat) {
+  const Dtype dtype = c.call.dtype;
+  const int64_t width = width_bytes(dtype), elements = reference::buffer_elements(layout);
+  const uint8_t* pattern = seeded(dtype, c.data.seed, elements);
+  if (elements == 0 || (coat == 0 && !c.data.bytes)) return pattern;
+
+  scratch_.assign(pattern, pattern + elements * width);
+  if (c.data.bytes) {
+    const uint8_t* next = c.data.bytes->data();
+    for_each_position(
+        layout, [&](int64_t at) { std::memcpy(&scratch_[at * width], std::exchange(next, next + width), width); });
+  } else if (coat == 1) {
+    for (uint8_t& byte : scratch_) byte ^= dtype == Dtype::kBool ? 1U : 0xffU;
+  } else {
+    const int bits = digit_bits(dtype);
+    for (int64_t at = 0; at < elements; ++at) {
+      const uint64_t digit = static_cast<uint64_t>(at) >> (bits * (coat - 2)) & ((uint64_t{1} << bits) - 1);
+      for (int byte = 0; byte * 8 < bits; ++byte)
+        scratch_[at * width + byte] = static_cast<uint8_t>(digit >> (8 * byte));
+    }
+  }
+  return scratch_.data();
+}
+
+}  // namespace slicecheck

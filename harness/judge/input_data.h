@@ -1,0 +1,38 @@
+// The contents of input buffers.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "harness/cases/case.h"
+#include "reference/layout.h"
+
+namespace slicecheck {
+
+// Coat 0 is the case's own data. Seeded data is random bits, with every third value one that arithmetic would damage:
+// a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Saved cases depend on it, so it never
+// changes.
+//
+// Narrow types have too few values to tell all elements apart in one run, so a close look runs more coats: coat 1 is
+// the complement of coat 0, and the rest spell each element's position, one digit a coat. Given bytes have one coat
+// only.
+class InputData {
+ public:
+  static int coat_count(const Case& c, int64_t buffer_elements);
+
+  // The whole buffer, gaps included. It lasts until the next call.
+  const uint8_t* buffer(const Case& c, const reference::Layout& layout, int coat);
+
+ private:
+  const uint8_t* seeded(Dtype dtype, uint64_t seed, int64_t elements);
+
+  // A seed is a starting point in one endless sequence, so nearby seeds share a cached stretch of it.
+  struct Stretch {
+    uint64_t first = 0;
+    Bytes bytes;
+  };
+  std::array<Stretch, 9> stretches_;  // by the width of a lane; 0 is bool
+  Bytes scratch_;
+};
+
+}  // namespace slicecheck

@@ -1,0 +1,41 @@
+// Gives cases to a backend in this process: in its own dialect or translated, in each of its modes.
+#pragma once
+
+#include <slicecheck/backend.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/judge/trial.h"
+
+namespace slicecheck {
+
+std::vector<std::string> modes_of(const slicecheck_backend& backend);
+
+class Judge {
+ public:
+  // Of the backend's modes, it runs those named in `modes`, or all if it has none of them.
+  Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes = {});
+
+  // One call a mode, with the buffers against one guard. A wrong element comes with no evidence.
+  Outcome check(const Case& c, const Ruling& ruling, Side side);
+
+  // A close look: both guards and every coat of data, with a wrong element traced to its source.
+  Outcome examine(const Case& c, const Ruling& ruling);
+
+  const char* guard_at(const void* address) const { return trial_.guard_at(address); }
+
+ private:
+  template <class RunMode>
+  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run);
+  Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting);
+  std::string trace(const Case& c, const Call& call, const Answer& answer, Setting setting, int64_t number);
+
+  const slicecheck_backend& backend_;
+  Pulse& pulse_;
+  Trial trial_;
+  std::vector<int> modes_;
+};
+
+}  // namespace slicecheck

@@ -1,0 +1,99 @@
+#include "harness/report/finding_text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "harness/cases/index_text.h"
+#include "harness/cases/json.h"
+#include "harness/generate/translate.h"
+#include "reference/layout.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+std::string shell_word(std::string_view text) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-./:+").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string replay_command(const BackendResults& backend, const Finding& finding) {
+  const std::string option = "--backend " + shell_word(backend.name);
+  if (!finding.saved_as.empty()) return fmt::format("slicecheck replay {} {}", shell_word(finding.saved_as), option);
+  Case bare = finding.witness;
+  bare.labels.reset();
+  if (!finding.against_reference) bare.expect.reset();
+  return fmt::format("echo {} | slicecheck replay - {}", shell_word(case_text(bare)), option);
+}
+
+}  // namespace
+
+std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string cases_text(uint64_t number) { return grouped(number) + (number == 1 ? " case" : " cases"); }
+
+std::string captioned(std::string_view caption, std::string text) {
+  std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  return fmt::format("  {:<9} {}\n", caption, text);
+}
+
+Ruling bearing_rule(const Finding& finding) {
+  return finding.outcome.translated ? Ruling{} : reference::resolve(finding.witness.call);
+}
+
+std::vector<std::string> failed_modes(const BackendResults& backend, const Finding& finding) {
+  std::vector<std::string> names;
+  for (size_t mode = 0; mode < backend.info.modes.size(); ++mode) {
+    if ((finding.outcome.failed_modes >> mode & 1U) != 0) names.push_back(backend.info.modes[mode]);
+  }
+  return names;
+}
+
+std::string finding_text(const BackendResults& backend, const Finding& finding) {
+  const Case& c = finding.witness;
+  const std::string version = backend.info.version.empty() ? "" : " (" + backend.info.version + ")";
+  std::string text = fmt::format("{}{}: {}{}, {}, first after {}\n", finding.waiver != nullptr ? "known " : "",
+                                 name(finding.outcome.verdict), backend.name, version, cases_text(finding.count),
+                                 grouped(finding.first_at));
+  if (finding.waiver != nullptr)
+    text += captioned("waiver", fmt::format("{}: {}", finding.waiver->id, finding.waiver->text));
+  text += captioned("case", describe(c) + (finding.outcome.translated ? " (it got a translation)" : ""));
+  if (finding.waiver != nullptr) return text;
+
+  if (!finding.origins.empty()) {
+    const std::string id = c.labels && !c.labels->id.empty() ? " (" + c.labels->id + ")" : "";
+    text += captioned("from", finding.origins.front() + id + (finding.count > 1 ? " and others" : ""));
+  }
+  const Ruling ruling = reference::resolve(c.call);
+  if (c.call.op == Op::kSlice && ruling.valid() && !finding.against_reference) {
+    if (const std::optional<Call> numpy = translate(c.call, ruling, Dialect::kNumpy)) {
+      text += captioned("in NumPy",
+                        fmt::format("x[{}], shape {}", index_text(numpy->slice.index), output_shape(ruling.selection)));
+    }
+  }
+  if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {
+    const char* caption = bearing.disputed                         ? "disputed"
+                          : bearing.validity == Validity::kInvalid ? "invalid"
+                                                                   : "left open";
+    text += captioned(caption, fmt::format("{}: {}", bearing.rule.label, bearing.rule.text));
+  }
+  if (const auto modes = failed_modes(backend, finding); !modes.empty())
+    text += captioned("modes", fmt::to_string(fmt::join(modes, ", ")));
+  for (const auto& [caption, line] : finding.outcome.evidence) text += captioned(caption, line);
+  if (finding.against_reference)
+    text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
+  if (!finding.confirmed)
+    text += captioned("note", "it does not fail alone in a fresh worker: it needs earlier calls, or is erratic");
+  return text + captioned("replay", replay_command(backend, finding));
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,99 @@
+#include "harness/report/json_report.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "harness/cases/json.h"
+#include "harness/report/finding_text.h"
+
+namespace slicecheck {
+namespace {
+
+Json counts_json(const Counts& counts) {
+  return {{"pass", counts.pass},
+          {"native", counts.native},
+          {"translated", counts.translated},
+          {"unsupported", counts.unsupported},
+          {"unspecified", counts.unspecified},
+          {"findings", counts.findings},
+          {"known", counts.known},
+          {"valid", counts.valid}};
+}
+
+Json breakdown_json(std::span<const Counts> counts, std::span<const std::string_view> names) {
+  Json json = Json::object();
+  for (size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i].cases() > 0) json[names[i]] = counts_json(counts[i]);
+  }
+  return json;
+}
+
+Json backend_json(const BackendResults& backend) {
+  const Tally& tally = backend.tally;
+  Json json{{"version", backend.info.version}};
+  json.update(counts_json(tally.all));
+  json["unsupported_reasons"] = tally.unsupported_by_reason;
+  json["ops"] = breakdown_json(tally.by_op, reference::kOpNames);
+  json["dialects"] = breakdown_json(tally.by_dialect, reference::kDialectNames);
+  json["dtypes"] = breakdown_json(tally.by_dtype, reference::kDtypeNames);
+  return json;
+}
+
+Json evidence_json(const Evidence& evidence) {
+  Json json = Json::object();
+  for (const auto& [caption, text] : evidence) json[caption] = text;
+  return json;
+}
+
+Json finding_json(const BackendResults& backend, const Finding& finding) {
+  Json json{{"backend", backend.name},
+            {"kind", name(finding.outcome.verdict)},
+            {"count", finding.count},
+            {"first_at", finding.first_at},
+            {"case", case_to_json(finding.witness)},
+            {"evidence", evidence_json(finding.outcome.evidence)},
+            {"translated", finding.outcome.translated},
+            {"confirmed", finding.confirmed}};
+  if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {
+    json["rule"] = bearing.rule.label;
+    json["disputed"] = bearing.disputed;
+  }
+  if (!backend.info.modes.empty()) json["modes"] = failed_modes(backend, finding);
+  if (!finding.origins.empty()) json["origins"] = finding.origins;
+  if (finding.waiver != nullptr) json["waiver"] = finding.waiver->id;
+  return json;
+}
+
+}  // namespace
+
+std::string json_report(const Results& results) {
+  Json json{{"format", 1},
+            {"seed", results.seed ? Json(*results.seed) : Json()},
+            {"cases", results.counts().cases()},
+            {"valid", results.counts().valid},
+            {"seconds", std::round(results.seconds * 1000) / 1000},
+            {"interrupted", results.interrupted},
+            {"backends", Json::object()},
+            {"findings", Json::array()},
+            {"known", Json::array()},
+            {"slices_by_rank", Json::object()}};
+  for (const BackendResults& backend : results.backends) {
+    json["backends"][backend.name] = backend_json(backend);
+    for (const Finding& finding : backend.findings)
+      json[finding.waiver != nullptr ? "known" : "findings"].push_back(finding_json(backend, finding));
+  }
+  for (size_t rank = 0; rank < results.slices_by_rank.size(); ++rank) {
+    const auto [valid, non_empty] = results.slices_by_rank[rank];
+    if (valid > 0) json["slices_by_rank"][std::to_string(rank)] = {{"valid", valid}, {"non_empty", non_empty}};
+  }
+  for (const auto& [rule, disagreement] : results.disagreements) {
+    json["disagreements"].push_back({{"rule", rule},
+                                     {"count", disagreement.count},
+                                     {"case", case_to_json(disagreement.simplest)},
+                                     {"answers", evidence_json(disagreement.answers)}});
+  }
+  return json_text(json, 1) + "\n";
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,47 @@
+// All that a run has learnt. Every form of report is made from this.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/report/tally.h"
+#include "harness/run/worker.h"
+#include "harness/triage/finding.h"
+
+namespace slicecheck {
+
+struct BackendResults {
+  std::string name;
+  BackendInfo info;
+  Tally tally;
+  std::vector<Finding> findings;  // known ones too
+};
+
+// The unspecified cases of one rule on which backends gave different answers.
+struct Disagreement {
+  uint64_t count = 0;
+  Case simplest;
+  Evidence answers;  // to that case, by backend
+};
+
+struct Results {
+  struct Slices {
+    uint64_t valid = 0, non_empty = 0;
+  };
+
+  std::optional<uint64_t> seed;  // of generated cases
+  double seconds = 0;
+  bool interrupted = false;
+  std::array<Slices, kMaxRank + 1> slices_by_rank;
+  std::vector<BackendResults> backends;                    // at least one; all have seen the same cases
+  std::map<std::string_view, Disagreement> disagreements;  // by the rule's label; only `compare` looks for them
+
+  const Counts& counts() const { return backends.front().tally.all; }
+};
+
+}  // namespace slicecheck

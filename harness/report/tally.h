@@ -1,0 +1,49 @@
+// Counts of verdicts.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "harness/run/board.h"
+
+namespace slicecheck {
+
+struct Counts {
+  uint64_t valid = 0;                                                            // whatever the verdict
+  uint64_t pass = 0, unsupported = 0, unspecified = 0, findings = 0, known = 0;  // each case is in one of these
+  uint64_t native = 0, translated = 0;                                           // the valid cases among the passes
+
+  uint64_t ran() const { return pass + unspecified + findings + known; }
+  uint64_t cases() const { return ran() + unsupported; }
+
+  void add(const Record& record, bool is_known) {
+    const bool is_valid = record.validity == Validity::kValid;
+    valid += is_valid ? 1 : 0;
+    if (record.verdict == Verdict::kPass && is_valid) ++(record.translated ? translated : native);
+    if (is_finding(record.verdict)) {
+      ++(is_known ? known : findings);
+    } else {
+      ++(record.verdict == Verdict::kPass ? pass : record.verdict == Verdict::kUnsupported ? unsupported : unspecified);
+    }
+  }
+};
+
+// One backend's counts.
+struct Tally {
+  Counts all;
+  std::array<Counts, reference::kOpNames.size()> by_op;
+  std::array<Counts, kDialectCount> by_dialect;
+  std::array<Counts, kDtypeCount> by_dtype;
+  std::map<std::string, uint64_t> unsupported_by_reason;
+
+  void add(const Record& record, bool is_known) {
+    for (Counts* counts : {&all, &by_op.at(ordinal(record.op)), &by_dialect.at(ordinal(record.dialect)),
+                           &by_dtype.at(ordinal(record.dtype))}) {
+      counts->add(record, is_known);
+    }
+  }
+};
+
+}  // namespace slicecheck

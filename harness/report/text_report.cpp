@@ -1,0 +1,113 @@
+#include "harness/report/text_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/cases/json.h"
+#include "harness/report/finding_text.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string cell_text(const Counts& counts) {
+  if (counts.ran() == 0) return "-";
+  std::string text = fmt::format("{}/{}", counts.native + counts.translated, counts.valid);
+  if (counts.translated > 0) text += " translated";
+  if (counts.known > 0) text += fmt::format(", {} known", counts.known);
+  if (counts.findings > 0) text += fmt::format(", {} FAIL", counts.findings);
+  return text;
+}
+
+template <size_t kSize>
+std::string matrix_text(const Results& results, const std::string& heading,
+                        const std::array<std::string_view, kSize>& names,
+                        std::array<Counts, kSize> Tally::* breakdown) {
+  Rows rows{{heading}};
+  for (const BackendResults& backend : results.backends) rows[0].push_back(backend.name);
+  for (size_t i = 0; i < kSize; ++i) {
+    if ((results.backends.front().tally.*breakdown)[i].cases() == 0) continue;
+    rows.push_back({std::string(names[i])});
+    for (const BackendResults& backend : results.backends)
+      rows.back().push_back(cell_text((backend.tally.*breakdown)[i]));
+  }
+  return table_text(rows, rows[0].size()) + "\n";
+}
+
+std::string findings_text(const Results& results, bool known) {
+  std::string text;
+  for (const BackendResults& backend : results.backends) {
+    for (const Finding& finding : backend.findings) {
+      if ((finding.waiver != nullptr) == known) text += finding_text(backend, finding) + "\n";
+    }
+  }
+  return text;
+}
+
+std::string counts_text(const Results& results) {
+  Rows rows{{"backend", "version", "pass", "native", "translated", "unsupported", "unspecified", "known", "findings"}};
+  std::string reasons;
+  for (const BackendResults& backend : results.backends) {
+    const Counts& all = backend.tally.all;
+    rows.push_back({backend.name, backend.info.version});
+    for (const uint64_t count :
+         {all.pass, all.native, all.translated, all.unsupported, all.unspecified, all.known, all.findings}) {
+      rows.back().push_back(grouped(count));
+    }
+    for (const auto& [reason, count] : backend.tally.unsupported_by_reason) {
+      reasons += captioned(backend.name, fmt::format("{:>9}  {}", grouped(count), reason));
+    }
+  }
+  return (reasons.empty() ? "" : "unsupported:\n" + reasons + "\n") + table_text(rows, 2);
+}
+
+}  // namespace
+
+std::string table_text(const Rows& rows, size_t text_columns) {
+  std::vector<size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      text +=
+          i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i]) : fmt::format("{:>{}}  ", row[i], widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string comparison_text(const Results& results) {
+  std::string text = "Each cell: valid cases passed / valid cases, then cases that went wrong; - if none ran.\n\n";
+  text += matrix_text(results, "dialect", reference::kDialectNames, &Tally::by_dialect);
+  text += matrix_text(results, "dtype", reference::kDtypeNames, &Tally::by_dtype);
+  for (const auto& [label, disagreement] : results.disagreements) {
+    text += fmt::format("backends differ on {} that {} leaves open\n", cases_text(disagreement.count), label);
+    text += captioned("rule", std::string(reference::resolve(disagreement.simplest.call).rule.text));
+    text += captioned("case", describe(disagreement.simplest));
+    for (const auto& [backend, answer] : disagreement.answers) text += captioned(backend, answer);
+    text += '\n';
+  }
+  return text;
+}
+
+std::string summary_text(const Results& results) {
+  size_t findings = 0, known = 0;
+  for (const BackendResults& backend : results.backends) {
+    for (const Finding& finding : backend.findings) ++(finding.waiver != nullptr ? known : findings);
+  }
+  return fmt::format(
+      "{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
+      findings_text(results, false), counts_text(results), results.interrupted ? "interrupted after " : "",
+      cases_text(results.counts().cases()), grouped(results.counts().valid), results.seconds,
+      results.seed ? fmt::format(", seed {}", *results.seed) : "", findings == 0 ? "no" : std::to_string(findings),
+      findings == 1 ? "" : "s", known == 0 ? "" : fmt::format(", {} known", known));
+}
+
+}  // namespace slicecheck

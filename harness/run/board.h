@@ -1,0 +1,61 @@
+// The memory that a worker shares with the harness. Results and the worker's position go here, so a case costs no
+// system call, and a crash or hang still names its case.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "harness/cases/case.h"
+#include "harness/judge/outcome.h"
+#include "harness/judge/pulse.h"
+
+namespace slicecheck {
+
+// The descriptors that a worker starts with.
+inline constexpr int kWorkerSocket = 3, kWorkerBoard = 4;
+inline constexpr const char* kWorkerFlag = "--worker";
+
+inline constexpr size_t kMaxBatch = 4096;
+
+// What the tallies need of one case on one backend.
+struct Record {
+  Op op;
+  Dialect dialect;
+  Dtype dtype;
+  Validity validity;
+  uint8_t rank;
+  bool selects_nothing;
+  Verdict verdict;
+  bool translated;
+  uint8_t reason;  // of an unsupported case: a position in the board's `reasons`
+  uint64_t digest;
+};
+
+inline Record record_of(const Case& c, const Ruling& ruling, const Outcome& outcome) {
+  bool selects_nothing = false;
+  for (const Cut& cut : ruling.selection) selects_nothing |= cut.count == 0;
+  return {c.call.op,
+          c.call.dialect,
+          c.call.dtype,
+          validity_of(c, ruling),
+          static_cast<uint8_t>(c.call.shape.size()),
+          selects_nothing,
+          outcome.verdict,
+          outcome.translated,
+          0,
+          outcome.digest};
+}
+
+struct Board {
+  using Text = std::array<char, 128>;
+
+  Pulse pulse;
+  std::atomic<uint32_t> done = 0;  // how many records of the batch are final
+  Text guard{};                    // which guard the worker died on, if any
+  uint32_t reason_count = 0;
+  std::array<Text, 64> reasons{};
+  std::array<Record, kMaxBatch> records{};
+};
+
+}  // namespace slicecheck

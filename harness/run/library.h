@@ -1,0 +1,30 @@
+// Finds and loads backends. Each is a shared library, so the harness itself links none of them.
+#pragma once
+
+#include <slicecheck/backend.h>
+
+#include <array>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace slicecheck {
+
+// A backend cannot be had: exit status 3.
+class LoadError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+inline constexpr std::array<std::string_view, 4> kBuiltInBackends{"reference", "simd", "libtorch", "eigen"};
+inline constexpr std::array<std::string_view, 3> kDefaultBackends{"simd", "libtorch", "eigen"};
+
+// The library behind a name as typed. Throws InputError for a name that is no backend's, and LoadError for a backend
+// that this program does not have.
+std::filesystem::path library_of(const std::string& name);
+
+// Loads it into this process for good. Fields that its header did not have yet are zero. Throws LoadError.
+slicecheck_backend load_backend(const std::filesystem::path& library);
+
+}  // namespace slicecheck

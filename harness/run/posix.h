@@ -1,0 +1,46 @@
+// File descriptors, and lines of text over a socket.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace slicecheck {
+
+// Returns the result of a system call, or throws std::system_error if it is negative.
+int checked(int result, const char* doing);
+
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+class Channel {
+ public:
+  explicit Channel(Descriptor socket = Descriptor()) : socket_(std::move(socket)) {}
+
+  // A closed peer is no error here: receive() finds that out.
+  void send(std::string line);
+  // Nothing if no whole line comes in time (-1 waits for ever), or if the peer has closed.
+  std::optional<std::string> receive(int milliseconds);
+  bool closed() const { return closed_; }
+
+ private:
+  Descriptor socket_;
+  std::string pending_;
+  bool closed_ = false;
+};
+
+}  // namespace slicecheck

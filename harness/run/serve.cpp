@@ -1,0 +1,135 @@
+#include "harness/run/serve.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "harness/cases/json.h"
+#include "harness/generate/generator.h"
+#include "harness/judge/judge.h"
+#include "harness/run/board.h"
+#include "harness/run/library.h"
+#include "harness/run/posix.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+Board* g_board = nullptr;
+const Judge* g_judge = nullptr;
+
+// The handler is one-shot: the signal is raised again with its default action, and ends the worker.
+void on_fault(int signal, siginfo_t* info, void* /*context*/) {
+  if (const char* guard = g_judge->guard_at(info->si_addr))
+    std::memcpy(g_board->guard.data(), guard, std::strlen(guard) + 1);
+  raise(signal);
+}
+
+void watch_guards(const Judge& judge) {
+  g_judge = &judge;
+  struct sigaction action{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+uint8_t intern(Board& board, std::string_view reason) {
+  const bool full = board.reason_count + 1 >= board.reasons.size();
+  const auto find = [&](std::string_view text) {
+    uint32_t at = 0;
+    while (at < board.reason_count && text != board.reasons[at].data()) ++at;
+    return at;
+  };
+  reason = reason.substr(0, sizeof(Board::Text) - 1);
+  uint32_t at = find(reason);
+  if (at == board.reason_count && full) at = find(reason = "other reasons");
+  if (at == board.reason_count) reason.copy(board.reasons[board.reason_count++].data(), reason.size());
+  return static_cast<uint8_t>(at);
+}
+
+void post(Board& board, size_t at, const Case& c, const Ruling& ruling, const Outcome& outcome) {
+  Record& record = board.records.at(at) = record_of(c, ruling, outcome);
+  if (outcome.verdict == Verdict::kUnsupported) record.reason = intern(board, outcome.reason);
+  board.done.store(at + 1, std::memory_order_release);
+}
+
+void run_generated(const Json& request, Judge& judge, Board& board) {
+  const Json& scope = request["scope"];
+  const Generator generator({scope["op"].is_null() ? std::nullopt : std::optional(scope["op"].get<Op>()),
+                             scope["dialects"].get<uint64_t>(), scope["dtypes"].get<uint64_t>()});
+  const auto seed = request["seed"].get<uint64_t>(), first = request["first"].get<uint64_t>();
+  for (size_t at = request["from"], to = request["to"]; at < to; ++at) {
+    const Case c = generator.draw(seed, first + at);
+    const Ruling ruling = reference::resolve(c.call);
+    post(board, at, c, ruling, judge.check(c, ruling, (first + at) % 2 == 0 ? Side::kBack : Side::kFront));
+  }
+}
+
+Json answer(const Json& request, Judge& judge, Board& board) {
+  if (request.contains("examine")) {
+    const Case c = case_from_json(request["examine"]);
+    const Outcome outcome = judge.examine(c, reference::resolve(c.call));
+    return {{"verdict", outcome.verdict},
+            {"translated", outcome.translated},
+            {"failed_modes", outcome.failed_modes},
+            {"digest", outcome.digest},
+            {"evidence", outcome.evidence}};
+  }
+  if (request.contains("cases")) {
+    size_t at = request["from"];
+    for (const Json& json : request["cases"]) {
+      const Case c = case_from_json(json);
+      const Ruling ruling = reference::resolve(c.call);
+      post(board, at++, c, ruling, judge.examine(c, ruling));
+    }
+  } else {
+    run_generated(request, judge, board);
+  }
+  return Json::object();
+}
+
+void serve_requests(Channel& channel, const char* library) {
+  void* shared = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, kWorkerBoard, 0);
+  checked(shared == MAP_FAILED ? -1 : 0, "mapping the board");
+  g_board = static_cast<Board*>(shared);
+
+  const Json setup = Json::parse(channel.receive(-1).value_or(""));
+  const slicecheck_backend backend = load_backend(library);
+  Judge judge(backend, g_board->pulse, setup["modes"]);
+  watch_guards(judge);
+  channel.send(json_text({{"version", backend.version != nullptr ? backend.version : ""},
+                          {"modes", modes_of(backend)},
+                          {"slice", backend.slice_dialects},
+                          {"fill", backend.fill_dialects},
+                          {"dtypes", backend.dtypes}}));
+  while (const std::optional<std::string> line = channel.receive(-1)) {
+    const std::string reply = json_text(answer(Json::parse(*line), judge, *g_board));
+    std::fflush(stdout);
+    channel.send(reply);
+  }
+}
+
+}  // namespace
+
+void serve(const char* library) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core_files);
+  for (const int fd : {kWorkerSocket, kWorkerBoard}) fcntl(fd, F_SETFD, FD_CLOEXEC);
+  Channel channel{Descriptor(kWorkerSocket)};
+  try {
+    serve_requests(channel, library);
+  } catch (const std::exception& error) {
+    channel.send(json_text({{"error", error.what()}}));
+  }
+  _exit(0);
+}
+
+}  // namespace slicecheck

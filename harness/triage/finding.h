@@ -1,0 +1,25 @@
+// One distinct fault of one backend.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/cases/case.h"
+#include "harness/judge/outcome.h"
+#include "harness/triage/waivers.h"
+
+namespace slicecheck {
+
+struct Finding {
+  Case witness;                    // shrunk where that is possible, with the right answer as its `expect`
+  Outcome outcome;                 // of the witness
+  bool confirmed = false;          // whether the witness fails alone, in a fresh worker
+  bool against_reference = false;  // whether the case's `expect` is not the reference's answer
+  const Waiver* waiver = nullptr;  // set on a known fault
+  uint64_t count = 0, first_at = 0;
+  std::vector<std::string> origins;  // "file:line" of its first few cases, if they came from files
+  std::string saved_as;
+};
+
+}  // namespace slicecheck

@@ -1,0 +1,66 @@
+#include "harness/triage/waivers.h"
+
+#include <array>
+
+#include "reference/layout.h"
+
+namespace slicecheck {
+namespace {
+
+using Wide = __int128;
+
+// Whether test(step, size, stride) holds for some range of a valid torch slice.
+template <class Test>
+bool any_torch_range(const Call& call, const Ruling& ruling, Test test) {
+  if (call.dialect != Dialect::kTorch) return false;
+  const reference::Layout layout = reference::input_layout(call);
+  auto axis = layout.axes.begin();
+  for (const Cut& cut : ruling.selection) {
+    if (cut.kind == Cut::Kind::kNewAxis) continue;
+    if (test(Wide{cut.step}, axis->size, axis->stride)) return true;
+    ++axis;
+  }
+  return false;
+}
+
+bool length_overflows(const Call& call, const Ruling& ruling, Verdict verdict) {
+  return (verdict == Verdict::kRejectedValid || verdict == Verdict::kMismatch) &&
+         any_torch_range(call, ruling, [](Wide step, int64_t size, int64_t) { return step + size - 1 > INT64_MAX; });
+}
+
+bool stride_overflows(const Call& call, const Ruling& ruling, Verdict verdict) {
+  return verdict == Verdict::kRejectedValid &&
+         any_torch_range(call, ruling, [](Wide step, int64_t, int64_t stride) { return step * stride > INT64_MAX; });
+}
+
+// The torch dialect is that of 2.10, whose answers are recorded. These two rules have changed since.
+bool saturates_e4m3(const Call& /*call*/, const Ruling& ruling, Verdict verdict) {
+  return verdict == Verdict::kMismatch && ruling.rule.label == "torch-fill.e4m3-overflow";
+}
+
+bool accepts_fraction_past_max(const Call& /*call*/, const Ruling& ruling, Verdict verdict) {
+  return verdict == Verdict::kAcceptedInvalid && ruling.rule.label == "torch-fill.fraction-past-max";
+}
+
+constexpr std::array<Waiver, 4> kWaivers{{
+    {"libtorch.length-overflow", "libtorch", "2.14.1", "step + size - 1 passes 2^63 - 1, so the length wraps",
+     length_overflows},
+    {"libtorch.stride-overflow", "libtorch", "2.14.1", "step * stride passes 2^63 - 1, so the stride wraps",
+     stride_overflows},
+    {"libtorch.e4m3-saturates", "libtorch", "2.14.1",
+     "a tensor value above 464 fills float8_e4m3fn with 448; 2.10 gave NaN", saturates_e4m3},
+    {"libtorch.fraction-past-max", "libtorch", "2.14.1", "a float such as 127.5 fills int8; 2.10 rejected it",
+     accepts_fraction_past_max},
+}};
+
+}  // namespace
+
+const Waiver* waiver_for(std::string_view backend, std::string_view version, const Call& call, const Ruling& ruling,
+                         Verdict verdict) {
+  for (const Waiver& waiver : kWaivers) {
+    if (waiver.backend == backend && waiver.version == version && waiver.covers(call, ruling, verdict)) return &waiver;
+  }
+  return nullptr;
+}
+
+}  // namespace slicecheck
