@@ -34,3 +34,7 @@ if(SLICECHECK_PEERS)
   slicecheck_add_backend(eigen Eigen3::Eigen)
   slicecheck_add_backend(libtorch torch)
 endif()
+
+if(SLICECHECK_TESTS)
+  add_subdirectory(tests)
+endif()

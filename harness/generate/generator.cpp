@@ -8,6 +8,7 @@
 #include "harness/generate/geometry.h"
 #include "harness/generate/mutate.h"
 #include "harness/generate/speller.h"
+#include "reference/layout.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -30,7 +31,7 @@ void draw_slice(Rng& rng, Call& call) {
   while (!spell(selection, call, &rng)) {  // cann has room for a new axis only beside whole ones
     selection.erase(std::ranges::find(selection, Cut::Kind::kNewAxis, &Cut::kind));
   }
-  const bool small = std::ranges::all_of(call.shape, [](int64_t size) { return size < 4096; });
+  const bool small = reference::element_count(call.shape) < 4096;  // a border on each side multiplies the buffer
   if (syntax.padding && small && rng.percent(25)) call.slice.padding = draw_padding(rng);
 }
 
@@ -60,6 +61,15 @@ Generator::Generator(const Scope& scope) {
 
 Case Generator::draw(uint64_t seed, uint64_t index) const {
   Rng rng(seed, index);
+  for (;;) {
+    Case c = draw_any(rng);
+    const int64_t elements =
+        c.call.view ? buffer_elements(input_layout(c.call)) : reference::element_count(c.call.shape);
+    if (elements * width_bytes(c.call.dtype) <= kMaxGeneratedBytes) return c;
+  }
+}
+
+Case Generator::draw_any(Rng& rng) const {
   const Kind& kind = rng.from(kinds_);
   Case c;
   Call& call = c.call;

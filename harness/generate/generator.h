@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "harness/cases/case.h"
+#include "harness/generate/rng.h"
 
 namespace slicecheck {
+
+// No generated buffer is larger, which bounds the memory of a run of any length.
+inline constexpr int64_t kMaxGeneratedBytes = int64_t{12} << 20;
 
 class Generator {
  public:
@@ -16,6 +20,8 @@ class Generator {
   Case draw(uint64_t seed, uint64_t index) const;
 
  private:
+  Case draw_any(Rng& rng) const;
+
   struct Kind {
     Op op;
     Dialect dialect;

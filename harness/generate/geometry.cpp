@@ -6,6 +6,7 @@
 
 #include "harness/generate/grammar.h"
 #include "harness/generate/item_speller.h"
+#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -57,8 +58,10 @@ Sides draw_sides(Rng& rng, const Grammar& grammar, int64_t width) {
     sides.set_long(axis, draw_vector_length(rng, width));
     return sides;
   }
-  const int64_t elements = draw_tile_length(rng, width);
+  int64_t elements = draw_tile_length(rng, width);
   for (int64_t& size : sides.sizes) size = rng.percent(25) ? 2 : 1;
+  sides.sizes[inner] = 1;
+  elements /= reference::element_count(sides.sizes);
   const int64_t row = rank == 1 || rng.percent(30) ? elements
                       : rng.percent(30)            ? rng.between(1, 4)
                                                    : draw_vector_length(rng, width);
@@ -144,7 +147,7 @@ Selection draw_selection(Rng& rng, Call& call) {
   CutDrawer drawer(rng, call);
   Selection selection;
   selection.reserve(shape.size() + 3);
-  int64_t growth = std::ranges::any_of(shape, [](int64_t size) { return size > 16384; }) ? 4 : 17;
+  int64_t growth = reference::element_count(shape) > 2048 ? 4 : 17;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     selection.push_back((sides.long_axes >> axis & 1U) != 0 ? drawer.around(shape[axis], growth)
                                                             : drawer.inside(shape[axis]));

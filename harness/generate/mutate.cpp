@@ -129,7 +129,7 @@ bool overfill_mask(Rng& rng, Call& call) {
 bool change_shape(Rng& rng, Call& call) {
   Ints& shape = call.shape;
   if (shape.empty()) return false;
-  const size_t axis = rng.below(shape.size()), how = rng.below(3);
+  const size_t axis = rng.below(shape.size()), how = rng.below(shape.size() < 8 ? 3 : 2);
   if (how == 0) shape[axis] = 0;
   if (how == 1) erase_at(shape, axis);
   if (how == 2) shape.insert(shape.begin(), 2);

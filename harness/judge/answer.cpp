@@ -52,6 +52,7 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
       dtype(c.call.dtype),
       input(reference::input_layout(c.call)),
       element(c.expect ? c.expect->element : ruling.element) {
+  if (c.call.op == Op::kFill) shape = c.call.shape;
   if (validity != Validity::kValid || c.call.op == Op::kFill) return;
   shape = reference::output_shape(ruling.selection);
   const bool ruled = ruling.valid() && (!c.expect || c.expect->shape == shape);
@@ -69,7 +70,7 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
 }
 
 Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8_t* output) {
-  Difference difference;
+  Difference difference{.total = reference::element_count(answer.shape)};
   with_width(answer.dtype, [&](auto width) {
     const auto compare = [input, output, width, &difference, number = int64_t{0}](int64_t source) mutable {
       const uint8_t *expected = input + source * width, *got = output + number * width;
@@ -79,12 +80,11 @@ Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8
     if (answer.sources) for_each_position(*answer.sources, compare);
     if (answer.listed_sources) std::ranges::for_each(*answer.listed_sources, compare);
   });
-  difference.total = reference::element_count(answer.shape);
   return difference;
 }
 
 Difference compare_fill(const Answer& answer, const uint8_t* before, uint8_t* target) {
-  Difference difference;
+  Difference difference{.total = reference::element_count(answer.shape)};
   with_width(answer.dtype, [&](auto width) {
     Element accepted = answer.element;  // or the last NaN that matched it, which spares decoding each element
     const auto differs = [&](const uint8_t* bytes) {
@@ -94,12 +94,14 @@ Difference compare_fill(const Answer& answer, const uint8_t* before, uint8_t* ta
       accepted = got;
       return false;
     };
-    for_each_position(answer.input, [&](int64_t at) {
+    const auto compare = [&, target, number = int64_t{0}](int64_t at) mutable {
       const uint8_t* got = target + at * width;
-      if (std::memcmp(accepted.data(), got, width) != 0 && differs(got))
-        note_wrong(difference, difference.total, at, answer.element.data(), got, width);
-      ++difference.total;
-    });
+      if (std::memcmp(accepted.data(), got, width) != 0 && differs(got)) {
+        note_wrong(difference, number, at, answer.element.data(), got, width);
+      }
+      ++number;
+    };
+    if (answer.validity == Validity::kValid) for_each_position(answer.input, compare);
     for_each_position(answer.input, [=](int64_t at) { std::memcpy(target + at * width, before + at * width, width); });
   });
   return difference;

@@ -18,7 +18,7 @@ struct Answer {
   Validity validity;
   Dtype dtype;
   reference::Layout input;
-  Ints shape;                  // of a slice's output, without its padding
+  Ints shape;                  // of a slice's output without its padding, or of a fill's target
   reference::Padding padding;  // none in a translation
   std::optional<Ints> padded_shape;
   // Where each output element lies in the input buffer: a list, a layout, or with neither, not fixed.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "harness/generate/rng.h"
@@ -13,7 +14,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 // A lane is a real element, or one part of a complex one.
-uint64_t lane_value(int64_t width, uint64_t position) {
+inline uint64_t lane_value(int64_t width, uint64_t position) {
   const uint64_t random = mix((position + 1) * kGoldenGamma);
   if (width == 1 || position % 3 != 0) return random;  // random bytes meet every special value soon enough
   const uint64_t turn = position / 3;
@@ -27,6 +28,14 @@ uint64_t lane_value(int64_t width, uint64_t position) {
   const std::array<uint64_t, 8> specials{nan_in_both,        sign,     payload,  sign | infinity | one / 2 | payload,
                                          infinity | payload, infinity, sign - 1, sign | payload};
   return specials[turn % 8];
+}
+
+template <class Lane>
+void write_lanes(std::span<uint8_t> bytes, uint64_t position, uint64_t mask) {
+  for (size_t at = 0; at < bytes.size(); at += sizeof(Lane)) {
+    const auto lane = static_cast<Lane>(lane_value(sizeof(Lane), position++) & mask);
+    std::memcpy(&bytes[at], &lane, sizeof lane);
+  }
 }
 
 int digit_bits(Dtype dtype) {
@@ -49,10 +58,13 @@ const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
   const uint64_t skipped = seed % 256;
   if (std::exchange(stretch.first, seed - skipped) != seed - skipped) stretch.bytes.clear();
   const size_t had = stretch.bytes.size(), needed = (skipped + 1) * width + elements * width_bytes(dtype);
-  if (had < needed) stretch.bytes.resize(needed);
-  for (size_t at = had; at < needed; at += width) {
-    const uint64_t value = lane_value(width, stretch.first + at / width) & (dtype == Dtype::kBool ? 1 : ~uint64_t{0});
-    for (int64_t byte = 0; byte < width; ++byte) stretch.bytes[at + byte] = static_cast<uint8_t>(value >> (8 * byte));
+  if (had < needed) {
+    stretch.bytes.resize(needed);
+    const auto write = width == 1   ? write_lanes<uint8_t>
+                       : width == 2 ? write_lanes<uint16_t>
+                       : width == 4 ? write_lanes<uint32_t>
+                                    : write_lanes<uint64_t>;
+    write(std::span(stretch.bytes).subspan(had), stretch.first + had / width, dtype == Dtype::kBool ? 1 : ~uint64_t{0});
   }
   return &stretch.bytes[skipped * width];
 }

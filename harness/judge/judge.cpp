@@ -139,9 +139,8 @@ Outcome Judge::examine(const Case& c, const Ruling& ruling) {
 Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting) {
   const Difference difference = trial_.difference();
   const bool fill = call.op == Op::kFill;
-  const std::string wrong =
-      fmt::format("{} of {} elements, first at {}{}", difference.wrong, difference.total, fill ? "target" : "output",
-                  subscript(fill ? call.shape : answer.shape, difference.first));
+  const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong, difference.total,
+                                        fill ? "target" : "output", subscript(answer.shape, difference.first));
   if (fill) {
     const int64_t width = width_bytes(call.dtype);
     const bool unchanged = std::memcmp(difference.got.data(), trial_.input() + difference.position * width, width) == 0;

@@ -16,7 +16,7 @@ using Rows = std::vector<std::vector<std::string>>;
 std::string cell_text(const Counts& counts) {
   if (counts.ran() == 0) return "-";
   std::string text = fmt::format("{}/{}", counts.native + counts.translated, counts.valid);
-  if (counts.translated > 0) text += " translated";
+  if (counts.native == 0 && counts.translated > 0) text += " translated";
   if (counts.known > 0) text += fmt::format(", {} known", counts.known);
   if (counts.findings > 0) text += fmt::format(", {} FAIL", counts.findings);
   return text;

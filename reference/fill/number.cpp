@@ -40,7 +40,7 @@ Real decode_float(Format format, uint64_t code) {
   const int field = static_cast<int>(magnitude / one);
   const uint64_t significand = field == 0 ? magnitude : one + magnitude % one;
   const int exponent = format.min_exponent() + std::max(field - 1, 0);
-  return sign * std::scalbn(static_cast<Real>(significand), exponent - format.mantissa_bits);
+  return sign * std::ldexp(static_cast<double>(significand), exponent - format.mantissa_bits);  // exact: none is wider
 }
 
 uint64_t encode_float(Format format, Real value) {

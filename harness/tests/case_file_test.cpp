@@ -1,0 +1,145 @@
+// Reading and writing cases.
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include "harness/cases/index_text.h"
+#include "harness/cases/input_error.h"
+#include "harness/cases/reader.h"
+#include "harness/generate/generator.h"
+#include "harness/judge/answer.h"
+#include "harness/judge/input_data.h"
+#include "harness/tests/program.h"
+
+namespace slicecheck {
+namespace {
+
+using Catch::Matchers::ContainsSubstring;
+
+constexpr const char* kSlice =
+    R"({"op":"slice","dialect":"tf","dtype":"int8","shape":[3],"args":{"begin":[0],"end":[2]}})";
+constexpr const char* kFill = R"({"op":"fill","dialect":"torch","dtype":"int8","shape":[3],"args":{"value":1}})";
+
+Case patched(const char* base, const std::string& patch) {
+  Json json = Json::parse(base);
+  json.merge_patch(Json::parse(patch));
+  return case_from_json(json);
+}
+
+std::vector<FiledCase> read_all(const std::string& name, const std::string& text) {
+  const Scratch scratch;
+  CaseReader reader({scratch.write(name, text)});
+  std::vector<FiledCase> cases;
+  while (std::optional<FiledCase> filed = reader.next()) cases.push_back(*std::move(filed));
+  return cases;
+}
+
+TEST_CASE("a generated case reads back as itself, with its answer") {
+  const Generator generator;
+  for (uint64_t index = 0; index < 5000; ++index) {
+    const Case c = with_expect(generator.draw(5, index));
+    if (case_from_json(Json::parse(case_text(c))) != c) FAIL(case_text(c));
+  }
+  SUCCEED();
+}
+
+TEST_CASE("a bad value is refused under its key") {
+  const auto [base, patch, words] = GENERATE(table<const char*, std::string, std::string>({
+      {kSlice, R"({"format":2})", R"("format": this version reads format 1)"},
+      {kSlice, R"({"dtype":null})", R"("dtype": it is missing)"},
+      {kSlice, R"({"shape":[-1]})", R"("shape": the size -1 is negative)"},
+      {kSlice, R"({"shape":[1.5]})", R"("shape": entry 0 is 1.5)"},
+      {kSlice, R"({"shape":[1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1]})", "the limit is 16"},
+      {kSlice, R"({"shape":[4294967296,4294967296]})", "the limit is 2 GiB"},
+      {kSlice, R"({"shape":[0,9223372036854775807]})", "an empty tensor"},
+      {kSlice, R"({"args":{"end":[9223372036854775808]}})", R"("args.end": entry 0)"},
+      {kSlice, R"({"args":{"begin_mask":[1]}})", R"("args.begin_mask": expected an integer)"},
+      {kSlice, R"({"args":{"shrink_mask":1}})", R"(the nearest is "shrink_axis_mask")"},
+      {kSlice, R"({"args":{"axes":[0]}})", R"("args.axes": unknown key)"},
+      {kSlice, R"({"view":{"offset":1,"strides":[-1]}})", R"("view.offset": the view starts before its buffer)"},
+      {kSlice, R"({"view":{"offset":9223372036854775807,"strides":[1]}})", "the limit is 2 GiB"},
+      {kSlice, R"({"view":{"strides":[1,1]}})", R"("view.strides": it has 2 entries)"},
+      {kSlice, R"({"data":{"hex":"0102"}})", R"("data.hex": expected 6 hex digits)"},
+      {kSlice, R"({"data":{"hex":"0102zz"}})", R"("data.hex": expected hex digits)"},
+      {kSlice, R"({"expect":{"shape":[2],"take":[0,3]}})", R"("expect.take": 3 is outside)"},
+      {kSlice, R"({"expect":{"shape":[2],"take":[0]}})", R"("expect.take": it has 1 entries)"},
+      {kSlice, R"({"expect":{"error":false}})", R"("expect.error")"},
+      {kFill, R"({"dialect":"tf"})", R"("dialect": fill has the dialects cann and torch)"},
+      {kFill, R"({"args":{"value":"one"}})", R"("args.value")"},
+      {kFill, R"({"args":{"value":300,"value_dtype":"int8"}})", "int8 cannot hold 300"},
+  }));
+  CHECK_THROWS_WITH(patched(base, patch), ContainsSubstring(words));
+}
+
+TEST_CASE("a fill value's spelling decides its dtype") {
+  const auto dtype_of = [](const std::string& value) {
+    return patched(kFill, R"({"args":{"value":)" + value + "}}").call.fill.value_dtype;
+  };
+  CHECK(dtype_of("-1") == Dtype::kInt64);
+  CHECK(dtype_of("-1.0") == Dtype::kFloat64);
+  CHECK(dtype_of("18446744073709551615") == Dtype::kUint64);
+  CHECK(dtype_of("true") == Dtype::kBool);
+  CHECK(dtype_of(R"("NaN")") == Dtype::kFloat64);
+  CHECK(dtype_of(R"(["-0.0",1])") == Dtype::kComplex128);
+}
+
+TEST_CASE("given data is the view's elements in row-major order") {
+  const Case c = patched(kSlice, R"({"view":{"offset":4,"strides":[-2]},"data":{"hex":"0A0b0c"}})");
+  InputData data;
+  const uint8_t* buffer = data.buffer(c, reference::input_layout(c.call), 0);
+  CHECK(Bytes{buffer[4], buffer[2], buffer[0]} == Bytes{10, 11, 12});
+}
+
+TEST_CASE("an index is read as Python reads it") {
+  CHECK(index_text(parse_index(" +1 , -0,None , ... , None:None:None, - 2: :-1 ,")) == "1, 0, None, ..., :, -2::-1");
+  CHECK(parse_index("( )").empty());
+  CHECK(parse_index("-9223372036854775808")[0].begin == INT64_MIN);
+  for (const char* bad : {"", ",", "1,,2", "1:2:3:4", "1.5", "a", "1 2", "....", "-", "9223372036854775808", "...:1"}) {
+    CAPTURE(bad);
+    CHECK_THROWS_AS(parse_index(bad), InputError);
+  }
+}
+
+TEST_CASE("line ends, a byte order mark, blank lines and letter case change nothing but line numbers") {
+  const std::string end = GENERATE("\n", "\r\n", "\r");
+  const std::string shouted =
+      R"({"op":"Slice","dialect":"TF","dtype":"INT8","shape":[3],"args":{"begin":[0],"end":[2]}})";
+  const auto cases = read_all("cases.jsonl", "\xef\xbb\xbf" + (kSlice + end) + end + " \t" + end + shouted + end);
+  REQUIRE(cases.size() == 2);
+  CHECK(cases[0].c == patched(kSlice, "{}"));
+  CHECK(cases[1].c == cases[0].c);
+  CHECK(cases[1].origin.ends_with("cases.jsonl:4"));
+}
+
+TEST_CASE("a .json file holds one case or an array, and an error names its key's own line") {
+  CHECK(read_all("one.json", Json::parse(kSlice).dump(2)).size() == 1);
+  const auto two = read_all("two.JSON", std::string("[\n") + kSlice + ",\n" + kFill + "\n]\n");
+  REQUIRE(two.size() == 2);
+  CHECK(two[1].origin.ends_with(":3"));
+  CHECK_THROWS_WITH(read_all("bad.json", std::string("[") + kSlice + ",\n{\"op\": \"fill\",\n\n\"dialect\": 5\n}]"),
+                    ContainsSubstring("bad.json:4: key \"dialect\""));
+}
+
+TEST_CASE("a file that is not cases is refused with the cause") {
+  const auto [text, words] = GENERATE(table<std::string, std::string>({
+      {"My cases\n", ":1: not valid JSON"},
+      {"\n{\"op\":", ":2: not valid JSON"},
+      {"5", "expected a case"},
+      {R"({"op":"slice","op":"fill"})", "key \"op\": it is given twice"},
+      {std::string("\xff\xfe{\0}\0", 6), "UTF-16"},
+      {"{\"deep\":" + std::string(100000, '['), "nested more than 64 deep"},
+  }));
+  CHECK_THROWS_WITH(read_all("cases.jsonl", text), ContainsSubstring(words));
+}
+
+TEST_CASE("unknown top-level keys are kept, whatever they hold") {
+  Json json = Json::parse(kSlice);
+  json["mine"] = Json::parse(R"([{"a":1},{"a":{"b":[2]}}])");
+  json["id"] = "größe";
+  const Json written = case_to_json(read_all("cases.jsonl", json.dump()).at(0).c);
+  CHECK(written["mine"] == json["mine"]);
+  CHECK(written["id"] == json["id"]);
+}
+
+}  // namespace
+}  // namespace slicecheck

@@ -1,0 +1,122 @@
+// Each buffer ends exactly where its data does, so that AddressSanitizer sees any stray access.
+#include <hwy/contrib/thread_pool/thread_pool.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "impl/cpu/kernels.h"
+#include "impl/cpu/run.h"
+#include "impl/front/builder.h"
+#include "impl/tests/each_target.h"
+
+namespace slicecheck::impl {
+namespace {
+
+using Bytes = std::vector<uint8_t>;
+using List = std::vector<int64_t>;
+
+Bytes numbered(int64_t size) {
+  Bytes bytes(size);
+  for (int64_t i = 0; i < size; ++i) bytes[i] = static_cast<uint8_t>(i % 251 + i / 251 * 7 + 1);
+  return bytes;
+}
+
+void check_row(int width, int64_t step, int64_t count, int64_t misalignment) {
+  CAPTURE(width, step, count, misalignment);
+  const int64_t span = (count - 1) * std::abs(step) + 1, first = step > 0 ? 0 : span - 1;
+  const Bytes input = numbered(misalignment + span * width);
+  Bytes output(misalignment + count * width), expected = output;
+  for (int64_t i = 0; i < count; ++i)
+    std::memcpy(&expected[misalignment + i * width], &input[misalignment + (first + i * step) * width], width);
+
+  Region region;
+  RegionBuilder(region).keep({first, step, count});
+  cpu::copy(plan_slice(width, region, List{1}), &input[misalignment], &output[misalignment]);
+  REQUIRE(output == expected);
+}
+
+// Three axes that do not merge, of one-byte elements.
+Plan ragged_plan(int64_t rows, int64_t row) {
+  Region region;
+  RegionBuilder builder(region);
+  for (const Run& run : {Run{2, -1, 3}, Run{0, 1, rows}, Run{1, 1, row}}) builder.keep(run);
+  return plan_slice(1, region, List{rows * (row + 1), row + 1, 1});
+}
+
+TEST_CASE("dispatch follows the chosen target") {
+  std::set<std::string> names;
+  on_each_target([&] { names.insert(cpu::target_name()); });
+  CHECK(names.size() == hwy::SupportedAndGeneratedTargets().size());
+}
+
+TEST_CASE("a row is copied at every length up to three vectors, each width, small step and misalignment") {
+  on_each_target([] {
+    for (const int width : {1, 2, 4, 8, 16}) {
+      for (const int64_t step : {1, 2, 3, 4, 5, -1, -2, -3, -4, -5}) {
+        for (int64_t count = 1; count <= 3 * 64 / width + 2; ++count) {
+          for (const int64_t misalignment : {0, 1, 11}) check_row(width, step, count, misalignment);
+        }
+      }
+    }
+  });
+}
+
+TEST_CASE("a row is filled at every length up to three vectors, and its gaps are left alone") {
+  on_each_target([] {
+    for (const int width : {1, 2, 4, 8, 16}) {
+      Pattern pattern;
+      for (size_t i = 0; i < pattern.size(); ++i) pattern[i] = static_cast<std::byte>(0xe0 + i % width);
+      for (const int64_t stride : {1, 2}) {
+        for (int64_t count = 1; count <= 3 * 64 / width + 2; ++count) {
+          CAPTURE(width, stride, count);
+          Bytes target = numbered(3 + ((count - 1) * stride + 1) * width), expected = target;
+          for (int64_t i = 0; i < count; ++i) std::memcpy(&expected[3 + i * stride * width], pattern.data(), width);
+          cpu::fill(plan_fill(width, List{count}, List{stride}), pattern, &target[3]);
+          REQUIRE(target == expected);
+        }
+      }
+    }
+  });
+}
+
+TEST_CASE("any part of a plan runs alone and writes only itself") {
+  const Plan plan = ragged_plan(4, 5);
+  const Bytes input = numbered(int64_t{3} * 4 * 6);
+  Bytes whole(plan.elements);
+  cpu::copy(plan, input.data(), whole.data());
+  for (int64_t begin = 0; begin <= plan.elements; ++begin) {
+    for (int64_t end = begin; end <= plan.elements; ++end) {
+      CAPTURE(begin, end);
+      Bytes part(plan.elements), expected(plan.elements);
+      std::copy(whole.begin() + begin, whole.begin() + end, expected.begin() + begin);
+      cpu::copy_part(plan, input.data(), part.data(), begin, end);
+      REQUIRE(part == expected);
+    }
+  }
+}
+
+TEST_CASE("threads give the result of one thread") {
+  constexpr int64_t kRows = 701, kRow = 333;
+  const Plan plan = ragged_plan(kRows, kRow);
+  REQUIRE(plan.elements >= cpu::kParallelBytes);
+  const Bytes input = numbered(3 * kRows * (kRow + 1));
+  const Plan gaps = plan_fill(1, List{3 * kRows, kRow}, List{kRow + 1, 1});
+  Bytes copied(plan.elements), filled = input;
+  cpu::copy(plan, input.data(), copied.data());
+  cpu::fill(gaps, Pattern{}, filled.data());
+
+  for (const size_t threads : {0, 1, 4}) {
+    hwy::ThreadPool pool(threads);
+    Bytes output(plan.elements), target = input;
+    cpu::copy(plan, input.data(), output.data(), &pool);
+    cpu::fill(gaps, Pattern{}, target.data(), &pool);
+    CHECK((output == copied));
+    CHECK((target == filled));
+  }
+}
+
+}  // namespace
+}  // namespace slicecheck::impl
