@@ -15,13 +15,14 @@ namespace {
 
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
+// Insertions and deletions only, so that a name with a part left out is nearer than one with other letters.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (same_letter(letter, b[j - 1]) ? 0 : 1);
+      const size_t replaced = diagonal + (same_letter(letter, b[j - 1]) ? 0 : 2);
       diagonal = row[j];
       row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
     }

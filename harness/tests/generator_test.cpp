@@ -165,7 +165,7 @@ TEST_CASE("seeded data is fixed, whatever was asked for before") {
       for (const uint8_t byte : bytes) hash = mix(hash + byte);
     }
   }
-  CHECK(hash == 0);
+  CHECK(hash == 0x402130495c38e615);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The vector kernels behind a tf and torch-fill plug-in, with the faults that $FAULT names planted in them.
+// The vector kernels behind a tf and torch-fill plug-in, with the faults that $FAULT lists planted in them.
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
-#include <string_view>
+#include <string>
 
 #include "harness/backends/support.h"
 #include "impl/cpu/run.h"
@@ -17,9 +17,10 @@
 namespace slicecheck::backends {
 namespace {
 
-bool planted(std::string_view fault) {
-  static const char* const kFaults = std::getenv("FAULT");
-  return kFaults != nullptr && std::string_view(kFaults).find(fault) != std::string_view::npos;
+bool planted(const std::string& fault) {
+  static const char* const kList = std::getenv("FAULT");
+  static const std::string kFaults = "," + std::string(kList != nullptr ? kList : "") + ",";
+  return kFaults.find("," + fault + ",") != std::string::npos;
 }
 
 // Faults that need a backward step on the last axis.

@@ -19,7 +19,7 @@ constexpr int64_t kBudget = 100'000, kRestartCost = 200, kTimeoutCost = 10'000, 
 }  // namespace
 
 Outcome Investigator::confirm(const Case& c) {
-  worker_.stop();
+  if (waiver_ == nullptr) worker_.stop();  // a known fault is not worth loading libtorch again
   return look_at(c);
 }
 
@@ -55,8 +55,8 @@ std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   const int64_t elements = std::max(reference::element_count(c.call.shape), buffer_elements(input_layout(c.call)));
   if (!scope_.dtypes[dtype] || elements * width_bytes(other.call.dtype) > kMaxTensorBytes / 16) return std::nullopt;
   const Ruling before = reference::resolve(c.call), after = reference::resolve(other.call);
-  if (before.validity != after.validity || (!before.valid() && before.rule.label != after.rule.label))
-    return std::nullopt;
+  const bool same_rule = before.validity == after.validity && (before.valid() || before.rule.label == after.rule.label);
+  if (!same_rule && !(after.valid() && !has_dtype(c.call.dialect, c.call.dtype))) return std::nullopt;
   return other;
 }
 
@@ -88,6 +88,7 @@ Set Investigator::spread(size_t own, Variant variant) {
 
 Investigation Investigator::investigate(const FiledCase& hit, Verdict seen) {
   const Ruling ruling = reference::resolve(hit.c.call);
+  waiver_ = waiver_of(hit.c.call, ruling, seen);
   Investigation result{
       {.witness = with_expect(hit.c), .outcome = confirm(hit.c), .against_reference = !agrees_with_reference(hit.c)}};
   Finding& finding = result.finding;

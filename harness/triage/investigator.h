@@ -31,7 +31,7 @@ class Investigator {
   Outcome look_at(const Case& c) { return worker_.examine(c, spec_.timeout_seconds); }
 
  private:
-  // The same, in a fresh worker.
+  // The same, in a fresh worker unless the fault is known.
   Outcome confirm(const Case& c);
   // Whether the case fails as the one under investigation does. Nothing if it did not run.
   std::optional<bool> fails(const Case& c);

@@ -65,7 +65,8 @@ size_t Triage::investigate(const FiledCase& hit, const Profile& profile) {
   }
   Condition& condition = conditions_[*index];
   condition.verdicts.set(ordinal(profile.verdict)).set(ordinal(shrunk.verdict));
-  condition.witness.features &= profile.features;
+  // Only a valid call has a selection, so the features of one that shrank into validity say nothing.
+  if (profile.broken_rule == shrunk.broken_rule) condition.witness.features &= profile.features;
   condition.dialects.set(ordinal(profile.dialect));
   condition.dtypes.set(ordinal(profile.dtype));
   return *index;
