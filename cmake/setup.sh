@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Set-up for ./slicecheck, ./slicecheck-test and .ci/run, which source this with $root set. Messages go to stderr.
 
+: "${root:?}"
+
 fail() {
   printf 'slicecheck: %s\n' "$@" >&2
   exit 2
