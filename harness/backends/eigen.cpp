@@ -87,6 +87,7 @@ slicecheck_result slice(const slicecheck_call* call) {
 // Calls body(T()) with Eigen's type for the dtype.
 template <class Body>
 slicecheck_result with_type(int32_t dtype, Body body) {
+  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type
   switch (dtype) {
     case SLICECHECK_BOOL:
       return body(bool());
@@ -121,6 +122,7 @@ slicecheck_result with_type(int32_t dtype, Body body) {
     default:
       return unsupported("it lacks the dtype");
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 // Eigen's own cast makes the element.

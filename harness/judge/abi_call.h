@@ -21,7 +21,7 @@ class AbiCall {
   slicecheck_list copy(const std::optional<Ints>& list) { return list ? copy(*list) : slicecheck_list{}; }
   void prepare_slice(const SliceArgs& args);
 
-  slicecheck_call call_{};
+  slicecheck_call call_{.tensor = {.device = {kDLCPU, 0}}};
   slicecheck_slice_args slice_{};
   slicecheck_fill_args fill_{};
   alignas(16) Element value_{};

@@ -12,9 +12,7 @@
 namespace slicecheck {
 
 // RapidCheck prints a failing case with this, as a line that `slicecheck replay` reads.
-inline void showValue(const Case& c, std::ostream& stream) {
-  stream << case_text(c);
-}  // NOLINT(readability-identifier-naming)
+inline std::ostream& operator<<(std::ostream& stream, const Case& c) { return stream << case_text(c); }
 
 struct Loaded {
   explicit Loaded(const std::string& name)

@@ -80,7 +80,7 @@ Tensor filled(const slicecheck_backend& backend, Tensor target, uint8_t value) {
 
 TEST_CASE("a slice of a slice is one slice") {
   const Loaded loaded(GENERATE("reference", "simd"));
-  CHECK(rc::check([&] {
+  const auto law = [&] {
     const Tensor x = any_tensor();
     const Selection first = any_ranges(x.shape);
     const Tensor y = slice(loaded.backend, x, first);
@@ -91,7 +91,8 @@ TEST_CASE("a slice of a slice is one slice") {
                                 second[i].count));
     }
     RC_ASSERT(slice(loaded.backend, y, second) == slice(loaded.backend, x, both));
-  }));
+  };
+  CHECK(rc::check(law));
 }
 
 TEST_CASE("reversing twice changes nothing") {
