@@ -61,9 +61,10 @@ class Document {
     } catch (const Json::exception& error) {
       const std::string_view what = error.what();  // "[json.exception...] parse error at line 1, column 2: ..."
       const size_t column = what.find("column ");
-      fail(current_line(),
-           fmt::format("not valid JSON: {}",
-                       what.substr(column != std::string_view::npos ? column : what.find(' ') + 1, 200)));
+      const std::string_view detail = what.substr(column != std::string_view::npos ? column : what.find(' ') + 1, 200);
+      const bool cut_short = stream_.eof() && text_.find('\n') == std::string::npos;
+      fail(current_line(), fmt::format("not valid JSON: {}{}", detail,
+                                       cut_short ? " (only in a .json file may a case span lines)" : ""));
     }
   }
 

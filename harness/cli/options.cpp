@@ -117,7 +117,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
     app.exit(answered);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    throw InputError(std::string(error.what()) + "\nRun with --help for the options.");
+    std::string_view message = error.what();
+    if (message.starts_with(app.get_name() + ": ")) message.remove_prefix(app.get_name().size() + 2);
+    throw InputError(std::string(message) + "\nRun with --help for the commands and options.");
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
   return options;

@@ -35,6 +35,11 @@ void draw_slice(Rng& rng, Call& call) {
   if (syntax.padding && small && rng.percent(25)) call.slice.padding = draw_padding(rng);
 }
 
+int64_t buffer_bytes(const Call& call) {
+  return width_bytes(call.dtype) *
+         (call.view ? buffer_elements(input_layout(call)) : reference::element_count(call.shape));
+}
+
 // Views that the dialect leaves unspecified are drawn too, but seldom.
 ViewKinds draw_view_kinds(Rng& rng, const Call& call) {
   const bool cann_fill = call.op == Op::kFill && call.dialect == Dialect::kCann;
@@ -61,12 +66,9 @@ Generator::Generator(const Scope& scope) {
 
 Case Generator::draw(uint64_t seed, uint64_t index) const {
   Rng rng(seed, index);
-  for (;;) {
-    Case c = draw_any(rng);
-    const int64_t elements =
-        c.call.view ? buffer_elements(input_layout(c.call)) : reference::element_count(c.call.shape);
-    if (elements * width_bytes(c.call.dtype) <= kMaxGeneratedBytes) return c;
-  }
+  Case c = draw_any(rng);
+  while (buffer_bytes(c.call) > kMaxGeneratedBytes) c = draw_any(rng);
+  return c;
 }
 
 Case Generator::draw_any(Rng& rng) const {

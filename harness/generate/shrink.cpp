@@ -105,6 +105,7 @@ class Shrinker {
     Call call = call_;
     Selection selection = ruling_.selection;
     change(call, selection);
+    call.slice = {.int32_indices = call_.slice.int32_indices};
     if (!spell(selection, call)) return;
     call.slice.padding = call_.slice.padding;
     offer(std::move(call));

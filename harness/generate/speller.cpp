@@ -41,7 +41,7 @@ class Speller {
     append_all();
     add_surplus_bits(items_.size());
     finish();
-    return items_.size() < 32;
+    return true;
   }
 
   // The masks go by position in lists as long as the rank, so with an ellipsis or new axes there are just so many
@@ -245,7 +245,7 @@ bool has_words_for(const Selection& selection, const Call& call) {
 
 bool spell(const Selection& selection, Call& call, Rng* rng) {
   if (!has_words_for(selection, call)) return false;
-  call.slice = {.int32_indices = call.slice.int32_indices};
+
   Speller speller(selection, call, rng);
   switch (call.dialect) {
     case Dialect::kNumpy:

@@ -6,9 +6,10 @@
 
 namespace slicecheck {
 
-// Sets the slice arguments of `call`, from its dialect, shape and index width: in a random one of the dialect's ways,
-// or with no Rng in the plainest. Returns false if the dialect has no words for the selection. Where a dialect bends
-// the result (acl drops leading 1s) only the reference can tell, so callers that need exactness ask it.
+// Writes the slice arguments of `call`, which has none yet, from its dialect, shape and index width: in a random one of
+// the dialect's ways, or with no Rng in the plainest. Returns false, having written nothing, if the dialect has no
+// words for the selection. Where a dialect bends the result (acl drops leading 1s) only the reference can tell, so
+// callers that need exactness ask it.
 [[nodiscard]] bool spell(const Selection& selection, Call& call, Rng* rng = nullptr);
 
 }  // namespace slicecheck

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <type_traits>
 
 #include "harness/judge/arena.h"
@@ -26,6 +27,30 @@ void with_width(Dtype dtype, Body body) {
     default:
       return body(std::integral_constant<int64_t, 16>());
   }
+}
+
+using Axis = reference::Layout::Axis;
+
+// Up to this length, a loop over a row is quicker than a call of memcmp or memcpy.
+constexpr int64_t kShortRow = 8;
+
+// Calls visit(position of the row's first element, the row's axis) for each innermost row.
+template <class Visit>
+void for_each_row(const reference::Layout& layout, Visit visit) {
+  if (std::ranges::count(layout.axes, 0, &Axis::size) > 0) return;
+  if (layout.axes.empty()) return visit(layout.offset, Axis{1, 0});
+  const auto visit_row = [&visit, row = layout.axes.back()](int64_t first) { visit(first, row); };
+  reference::for_each_position(std::span(layout.axes).first(layout.axes.size() - 1), layout.offset, visit_row);
+}
+
+// Nearly every row is right, so this has no branch for each element. Strides are in elements.
+template <class Width>
+bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* b, int64_t b_stride, int64_t size) {
+  bool equal = true;
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < size; ++i)
+    equal &= std::memcmp(a + i * a_stride * width, b + i * b_stride * width, width) == 0;
+  return equal;
 }
 
 [[gnu::cold]] void note_wrong(Difference& difference, int64_t number, int64_t position, const uint8_t* expected,
@@ -72,13 +97,22 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
 Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8_t* output) {
   Difference difference{.total = reference::element_count(answer.shape)};
   with_width(answer.dtype, [&](auto width) {
-    const auto compare = [input, output, width, &difference, number = int64_t{0}](int64_t source) mutable {
-      const uint8_t *expected = input + source * width, *got = output + number * width;
-      if (std::memcmp(expected, got, width) != 0) note_wrong(difference, number, source, expected, got, width);
-      ++number;
+    int64_t number = 0;
+    const auto compare_row = [&](int64_t first, Axis row) {
+      const uint8_t *expected = input + first * width, *got = output + number * width;
+      const bool right = row.stride == 1 && row.size > kShortRow
+                             ? std::memcmp(expected, got, row.size * width) == 0
+                             : rows_equal(width, expected, row.stride, got, 1, row.size);
+      for (int64_t i = 0; !right && i < row.size; ++i) {
+        const uint8_t *due = expected + i * row.stride * width, *came = got + i * width;
+        if (std::memcmp(due, came, width) != 0)
+          note_wrong(difference, number + i, first + i * row.stride, due, came, width);
+      }
+      number += row.size;
     };
-    if (answer.sources) for_each_position(*answer.sources, compare);
-    if (answer.listed_sources) std::ranges::for_each(*answer.listed_sources, compare);
+    if (answer.sources) for_each_row(*answer.sources, compare_row);
+    if (!answer.listed_sources) return;
+    for (const int64_t source : *answer.listed_sources) compare_row(source, {1, 0});
   });
   return difference;
 }
@@ -87,22 +121,28 @@ Difference compare_fill(const Answer& answer, const uint8_t* before, uint8_t* ta
   Difference difference{.total = reference::element_count(answer.shape)};
   with_width(answer.dtype, [&](auto width) {
     Element accepted = answer.element;  // or the last NaN that matched it, which spares decoding each element
-    const auto differs = [&](const uint8_t* bytes) {
-      Element got{};
-      std::memcpy(got.data(), bytes, width);
-      if (!same_element(answer.dtype, got, answer.element)) return true;
-      accepted = got;
-      return false;
-    };
-    const auto compare = [&, target, number = int64_t{0}](int64_t at) mutable {
-      const uint8_t* got = target + at * width;
-      if (std::memcmp(accepted.data(), got, width) != 0 && differs(got)) {
-        note_wrong(difference, number, at, answer.element.data(), got, width);
+    int64_t number = 0;
+    const auto compare_row = [&](int64_t first, Axis row) {
+      const bool right = rows_equal(width, accepted.data(), 0, target + first * width, row.stride, row.size);
+      for (int64_t i = 0; !right && i < row.size; ++i) {
+        const int64_t at = first + i * row.stride;
+        Element got{};
+        std::memcpy(got.data(), target + at * width, width);
+        if (got == accepted || same_element(answer.dtype, got, answer.element)) {
+          accepted = got;
+        } else {
+          note_wrong(difference, number + i, at, answer.element.data(), got.data(), width);
+        }
       }
-      ++number;
+      number += row.size;
     };
-    if (answer.validity == Validity::kValid) for_each_position(answer.input, compare);
-    for_each_position(answer.input, [=](int64_t at) { std::memcpy(target + at * width, before + at * width, width); });
+    if (answer.validity == Validity::kValid) for_each_row(answer.input, compare_row);
+    for_each_row(answer.input, [=](int64_t first, Axis row) {
+      const int64_t run = row.stride == 1 && row.size > kShortRow ? row.size : 0;
+      if (run > 0) std::memcpy(target + first * width, before + first * width, run * width);
+      for (int64_t i = run, at = first * width; i < row.size; ++i, at += row.stride * width)
+        std::memcpy(target + at, before + at, width);
+    });
   });
   return difference;
 }

@@ -77,28 +77,29 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
   if (backend_.dtypes != 0 && !DtypeSet(backend_.dtypes)[ordinal(c.call.dtype)])
     return unsupported("it lacks the dtype");
 
-  std::optional<Call> translation;
-  if (!native[ordinal(c.call.dialect)]) {
+  const bool translated = !native[ordinal(c.call.dialect)];
+  if (translated) {
+    translation_.reset();
     if (!ruling.valid() || validity_of(c, ruling) != Validity::kValid)
       return unsupported("only a valid case can be translated");
-    for (size_t dialect = 0; dialect < kDialectCount && !translation; ++dialect) {
-      if (targets[dialect]) translation = translate(c.call, ruling, static_cast<Dialect>(dialect));
+    for (size_t dialect = 0; dialect < kDialectCount && !translation_; ++dialect) {
+      if (targets[dialect]) translation_ = translate(c.call, ruling, static_cast<Dialect>(dialect));
     }
-    if (!translation) return unsupported("there is no exact translation");
+    if (!translation_) return unsupported("there is no exact translation");
   }
 
-  pulse_.translated = translation.has_value();
-  const Answer answer(c, ruling, pulse_.translated);
+  pulse_.translated = translated;
+  const Answer answer(c, ruling, translated);
   // A case passes if some mode ran it and none failed. The first mode to fail speaks for it.
   Outcome outcome = unsupported({});
   uint32_t failed_modes = 0;
   for (const int mode : modes_) {
-    Outcome next = run(translation ? *translation : c.call, answer, mode);
+    Outcome next = run(translated ? *translation_ : c.call, answer, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
     if (outcome.verdict == Verdict::kUnsupported || (is_finding(next.verdict) && !is_finding(outcome.verdict)))
       outcome = std::move(next);
   }
-  outcome.translated = translation.has_value();
+  outcome.translated = translated;
   outcome.failed_modes = failed_modes;
   return outcome;
 }

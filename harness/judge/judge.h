@@ -4,6 +4,7 @@
 #include <slicecheck/backend.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ class Judge {
   Pulse& pulse_;
   Trial trial_;
   std::vector<int> modes_;
+  std::optional<Call> translation_;
 };
 
 }  // namespace slicecheck

@@ -8,6 +8,7 @@ namespace slicecheck {
 
 struct Pulse {
   std::atomic<uint64_t> beats = 0;  // odd while the backend has control
+  std::atomic<uint64_t> tensor_bytes = 0;
   int32_t mode = 0;
   bool translated = false;
 };

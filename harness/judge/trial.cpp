@@ -128,6 +128,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
 
   const int64_t due = reference::element_count(answer.buffer_shape());
   output_limit_bytes_ = 2 * width_ * std::max(due, reference::element_count(call.shape)) + (size_t{1} << 20);
+  pulse_.tensor_bytes.store(width_ * reference::element_count(call.shape), std::memory_order_relaxed);
   output_.requested = false;
   output_.data = nullptr;
   result_ = nullptr;

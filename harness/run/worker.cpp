@@ -39,6 +39,9 @@ Board* map_board(const Descriptor& file) {
   return new (shared) Board;
 }
 
+// A call on a huge tensor is slow without being stuck, so each 64 MiB earns the timeout once more.
+double size_factor(const Board& board) { return static_cast<double>(1 + (board.pulse.tensor_bytes >> 26U)); }
+
 bool has_exited(pid_t pid) {
   siginfo_t info{};
   return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
@@ -131,8 +134,8 @@ Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout
     if (lseek(output_file_.get(), 0, SEEK_END) > kMostOutputBytes)
       checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
     if (const uint64_t now = board_->pulse.beats; std::exchange(beats, now) != now) quiet_ticks = 0;
-    if (quiet_ticks * kTickMilliseconds > 1000 * (beats % 2 == 1 ? timeout_seconds : kOwnWorkSeconds))
-      return Ending::kHung;
+    const double allowed_seconds = (beats % 2 == 1 ? timeout_seconds : kOwnWorkSeconds) * size_factor(*board_);
+    if (quiet_ticks * kTickMilliseconds > 1000 * allowed_seconds) return Ending::kHung;
   }
 }
 
@@ -152,7 +155,7 @@ Outcome Worker::post_mortem(Ending ending, double timeout_seconds) {
                   .failed_modes = 1U << (board_->pulse.mode & 31)};
   if (ending == Ending::kHung) {
     outcome.verdict = Verdict::kTimeout;
-    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", timeout_seconds)}};
+    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", timeout_seconds * size_factor(*board_))}};
   } else if (board_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", board_->guard.data())}};

@@ -124,6 +124,7 @@ TEST_CASE("a file that is not cases is refused with the cause") {
   const auto [text, words] = GENERATE(table<std::string, std::string>({
       {"My cases\n", ":1: not valid JSON"},
       {"\n{\"op\":", ":2: not valid JSON"},
+      {"{\n}", "only in a .json file may a case span lines"},
       {"5", "expected a case"},
       {R"({"op":"slice","op":"fill"})", "key \"op\": it is given twice"},
       {std::string("\xff\xfe{\0}\0", 6), "UTF-16"},

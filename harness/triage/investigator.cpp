@@ -26,7 +26,7 @@ Outcome Investigator::confirm(const Case& c) {
 std::optional<bool> Investigator::fails(const Case& c) {
   if (budget_ <= 0 || interrupt_count() > 1) return std::nullopt;
   // Waiting out each hang in full would take minutes. The final case is confirmed with the whole timeout.
-  const Outcome outcome = worker_.examine(c, spec_.timeout_seconds / 10);
+  const Outcome outcome = worker_.examine(c, spec_.timeout_seconds / (verdict_ == Verdict::kTimeout ? 10 : 1));
   budget_ -= 1 + reference::element_count(c.call.shape) / kElementsPerUnit;
   if (outcome.verdict >= Verdict::kOutOfBounds)
     budget_ -= outcome.verdict == Verdict::kTimeout ? kTimeoutCost : kRestartCost;

@@ -23,16 +23,17 @@ struct Format {
   uint64_t overflow() const { return has_infinity ? sign() - (uint64_t{1} << mantissa_bits) : nan(); }
 };
 
-Format format_of(Dtype dtype) {
-  if (dtype == Dtype::kFloat16) return {5, 10};
-  if (dtype == Dtype::kBfloat16) return {8, 7};
-  if (dtype == Dtype::kFloat32) return {8, 23};
-  if (dtype == Dtype::kFloat8E4m3fn) return {4, 3, false};
-  if (dtype == Dtype::kFloat8E5m2) return {5, 2};
-  return {11, 52};
+const Format& format_of(Dtype dtype) {
+  static constexpr Format kFloat16{5, 10}, kBfloat16{8, 7}, kFloat32{8, 23}, kFloat64{11, 52}, kE4m3{4, 3, false},
+      kE5m2{5, 2};
+  if (dtype == Dtype::kFloat16) return kFloat16;
+  if (dtype == Dtype::kBfloat16) return kBfloat16;
+  if (dtype == Dtype::kFloat32) return kFloat32;
+  if (dtype == Dtype::kFloat8E4m3fn) return kE4m3;
+  return dtype == Dtype::kFloat8E5m2 ? kE5m2 : kFloat64;
 }
 
-Real decode_float(Format format, uint64_t code) {
+Real decode_float(const Format& format, uint64_t code) {
   const uint64_t magnitude = code & (format.sign() - 1), one = uint64_t{1} << format.mantissa_bits;
   const Real sign = code == magnitude ? 1 : -1;
   if (magnitude >= format.overflow())
@@ -43,7 +44,7 @@ Real decode_float(Format format, uint64_t code) {
   return sign * std::ldexp(static_cast<double>(significand), exponent - format.mantissa_bits);  // exact: none is wider
 }
 
-uint64_t encode_float(Format format, Real value) {
+uint64_t encode_float(const Format& format, Real value) {
   if (std::isnan(value)) return format.nan();
   const uint64_t sign = std::signbit(value) ? format.sign() : 0;
   if (value == 0) return sign;
