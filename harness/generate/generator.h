@@ -10,7 +10,7 @@
 namespace slicecheck {
 
 // No generated buffer is larger, which bounds the memory of a run of any length.
-inline constexpr int64_t kMaxGeneratedBytes = int64_t{12} << 20;
+inline constexpr int64_t kMaxGeneratedBytes = int64_t{8} << 20;
 
 class Generator {
  public:

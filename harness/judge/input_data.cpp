@@ -13,6 +13,9 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+// In lanes. It is prime, so no stride or tile size that a kernel might slip by is a multiple of it.
+constexpr uint64_t kPeriod = 262139;
+
 // A lane is a real element, or one part of a complex one.
 inline uint64_t lane_value(int64_t width, uint64_t position) {
   const uint64_t random = mix((position + 1) * kGoldenGamma);
@@ -53,20 +56,24 @@ int InputData::coat_count(const Case& c, int64_t buffer_elements) {
 }
 
 const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
-  const int64_t width = width_bytes(part_of(dtype));
-  Stretch& stretch = stretches_[dtype == Dtype::kBool ? 0 : width];
-  const uint64_t skipped = seed % 256;
-  if (std::exchange(stretch.first, seed - skipped) != seed - skipped) stretch.bytes.clear();
-  const size_t had = stretch.bytes.size(), needed = (skipped + 1) * width + elements * width_bytes(dtype);
-  if (had < needed) {
-    stretch.bytes.resize(needed);
+  const size_t width = width_bytes(part_of(dtype)), period = kPeriod * width;
+  const size_t first = seed % kPeriod * width, bytes = elements * width_bytes(dtype);
+  Bytes& cycle = cycles_[dtype == Dtype::kBool ? 0 : width];
+  if (const size_t had = cycle.size(), needed = std::min(first + bytes + width, period); had < needed) {
+    cycle.resize(needed);
     const auto write = width == 1   ? write_lanes<uint8_t>
                        : width == 2 ? write_lanes<uint16_t>
                        : width == 4 ? write_lanes<uint32_t>
                                     : write_lanes<uint64_t>;
-    write(std::span(stretch.bytes).subspan(had), stretch.first + had / width, dtype == Dtype::kBool ? 1 : ~uint64_t{0});
+    write(std::span(cycle).subspan(had), had / width, dtype == Dtype::kBool ? 1 : ~uint64_t{0});
   }
-  return &stretch.bytes[skipped * width];
+  if (first + bytes <= period) return &cycle[first];
+
+  if (scratch_.size() < bytes) scratch_.resize(bytes);
+  for (size_t at = 0, from = first; at < bytes; at += period - std::exchange(from, 0)) {
+    std::memcpy(&scratch_[at], &cycle[from], std::min(period - from, bytes - at));
+  }
+  return scratch_.data();
 }
 
 const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout, int coat) {
@@ -75,13 +82,13 @@ const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout,
   const uint8_t* pattern = seeded(dtype, c.data.seed, elements);
   if (elements == 0 || (coat == 0 && !c.data.bytes)) return pattern;
 
-  scratch_.assign(pattern, pattern + elements * width);
+  if (pattern != scratch_.data()) scratch_.assign(pattern, pattern + elements * width);
   if (c.data.bytes) {
     const uint8_t* next = c.data.bytes->data();
     for_each_position(
         layout, [&](int64_t at) { std::memcpy(&scratch_[at * width], std::exchange(next, next + width), width); });
   } else if (coat == 1) {
-    for (uint8_t& byte : scratch_) byte ^= dtype == Dtype::kBool ? 1U : 0xffU;
+    for (uint8_t& byte : std::span(scratch_).first(elements * width)) byte ^= dtype == Dtype::kBool ? 1U : 0xffU;
   } else {
     const int bits = digit_bits(dtype);
     for (int64_t at = 0; at < elements; ++at) {

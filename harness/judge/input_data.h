@@ -26,12 +26,8 @@ class InputData {
  private:
   const uint8_t* seeded(Dtype dtype, uint64_t seed, int64_t elements);
 
-  // A seed is a starting point in one endless sequence, so nearby seeds share a cached stretch of it.
-  struct Stretch {
-    uint64_t first = 0;
-    Bytes bytes;
-  };
-  std::array<Stretch, 9> stretches_;  // by the width of a lane; 0 is bool
+  // A seed is a starting point in one cycle of values, so all seeds share a small cache. By lane width; 0 is bool.
+  std::array<Bytes, 9> cycles_;
   Bytes scratch_;
 };
 

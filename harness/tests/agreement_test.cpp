@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "harness/cases/index_text.h"
 #include "harness/generate/property.h"
 #include "harness/tests/in_process.h"
 #include "harness/triage/waivers.h"
@@ -68,6 +69,8 @@ void check_peer(const std::string& name) {
   CHECK(rc::check([&] {
     const Case c = *cases;
     const Ruling ruling = reference::resolve(c.call);
+    RC_PRE(waiver_for(name, peer.backend.version, c.call, ruling, Verdict::kCrash) ==
+           nullptr);  // it would end this process
     const Verdict verdict = peer.examine(c);
     RC_ASSERT(!is_finding(verdict) || waiver_for(name, peer.backend.version, c.call, ruling, verdict) != nullptr);
     if (c.call.op != Op::kSlice || !ruling.valid()) return;
@@ -83,6 +86,17 @@ TEST_CASE("libtorch agrees with the reference but for its known faults, and runs
 
 TEST_CASE("Eigen agrees with the reference, and runs 80% of valid slices") { check_peer("eigen"); }
 #endif
+
+TEST_CASE("libtorch's crash is waived only where a second ellipsis carries an item past the rank") {
+  const auto waived = [](const Ints& shape, const char* index) {
+    const Call call{.dialect = Dialect::kTorch, .shape = shape, .slice = {.index = parse_index(index)}};
+    return waiver_for("libtorch", "2.14.1", call, reference::resolve(call), Verdict::kCrash) != nullptr;
+  };
+  CHECK(waived({2, 2}, "..., ..., 0"));
+  CHECK_FALSE(waived({2}, "..., ..., 0"));
+  CHECK_FALSE(waived({2, 2}, "..., 0, ..., None"));
+  CHECK_FALSE(waived({2, 2}, "..., 0"));
+}
 
 TEST_CASE("a waiver covers only its own backend, version, verdict and side of the boundary") {
   const auto waived = [](std::string_view backend, std::string_view version, int64_t step, Verdict verdict) {

@@ -153,6 +153,16 @@ TEST_CASE("the first few floats hold a signalling NaN, -0.0 and a subnormal") {
   CHECK(std::fpclassify(std::bit_cast<float>(bits[6])) == FP_SUBNORMAL);
 }
 
+TEST_CASE("a seed is a starting point in the same data, also where that wraps round") {
+  InputData data;
+  const Bytes whole = data_of(Dtype::kUint8, 600000, 0, 0, data);
+  for (const int64_t seed : {1, 262100, 524270}) {
+    CHECK(data_of(Dtype::kUint8, 100, seed, 0, data) == Bytes(whole.begin() + seed, whole.begin() + seed + 100));
+  }
+  const Bytes complement = data_of(Dtype::kUint8, 600000, 0, 1, data);
+  CHECK(std::ranges::equal(whole, complement, [](uint8_t a, uint8_t b) { return (a ^ b) == 0xff; }));
+}
+
 // Saved cases name only a seed, so these values are part of the file format.
 TEST_CASE("seeded data is fixed, whatever was asked for before") {
   InputData data;
@@ -165,7 +175,7 @@ TEST_CASE("seeded data is fixed, whatever was asked for before") {
       for (const uint8_t byte : bytes) hash = mix(hash + byte);
     }
   }
-  CHECK(hash == 0x402130495c38e615);
+  CHECK(hash == 0x844f90085319063f);
 }
 
 }  // namespace

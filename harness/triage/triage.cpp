@@ -32,10 +32,12 @@ Triage::Profile Triage::profile_of(const Call& call, Verdict verdict) const {
           investigator_.waiver_of(call, ruling, verdict)};
 }
 
-// A finding that was not shrunk has no condition to speak of, so it takes in no other case.
+// A finding that was not shrunk has no condition to speak of, unless from a waiver, so it takes in no other case.
 std::optional<size_t> Triage::match(const Profile& profile) const {
   for (size_t i = 0; i < findings_.size(); ++i) {
-    if (findings_[i].confirmed && !findings_[i].against_reference && conditions_[i].holds_for(profile)) return i;
+    const Finding& finding = findings_[i];
+    const bool has_condition = finding.waiver != nullptr || (finding.confirmed && !finding.against_reference);
+    if (has_condition && conditions_[i].holds_for(profile)) return i;
   }
   return std::nullopt;
 }

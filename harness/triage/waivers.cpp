@@ -33,6 +33,20 @@ bool stride_overflows(const Call& call, const Ruling& ruling, Verdict verdict) {
          any_torch_range(call, ruling, [](Wide step, int64_t, int64_t stride) { return step * stride > INT64_MAX; });
 }
 
+// Each ellipsis skips all the spare axes, and the next item's size is read from past the tensor's list of sizes.
+// Whether that crashes depends on what the heap holds.
+bool indexes_past_rank(const Call& call, const Ruling& /*ruling*/, Verdict verdict) {
+  size_t ellipses = 0, used_axes = 0;
+  bool after_second = false;
+  for (const Item& item : call.slice.index) {
+    ellipses += item.kind == Item::Kind::kEllipsis ? 1 : 0;
+    if (item.kind != Item::Kind::kRange && item.kind != Item::Kind::kPick) continue;
+    ++used_axes;
+    after_second = ellipses > 1;
+  }
+  return verdict == Verdict::kCrash && call.dialect == Dialect::kTorch && after_second && used_axes < call.shape.size();
+}
+
 // The torch dialect is that of 2.10, whose answers are recorded. These two rules have changed since.
 bool saturates_e4m3(const Call& /*call*/, const Ruling& ruling, Verdict verdict) {
   return verdict == Verdict::kMismatch && ruling.rule.label == "torch-fill.e4m3-overflow";
@@ -42,7 +56,9 @@ bool accepts_fraction_past_max(const Call& /*call*/, const Ruling& ruling, Verdi
   return verdict == Verdict::kAcceptedInvalid && ruling.rule.label == "torch-fill.fraction-past-max";
 }
 
-constexpr std::array<Waiver, 4> kWaivers{{
+constexpr std::array<Waiver, 5> kWaivers{{
+    {"libtorch.ellipsis-past-rank", "libtorch", "2.14.1",
+     "an item after a second ellipsis reads a size from past the rank", indexes_past_rank},
     {"libtorch.length-overflow", "libtorch", "2.14.1", "step + size - 1 passes 2^63 - 1, so the length wraps",
      length_overflows},
     {"libtorch.stride-overflow", "libtorch", "2.14.1", "step * stride passes 2^63 - 1, so the stride wraps",
