@@ -14,20 +14,25 @@ target_link_libraries(slicecheck-generate PUBLIC slicecheck-reference)
 add_library(slicecheck-harness STATIC
   cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/reader.cpp cases/to_json.cpp
   judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/trial.cpp
-  report/files.cpp report/finding_text.cpp report/json_report.cpp report/text_report.cpp
+  report/files.cpp report/finding_text.cpp report/json_report.cpp report/model_report.cpp  report/text_report.cpp
   run/interrupt.cpp run/library.cpp run/posix.cpp run/runner.cpp run/serve.cpp run/source.cpp run/worker.cpp
   triage/features.cpp triage/investigator.cpp triage/triage.cpp triage/waivers.cpp)
 target_link_libraries(slicecheck-harness PUBLIC
   slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
 
-add_executable(slicecheck cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/options.cpp)
+add_executable(slicecheck cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/model.cpp  cli/options.cpp)
 set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(slicecheck PRIVATE slicecheck-harness CLI11::CLI11)
 install(TARGETS slicecheck RUNTIME DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
 
 slicecheck_add_backend(reference slicecheck-reference)
-slicecheck_add_backend(simd slicecheck-impl)
+add_library(slicecheck-planning STATIC backends/planning.cpp)
+target_link_libraries(slicecheck-planning PUBLIC slicecheck-interface slicecheck-impl)
+slicecheck_add_backend(simd slicecheck-planning)
+slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)
+slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
+target_sources(backend-cann PRIVATE backends/cann/libraries.cpp backends/cann/session.cpp)
 if(SLICECHECK_PEERS)
   find_package(Eigen3 REQUIRED)
   find_package(Torch REQUIRED)

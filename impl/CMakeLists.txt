@@ -8,6 +8,8 @@ target_link_libraries(slicecheck-impl PUBLIC hwy::hwy hwy::hwy_contrib Threads::
 # These targets add nothing that the kernels use to AVX3_DL, and each costs seconds to compile.
 target_compile_definitions(slicecheck-impl PUBLIC "HWY_DISABLED_TARGETS=(HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2)")
 
+add_subdirectory(ascend)
+
 if(SLICECHECK_TESTS)
   slicecheck_add_tests(impl-tests SOURCES tests/kernels_test.cpp tests/plan_test.cpp LIBRARIES slicecheck-impl)
 endif()

@@ -54,11 +54,7 @@ size_t default_jobs() {
 }
 
 void check_output_paths(const Options& options) {
-  for (const std::string& report : options.reports) {
-    if (fs::path(report).extension() != ".json")
-      throw InputError(fmt::format("--report: {}: this version writes only .json reports", report));
-    require_writable(report, "--report");
-  }
+  check_report_paths(options);
   if (!options.corpus) return;
   std::error_code error;
   fs::create_directories(*options.corpus, error);
@@ -87,10 +83,7 @@ std::vector<Job> start_jobs(const Options& options, Collector& collector) {
     }
   }
   if (jobs.front().empty()) throw LoadError("no backend loaded");
-  for (const std::string& mode : options.modes) {
-    if (std::ranges::count(modes, mode) == 0)
-      throw InputError(fmt::format("--mode: no chosen backend has the mode {:?}; theirs are {}", mode, modes));
-  }
+  check_modes(options, modes);
   return jobs;
 }
 

@@ -8,6 +8,8 @@ namespace slicecheck {
 // fuzz, replay and compare, which differ only in where the cases come from and in what is printed.
 int check_backends(const Options& options);
 
+int model_costs(const Options& options);
+
 int list_backends();
 
 }  // namespace slicecheck

@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_options(argc, argv);
     if (!options) return kExitConform;
-    return options->command == Command::kBackends ? list_backends() : check_backends(*options);
+    if (options->command == Command::kBackends) return list_backends();
+    return options->command == Command::kModel ? model_costs(*options) : check_backends(*options);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "slicecheck: %s\n", error.what());
     return dynamic_cast<const LoadError*>(&error) != nullptr ? kExitBackend : kExitUsage;

@@ -1,10 +1,14 @@
 #include "harness/cli/options.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <CLI/CLI.hpp>
 #include <charconv>
 
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
+#include "harness/report/files.h"
 
 namespace slicecheck {
 namespace {
@@ -46,14 +50,13 @@ void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const s
       ->type_name("NAME,...");
 }
 
-void add_run_options(CLI::App& app, Options& options) {
+void add_backend_options(CLI::App& app, Options& options, const std::string& default_backends) {
   const auto add_list = [&](const std::string& flag, std::vector<std::string>& list, const std::string& type,
                             const std::string& help) {
     app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
   };
-  add_list(
-      "--backend", options.backends, "NAME",
-      "reference, simd, libtorch, eigen or plugin:FILE.so; repeat it for several (default: simd, libtorch, eigen)");
+  add_list("--backend", options.backends, "NAME",
+           "One that `backends` lists, or plugin:FILE.so; repeat it for several (default: " + default_backends + ")");
   add_list("--mode", options.modes, "NAME", "Run only this mode of the backends that have it; repeat it for several");
   add_list("--report", options.reports, "FILE.json", "Write a report");
   const auto read_op = [&](const std::string& typed) {
@@ -63,12 +66,17 @@ void add_run_options(CLI::App& app, Options& options) {
   add_set(app, "--dialect", options.scope.dialects, reference::kDialectNames,
           "Only these of numpy, torch, tf, cann, onnx, infinitensor, openvino, cldnn, acl");
   add_set(app, "--dtype", options.scope.dtypes, reference::kDtypeNames, "Only these dtypes");
-  app.add_option("--corpus", options.corpus, "Save each shrunk finding in this folder")->type_name("DIR");
-  add_number<size_t>(app, "--jobs", options.jobs, 1, 256, "a whole number from 1 to 256",
-                     "Batches to run at once (default: one a core, up to 4)");
+
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
                      "How long one call may take (default: 10)");
   app.add_flag("--verbose", options.verbose, "Show what backends print");
+}
+
+void add_run_options(CLI::App& app, Options& options) {
+  add_backend_options(app, options, "simd, ascend-sim, libtorch, eigen");
+  app.add_option("--corpus", options.corpus, "Save each shrunk finding in this folder")->type_name("DIR");
+  add_number<size_t>(app, "--jobs", options.jobs, 1, 256, "a whole number from 1 to 256",
+                     "Batches to run at once (default: one a core, up to 4)");
 }
 
 void add_fuzz_options(CLI::App& app, Options& options) {
@@ -109,6 +117,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_run_options(compare, options);
   add_fuzz_options(compare, options);
 
+  CLI::App& model =
+      add_command("model", Command::kModel, "Show what cases would cost on a device, by a simulator's model");
+  model.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
+  add_backend_options(model, options, "ascend-sim");
+
   add_command("backends", Command::kBackends, "List the built-in backends");
 
   try {
@@ -123,6 +136,21 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
   return options;
+}
+
+void check_report_paths(const Options& options) {
+  for (const std::string& report : options.reports) {
+    if (std::filesystem::path(report).extension() != ".json")
+      throw InputError(fmt::format("--report: {}: this version writes only .json reports", report));
+    require_writable(report, "--report");
+  }
+}
+
+void check_modes(const Options& options, const std::vector<std::string>& known) {
+  for (const std::string& mode : options.modes) {
+    if (std::ranges::count(known, mode) == 0)
+      throw InputError(fmt::format("--mode: no chosen backend has the mode {:?}; theirs are {}", mode, known));
+  }
 }
 
 }  // namespace slicecheck

@@ -12,7 +12,7 @@ namespace slicecheck {
 
 enum ExitStatus : uint8_t { kExitConform = 0, kExitFindings = 1, kExitUsage = 2, kExitBackend = 3 };
 
-enum class Command : uint8_t { kFuzz, kReplay, kCompare, kBackends };
+enum class Command : uint8_t { kFuzz, kReplay, kCompare, kModel, kBackends };
 
 struct Options {
   Command command = Command::kFuzz;
@@ -30,5 +30,9 @@ struct Options {
 
 // Nothing if it has answered --help or --version. Throws InputError.
 std::optional<Options> parse_options(int argc, char** argv);
+
+// These throw InputError too. `known` is the modes of the chosen backends.
+void check_report_paths(const Options& options);
+void check_modes(const Options& options, const std::vector<std::string>& known);
 
 }  // namespace slicecheck

@@ -67,7 +67,8 @@ slicecheck_call& AbiCall::prepare(const Call& call, const reference::Layout& lay
                       .ndim = static_cast<int32_t>(call.shape.size()),
                       .dtype = dlpack_type(call.dtype),
                       .shape = shape_.data(),
-                      .strides = strides_.data()}};
+                      .strides = strides_.data()},
+           .offset_elements = empty ? 0 : layout.offset};
   if (call.op == Op::kSlice) {
     prepare_slice(call.slice);
     call_.slice = &slice_;

@@ -52,15 +52,15 @@ std::string place_text(const Call& call, const reference::Layout& input, int64_t
 
 }  // namespace
 
-std::vector<std::string> modes_of(const slicecheck_backend& backend) {
-  std::vector<std::string> modes;
-  for (const char* const* mode = backend.modes; mode != nullptr && *mode != nullptr; ++mode) modes.emplace_back(*mode);
-  return modes;
+std::vector<std::string> names_in(const char* const* list) {
+  std::vector<std::string> names;
+  for (; list != nullptr && *list != nullptr; ++list) names.emplace_back(*list);
+  return names;
 }
 
 Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes)
     : backend_(backend), pulse_(pulse), trial_(backend, pulse) {
-  const std::vector<std::string> own = modes_of(backend);
+  const std::vector<std::string> own = names_in(backend.modes);
   const bool all = std::ranges::find_first_of(own, modes) == own.end();
   for (size_t mode = 0; mode < std::max<size_t>(own.size(), 1); ++mode) {
     if (all || std::ranges::count(modes, own[mode]) > 0) modes_.push_back(static_cast<int>(mode));
@@ -93,20 +93,32 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
   // A case passes if some mode ran it and none failed. The first mode to fail speaks for it.
   Outcome outcome = unsupported({});
   uint32_t failed_modes = 0;
+  uint64_t paths = 0;
   for (const int mode : modes_) {
     Outcome next = run(translated ? *translation_ : c.call, answer, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
+    paths |= trial_.paths();
     if (outcome.verdict == Verdict::kUnsupported || (is_finding(next.verdict) && !is_finding(outcome.verdict)))
       outcome = std::move(next);
   }
   outcome.translated = translated;
   outcome.failed_modes = failed_modes;
+  outcome.paths = paths;
   return outcome;
 }
 
 Outcome Judge::check(const Case& c, const Ruling& ruling, Side side) {
   return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
     return trial_.run(c, call, answer, {side, 0, mode});
+  });
+}
+
+Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {
+  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+    Outcome outcome = trial_.run(c, call, answer, {Side::kFront, 0, mode});
+    if (outcome.verdict == Verdict::kPass && trial_.model().cores > 0)
+      calls.push_back({mode, trial_.paths(), trial_.model()});
+    return outcome;
   });
 }
 

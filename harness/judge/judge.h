@@ -12,7 +12,15 @@
 
 namespace slicecheck {
 
-std::vector<std::string> modes_of(const slicecheck_backend& backend);
+// A backend's `modes` or `paths`.
+std::vector<std::string> names_in(const char* const* list);
+
+// One call's cost, as the backend models it.
+struct ModelledCall {
+  int mode;
+  uint64_t paths;
+  slicecheck_model model;
+};
 
 class Judge {
  public:
@@ -24,6 +32,9 @@ class Judge {
 
   // A close look: both guards and every coat of data, with a wrong element traced to its source.
   Outcome examine(const Case& c, const Ruling& ruling);
+
+  // As check(), with each buffer at the start of a page. Adds the cost of each mode that has a model.
+  Outcome model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls);
 
   const char* guard_at(const void* address) const { return trial_.guard_at(address); }
 

@@ -35,7 +35,9 @@ using Evidence = std::vector<std::pair<std::string, std::string>>;
 struct Outcome {
   Verdict verdict = Verdict::kPass;
   bool translated = false;
+  bool self_reported = false;  // whether the backend named its own fault, so that the worker lives
   uint32_t failed_modes = 0;
+  uint64_t paths = 0;       // a bit for each of the backend's that the case took
   uint64_t digest = 0;      // of the answer to an unspecified case; 0 for a rejection
   std::string_view reason;  // why it is unsupported; it lasts until the backend's next call
   Evidence evidence;

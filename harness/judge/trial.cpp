@@ -30,6 +30,14 @@ std::string_view message_of(slicecheck_result result) {
   return result.message == nullptr ? "no reason given" : std::string_view(result.message).substr(0, 400);
 }
 
+Outcome self_reported(slicecheck_result result) {
+  constexpr std::array kVerdicts{Verdict::kOutOfBounds, Verdict::kCrash, Verdict::kTimeout};
+  Outcome outcome =
+      fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
+  outcome.self_reported = true;
+  return outcome;
+}
+
 }  // namespace
 
 // Any plausible shape gets its memory, so that a wrong shape shows as a mismatch and not as a fault in the guard.
@@ -138,8 +146,11 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   abi.mode = setting.mode;
   abi.make_output = make_output;
   abi.host = this;
+  abi.paths = &(paths_ = 0);
+  abi.model = &(model_ = {});
   const slicecheck_result result = call_backend(abi);
 
+  if (result.status >= SLICECHECK_OUT_OF_BOUNDS && result.status <= SLICECHECK_HUNG) return self_reported(result);
   const bool open = answer.validity == Validity::kUnspecified;
   const bool rejected = result.status == SLICECHECK_REJECTED;
   const uint64_t answer_digest = open && !rejected ? digest(call.op, answer) : 0;

@@ -36,6 +36,10 @@ class Trial {
     return result_ == nullptr ? nullptr : result_ + number * width_;
   }
 
+  // What the backend said of it.
+  uint64_t paths() const { return paths_; }
+  const slicecheck_model& model() const { return model_; }
+
   // Of an unspecified case: the output's shape, or the first element filled.
   const Ints& output_shape() const { return output_.shape; }
   const Element& filled() const { return filled_; }
@@ -74,6 +78,8 @@ class Trial {
   const uint8_t* result_ = nullptr;
   Difference difference_;
   Element filled_{};
+  uint64_t paths_ = 0;
+  slicecheck_model model_{};
 };
 
 }  // namespace slicecheck

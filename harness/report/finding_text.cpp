@@ -41,9 +41,13 @@ std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(n
 
 std::string cases_text(uint64_t number) { return grouped(number) + (number == 1 ? " case" : " cases"); }
 
-std::string captioned(std::string_view caption, std::string text) {
+std::string printable(std::string text) {
   std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-  return fmt::format("  {:<9} {}\n", caption, text);
+  return text;
+}
+
+std::string captioned(std::string_view caption, std::string text) {
+  return fmt::format("  {:<9} {}\n", caption, printable(std::move(text)));
 }
 
 Ruling bearing_rule(const Finding& finding) {

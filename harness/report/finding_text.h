@@ -22,7 +22,9 @@ std::string finding_text(const BackendResults& backend, const Finding& finding);
 std::string grouped(uint64_t number);
 // "1 case", "1,873 cases"
 std::string cases_text(uint64_t number);
-// One indented line. Control characters in users' text become spaces.
+// Control characters in users' text become spaces.
+std::string printable(std::string text);
+// One indented line of it.
 std::string captioned(std::string_view caption, std::string text);
 
 }  // namespace slicecheck

@@ -37,6 +37,8 @@ Json backend_json(const BackendResults& backend) {
   json["ops"] = breakdown_json(tally.by_op, reference::kOpNames);
   json["dialects"] = breakdown_json(tally.by_dialect, reference::kDialectNames);
   json["dtypes"] = breakdown_json(tally.by_dtype, reference::kDtypeNames);
+  for (size_t path = 0; path < backend.info.paths.size(); ++path)
+    json["paths"][backend.info.paths[path]] = tally.by_path.at(path);
   return json;
 }
 

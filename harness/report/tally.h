@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -37,12 +38,14 @@ struct Tally {
   std::array<Counts, kDialectCount> by_dialect;
   std::array<Counts, kDtypeCount> by_dtype;
   std::map<std::string, uint64_t> unsupported_by_reason;
+  std::array<uint64_t, 64> by_path{};
 
   void add(const Record& record, bool is_known) {
     for (Counts* counts : {&all, &by_op.at(ordinal(record.op)), &by_dialect.at(ordinal(record.dialect)),
                            &by_dtype.at(ordinal(record.dtype))}) {
       counts->add(record, is_known);
     }
+    for (uint64_t paths = record.paths; paths != 0; paths &= paths - 1) ++by_path.at(std::countr_zero(paths));
   }
 };
 

@@ -47,6 +47,34 @@ std::string findings_text(const Results& results, bool known) {
   return text;
 }
 
+// Each path with the number of cases that took it, in lines of a terminal's width.
+std::string paths_text(const Results& results) {
+  constexpr size_t kLineLength = 100;
+  std::string text;
+  for (const BackendResults& backend : results.backends) {
+    if (backend.info.paths.empty()) continue;
+    std::vector<std::string> reached, missed;
+    for (size_t path = 0; path < backend.info.paths.size(); ++path) {
+      const uint64_t count = backend.tally.by_path.at(path);
+      (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
+    }
+    text += fmt::format("{} reached {} of its {} paths\n", backend.name, reached.size(), backend.info.paths.size());
+    for (const auto& [caption, entries] : {std::pair("cases", reached), std::pair("missed", missed)}) {
+      std::vector<std::string> lines;
+      for (const std::string& entry : entries) {
+        if (lines.empty() || lines.back().size() + entry.size() > kLineLength) {
+          lines.push_back(entry);
+        } else {
+          lines.back() += "   " + entry;
+        }
+      }
+      for (size_t i = 0; i < lines.size(); ++i) text += captioned(i == 0 ? caption : "", lines[i]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
 std::string counts_text(const Results& results) {
   Rows rows{{"backend", "version", "pass", "native", "translated", "unsupported", "unspecified", "known", "findings"}};
   std::string reasons;
@@ -102,12 +130,13 @@ std::string summary_text(const Results& results) {
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings) ++(finding.waiver != nullptr ? known : findings);
   }
-  return fmt::format(
-      "{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
-      findings_text(results, false), counts_text(results), results.interrupted ? "interrupted after " : "",
-      cases_text(results.counts().cases()), grouped(results.counts().valid), results.seconds,
-      results.seed ? fmt::format(", seed {}", *results.seed) : "", findings == 0 ? "no" : std::to_string(findings),
-      findings == 1 ? "" : "s", known == 0 ? "" : fmt::format(", {} known", known));
+  return fmt::format("{}{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
+                     findings_text(results, false), paths_text(results), counts_text(results),
+                     results.interrupted ? "interrupted after " : "", cases_text(results.counts().cases()),
+                     grouped(results.counts().valid), results.seconds,
+                     results.seed ? fmt::format(", seed {}", *results.seed) : "",
+                     findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s",
+                     known == 0 ? "" : fmt::format(", {} known", known));
 }
 
 }  // namespace slicecheck

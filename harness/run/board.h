@@ -29,7 +29,7 @@ struct Record {
   Verdict verdict;
   bool translated;
   uint8_t reason;  // of an unsupported case: a position in the board's `reasons`
-  uint64_t digest;
+  uint64_t digest, paths;
 };
 
 inline Record record_of(const Case& c, const Ruling& ruling, const Outcome& outcome) {
@@ -44,7 +44,8 @@ inline Record record_of(const Case& c, const Ruling& ruling, const Outcome& outc
           outcome.verdict,
           outcome.translated,
           0,
-          outcome.digest};
+          outcome.digest,
+          outcome.paths};
 }
 
 struct Board {

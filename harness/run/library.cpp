@@ -16,9 +16,8 @@ namespace fs = std::filesystem;
 
 fs::path library_of(const std::string& name) {
   constexpr std::string_view kPlugin = "plugin:";
-  constexpr std::array<std::string_view, 10> kReserved{"ascend-sim",     "cann",     "cuda",       "onnxruntime",
-                                                       "onnx-reference", "openvino", "tensorflow", "xla",
-                                                       "litert",         "numpy"};
+  constexpr std::array<std::string_view, 8> kReserved{"cuda",       "onnxruntime", "onnx-reference", "openvino",
+                                                      "tensorflow", "xla",         "litert",         "numpy"};
   if (name.starts_with(kPlugin) && name != kPlugin) return fs::absolute(name.substr(kPlugin.size()));
   if (name.starts_with("py:") || std::ranges::count(kReserved, name) > 0)
     throw LoadError("this version does not have it");
@@ -45,13 +44,15 @@ slicecheck_backend load_backend(const fs::path& library) {
 
   slicecheck_backend backend{};
   std::memcpy(&backend, given, std::min<size_t>(given->struct_size, sizeof backend));
+  if (backend.load_error != nullptr) throw LoadError(backend.load_error);
   if ((backend.slice_dialects | backend.translated_slice_dialects) != 0 && backend.slice == nullptr) {
     throw LoadError("it declares slice dialects and has no slice function");
   }
   if ((backend.fill_dialects | backend.translated_fill_dialects) != 0 && backend.fill == nullptr) {
     throw LoadError("it declares fill dialects and has no fill function");
   }
-  if (modes_of(backend).size() > 32) throw LoadError("it has more than 32 modes");
+  if (names_in(backend.modes).size() > 32) throw LoadError("it has more than 32 modes");
+  if (names_in(backend.paths).size() > 64) throw LoadError("it has more than 64 paths");
   return backend;
 }
 

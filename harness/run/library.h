@@ -17,8 +17,9 @@ class LoadError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline constexpr std::array<std::string_view, 4> kBuiltInBackends{"reference", "simd", "libtorch", "eigen"};
-inline constexpr std::array<std::string_view, 3> kDefaultBackends{"simd", "libtorch", "eigen"};
+inline constexpr std::array<std::string_view, 6> kBuiltInBackends{"reference", "simd",     "ascend-sim",
+                                                                  "cann",      "libtorch", "eigen"};
+inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascend-sim", "libtorch", "eigen"};
 
 // The library behind a name as typed. Throws InputError for a name that is no backend's, and LoadError for a backend
 // that this program does not have.

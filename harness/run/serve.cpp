@@ -72,15 +72,29 @@ void run_generated(const Json& request, Judge& judge, Board& board) {
   }
 }
 
+Json outcome_json(const Outcome& outcome) {
+  return {{"verdict", outcome.verdict},
+          {"translated", outcome.translated},
+          {"self_reported", outcome.self_reported},
+          {"failed_modes", outcome.failed_modes},
+          {"digest", outcome.digest},
+          {"evidence", outcome.evidence}};
+}
+
 Json answer(const Json& request, Judge& judge, Board& board) {
   if (request.contains("examine")) {
     const Case c = case_from_json(request["examine"]);
-    const Outcome outcome = judge.examine(c, reference::resolve(c.call));
-    return {{"verdict", outcome.verdict},
-            {"translated", outcome.translated},
-            {"failed_modes", outcome.failed_modes},
-            {"digest", outcome.digest},
-            {"evidence", outcome.evidence}};
+    return outcome_json(judge.examine(c, reference::resolve(c.call)));
+  }
+  if (request.contains("model")) {
+    const Case c = case_from_json(request["model"]);
+    std::vector<ModelledCall> calls;
+    Json reply = outcome_json(judge.model(c, reference::resolve(c.call), calls));
+    for (const auto& [mode, paths, model] : calls) {
+      reply["calls"].push_back({mode, paths, model.cores, model.busy_cores, model.calls, model.read_bytes,
+                                model.written_bytes, model.seconds});
+    }
+    return reply;
   }
   if (request.contains("cases")) {
     size_t at = request["from"];
@@ -105,12 +119,16 @@ void serve_requests(Channel& channel, const char* library) {
   Judge judge(backend, g_board->pulse, setup["modes"]);
   watch_guards(judge);
   channel.send(json_text({{"version", backend.version != nullptr ? backend.version : ""},
-                          {"modes", modes_of(backend)},
+                          {"modes", names_in(backend.modes)},
+                          {"paths", names_in(backend.paths)},
+                          {"unloads", backend.unload != nullptr},
                           {"slice", backend.slice_dialects},
                           {"fill", backend.fill_dialects},
                           {"dtypes", backend.dtypes}}));
   while (const std::optional<std::string> line = channel.receive(-1)) {
-    const std::string reply = json_text(answer(Json::parse(*line), judge, *g_board));
+    const Json request = Json::parse(*line);
+    if (request.contains("unload")) return backend.unload();
+    const std::string reply = json_text(answer(request, judge, *g_board));
     std::fflush(stdout);
     channel.send(reply);
   }

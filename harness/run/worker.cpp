@@ -21,7 +21,7 @@
 namespace slicecheck {
 namespace {
 
-constexpr int kTickMilliseconds = 50;
+constexpr int kTickMilliseconds = 50, kUnloadMilliseconds = 10'000;
 // Allowed for loading a backend, and for the worker's own work between two calls of it.
 constexpr double kOwnWorkSeconds = 120;
 constexpr off_t kMostOutputBytes = 1 << 20;
@@ -107,12 +107,22 @@ BackendInfo Worker::start() {
   }
   if (reply.contains("error")) throw LoadError(reply["error"].get<std::string>());
   const DtypeSet dtypes = reply["dtypes"].get<uint64_t>();
-  return {reply["version"], reply["modes"], reply["slice"].get<uint64_t>(), reply["fill"].get<uint64_t>(),
+  unloads_ = reply["unloads"];
+  return {reply["version"],
+          reply["modes"],
+          reply["paths"],
+          reply["slice"].get<uint64_t>(),
+          reply["fill"].get<uint64_t>(),
           dtypes.any() ? dtypes : ~dtypes};
 }
 
-void Worker::stop() {
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
+void Worker::stop() noexcept {
   if (pid_ == 0) return;
+  if (std::exchange(unloads_, false) && idle_) {
+    channel_.send(R"({"unload":true})");
+    channel_.receive(kUnloadMilliseconds);  // the worker answers by ending
+  }
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);  // in case the backend has left its group
   TEMP_FAILURE_RETRY(waitpid(pid_, &status_, 0));
@@ -122,12 +132,14 @@ void Worker::stop() {
 // Time is counted in ticks that this process has sat through, so suspending the machine or the job is no timeout.
 Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds, int tolerated_interrupts) {
   checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
+  idle_ = false;
   channel_.send(json_text(request));
   uint64_t beats = board_->pulse.beats;
   for (int quiet_ticks = 0;; ++quiet_ticks) {
     if (const std::optional<std::string> line = channel_.receive(kTickMilliseconds)) {
       reply = Json::parse(*line, nullptr, false);
-      return reply.is_object() ? Ending::kReplied : Ending::kDied;
+      idle_ = reply.is_object();
+      return idle_ ? Ending::kReplied : Ending::kDied;
     }
     if (channel_.closed() || has_exited(pid_)) return Ending::kDied;
     if (interrupt_count() > tolerated_interrupts) return Ending::kInterrupted;
@@ -190,17 +202,31 @@ Batch::Results Worker::run(const Source& source, Batch& batch, const std::functi
   return results;
 }
 
-Outcome Worker::examine(const Case& c, double timeout_seconds) {
+Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   if (pid_ == 0) start();
-  Json reply;
-  const Ending ending = exchange({{"examine", case_to_json(c)}}, reply, timeout_seconds, 2);
+  const Ending ending = exchange(request, reply, timeout_seconds, 2);
   if (ending != Ending::kReplied) return post_mortem(ending, timeout_seconds);
   throw_if_failed(reply, spec_);
   return {.verdict = reply["verdict"],
           .translated = reply["translated"],
+          .self_reported = reply["self_reported"],
           .failed_modes = reply["failed_modes"],
           .digest = reply["digest"],
           .evidence = reply["evidence"]};
+}
+
+Outcome Worker::examine(const Case& c, double timeout_seconds) {
+  Json reply;
+  return ask({{"examine", case_to_json(c)}}, reply, timeout_seconds);
+}
+
+Outcome Worker::model(const Case& c, std::vector<ModelledCall>& calls) {
+  Json reply;
+  Outcome outcome = ask({{"model", case_to_json(c)}}, reply, spec_.timeout_seconds);
+  if (!idle_) return outcome;
+  for (const Json& call : reply["calls"])
+    calls.push_back({call[0], call[1], {call[2], call[3], call[4], call[5], call[6], call[7]}});
+  return outcome;
 }
 
 }  // namespace slicecheck

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/judge/judge.h"
 #include "harness/run/board.h"
 #include "harness/run/posix.h"
 #include "harness/run/source.h"
@@ -26,7 +27,7 @@ struct WorkerSpec {
 
 struct BackendInfo {
   std::string version;
-  std::vector<std::string> modes;
+  std::vector<std::string> modes, paths;
   DialectSet slice_dialects, fill_dialects;  // native ones
   DtypeSet dtypes;
 
@@ -43,7 +44,8 @@ class Worker {
 
   // Throws LoadError, as do the calls below when they start the process.
   BackendInfo start();
-  void stop();
+  // Lets an idle backend unload, and ends the process.
+  void stop() noexcept;
 
   // Runs the batch through any crashes and hangs. Shortens it if the user interrupts a hang, or if `out_of_time` after
   // one.
@@ -52,10 +54,14 @@ class Worker {
   // A close look at one case.
   Outcome examine(const Case& c, double timeout_seconds);
 
+  // Runs it once in each mode, and adds what the backend models each to cost.
+  Outcome model(const Case& c, std::vector<ModelledCall>& calls);
+
  private:
   enum class Ending : uint8_t { kReplied, kDied, kHung, kInterrupted };
 
   void spawn();
+  Outcome ask(const Json& request, Json& reply, double timeout_seconds);
   Ending exchange(const Json& request, Json& reply, double timeout_seconds, int tolerated_interrupts);
   Outcome post_mortem(Ending ending, double timeout_seconds);
   std::string last_output() const;
@@ -65,6 +71,7 @@ class Worker {
   std::unique_ptr<Board, void (*)(Board*)> board_;
   Channel channel_;
   pid_t pid_ = 0;
+  bool unloads_ = false, idle_ = false;
   int status_ = 0;  // of the last process, from waitpid
 };
 

@@ -28,7 +28,7 @@ std::optional<bool> Investigator::fails(const Case& c) {
   // Waiting out each hang in full would take minutes. The final case is confirmed with the whole timeout.
   const Outcome outcome = worker_.examine(c, spec_.timeout_seconds / (verdict_ == Verdict::kTimeout ? 10 : 1));
   budget_ -= 1 + reference::element_count(c.call.shape) / kElementsPerUnit;
-  if (outcome.verdict >= Verdict::kOutOfBounds)
+  if (outcome.verdict >= Verdict::kOutOfBounds && !outcome.self_reported)
     budget_ -= outcome.verdict == Verdict::kTimeout ? kTimeoutCost : kRestartCost;
   if (outcome.verdict == Verdict::kUnsupported) return std::nullopt;
   // A new fault must not shrink into a known one, nor the other way.
@@ -107,7 +107,7 @@ Investigation Investigator::investigate(const FiledCase& hit, Verdict seen) {
   if (Outcome outcome = confirm(c); outcome.verdict == verdict_) {
     finding.witness = with_expect(c);
     finding.outcome = std::move(outcome);
-    if (waiver_ != nullptr || verdict_ == Verdict::kTimeout) return result;
+    if (waiver_ != nullptr || (verdict_ == Verdict::kTimeout && !finding.outcome.self_reported)) return result;
     budget_ = kBudget;
     result.dialects =
         spread<DialectSet>(ordinal(c.call.dialect), [&](size_t dialect) { return in_dialect(c, dialect); });

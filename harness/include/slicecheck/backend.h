@@ -65,8 +65,13 @@ enum slicecheck_item_kind { SLICECHECK_RANGE, SLICECHECK_PICK, SLICECHECK_NEW_AX
 
 enum slicecheck_status {
   SLICECHECK_DONE,
-  SLICECHECK_REJECTED,   /* the call is invalid */
-  SLICECHECK_UNSUPPORTED /* the backend lacks this; never counted as a pass */
+  SLICECHECK_REJECTED,    /* the call is invalid */
+  SLICECHECK_UNSUPPORTED, /* the backend lacks this; never counted as a pass */
+  /* For a backend that watches its own kernel, as a simulator does, and can take the next call. The verdicts are
+   * out-of-bounds, crash and timeout. */
+  SLICECHECK_OUT_OF_BOUNDS,
+  SLICECHECK_CRASHED,
+  SLICECHECK_HUNG
 };
 
 typedef struct slicecheck_list {
@@ -100,6 +105,13 @@ typedef struct slicecheck_fill_args {
   slicecheck_list value_shape; /* given if the value is a tensor, whose elements all equal *value */
 } slicecheck_fill_args;
 
+/* What a call would cost on a device, by a simulator's model. */
+typedef struct slicecheck_model {
+  int32_t cores, busy_cores;
+  uint64_t calls, read_bytes, written_bytes;
+  double seconds;
+} slicecheck_model;
+
 /* It and all that it points at last until the backend returns. */
 typedef struct slicecheck_call {
   uint32_t struct_size;
@@ -114,7 +126,10 @@ typedef struct slicecheck_call {
   /* A slice calls this to state its output's dtype and shape, and writes the output row-major to the memory that it
    * returns. With output padding, the shape is the padded buffer's. If it returns null, return at once. */
   void* (*make_output)(const struct slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape);
-  void* host; /* the harness's own */
+  void* host;              /* the harness's own */
+  int64_t offset_elements; /* of `tensor.data` in its buffer */
+  uint64_t* paths;         /* the backend may set bit i, if the call takes entry i of its `paths` */
+  slicecheck_model* model; /* the backend may fill this in */
 } slicecheck_call;
 
 typedef struct slicecheck_result {
@@ -135,6 +150,9 @@ typedef struct slicecheck_backend {
    * an item for every axis, no ellipsis, and bounds that are open or inside their axis. */
   uint32_t translated_slice_dialects, translated_fill_dialects;
   const char* const* modes; /* up to 32 ways to run a case, then null; or null for one way */
+  const char* const* paths; /* up to 64 ways through the kernel, for reports to count, then null; or null */
+  const char* load_error;   /* why the backend cannot start, or null */
+  void (*unload)(void);     /* optional; called after the last call, unless the worker ends by a crash or a hang */
 } slicecheck_backend;
 
 /* Returns a description that lasts as long as the library, or null if the backend cannot start. */

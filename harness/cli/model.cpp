@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "harness/cases/input_error.h"
+#include "harness/cli/commands.h"
+#include "harness/report/files.h"
+#include "harness/report/model_report.h"
+#include "harness/run/library.h"
+#include "harness/run/worker.h"
+#include "reference/layout.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+constexpr int64_t kBlockBytes = 32;
+
+// The bytes of the blocks that hold the layout's elements, in a buffer that starts on a block.
+int64_t block_bytes(const reference::Layout& layout, int64_t width) {
+  std::vector<bool> held(buffer_elements(layout) * width / kBlockBytes + 1);
+  for_each_position(layout, [&](int64_t position) { held[position * width / kBlockBytes] = true; });
+  return std::count(held.begin(), held.end(), true) * kBlockBytes;
+}
+
+// The sizes come from the reference, so no backend sets its own yardstick.
+ModelRow sizes_of(const Call& call, const Ruling& ruling) {
+  const int64_t width = width_bytes(call.dtype);
+  const reference::Layout input = input_layout(call);
+  if (call.op == Op::kFill)
+    return {.output_bytes = reference::element_count(call.shape) * width, .wanted_bytes = block_bytes(input, width)};
+  const Ints shape = output_shape(ruling.selection);
+  const reference::Layout output =
+      ruling.padding.lower.empty() ? reference::dense_layout(shape) : interior_layout(shape, ruling.padding);
+  return {.output_bytes = reference::element_count(shape) * width,
+          .wanted_bytes = block_bytes(selected_layout(input, ruling.selection), width) + block_bytes(output, width)};
+}
+
+struct Subject {
+  Subject(const std::string& typed, const Options& options)
+      : name(typed),
+        worker({typed, library_of(typed), options.modes, options.timeout_seconds, options.verbose}),
+        info(worker.start()) {}
+
+  std::string name;
+  Worker worker;
+  BackendInfo info;
+};
+
+void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<Subject>& subjects,
+                ModelResults& results) {
+  ModelRow row = sizes_of(c.call, ruling);
+  row.id = id;
+  for (Subject& subject : subjects) {
+    std::vector<ModelledCall> calls;
+    const Verdict verdict = subject.worker.model(c, calls).verdict;
+    if (verdict != Verdict::kPass) {
+      results.others.push_back({id, subject.name, verdict});
+      continue;
+    }
+    for (const ModelledCall& call : calls) {
+      row.backend = subject.name;
+      row.mode = subject.info.modes.empty() ? "" : subject.info.modes.at(call.mode);
+      row.model = call.model;
+      row.paths.clear();
+      for (size_t path = 0; path < subject.info.paths.size(); ++path) {
+        if ((call.paths >> path & 1U) != 0) row.paths.push_back(subject.info.paths[path]);
+      }
+      results.rows.push_back(row);
+    }
+  }
+}
+
+}  // namespace
+
+int model_costs(const Options& options) {
+  check_report_paths(options);
+  CaseReader reader(options.paths);
+  std::deque<Subject> subjects;
+  std::vector<std::string> modes;
+  for (const std::string& name : options.backends.empty() ? std::vector<std::string>{"ascend-sim"} : options.backends) {
+    try {
+      const BackendInfo& info = subjects.emplace_back(name, options).info;
+      modes.insert(modes.end(), info.modes.begin(), info.modes.end());
+    } catch (const LoadError& error) {
+      throw LoadError(fmt::format("the backend {} did not load: {}", name, error.what()));
+    }
+  }
+  check_modes(options, modes);
+
+  ModelResults results;
+  bool any_case = false;
+  while (const std::optional<FiledCase> filed = reader.next()) {
+    const Case& c = filed->c;
+    const Ruling ruling = reference::resolve(c.call);
+    if (!options.scope.holds(c.call) || !ruling.valid()) continue;
+    any_case = true;
+    model_case(c.labels && !c.labels->id.empty() ? c.labels->id : filed->origin, c, ruling, subjects, results);
+  }
+  if (!any_case) throw InputError(fmt::format("no valid case to model in {}", fmt::join(options.paths, ", ")));
+  for (const std::string& report : options.reports) write_whole(report, model_json(results));
+  std::fputs(model_text(results).c_str(), stdout);
+
+  if (std::ranges::any_of(results.others, is_finding, &Unmodelled::verdict)) return kExitFindings;
+  for (const Subject& subject : subjects) {
+    if (std::ranges::count(results.rows, subject.name, &ModelRow::backend) == 0)
+      throw LoadError(fmt::format("the backend {} modelled no case", subject.name));
+  }
+  return kExitConform;
+}
+
+}  // namespace slicecheck

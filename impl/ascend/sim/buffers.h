@@ -1,0 +1,61 @@
+// A kernel's TPipe: the buffers that it has carved out of the unified buffer, and the queues over them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "impl/ascend/sim/pipes.h"
+
+namespace slicecheck::ascend_sim::detail {
+
+class Buffers {
+ public:
+  Buffers(const Chip& chip, Pipes& pipes) : chip_(chip), pipes_(pipes) {}
+
+  void restart();
+  void open(void* pipe);
+  void close();
+  void* pipe() const { return pipe_; }
+
+  Local add_scratch(int64_t bytes);
+  int add_queue(Event filled, int depth, int count, int64_t bytes);
+
+  // Each of these sets or waits for one flag, which `orders` the pipes unless it is omitted on trial.
+  Local allocate(int queue, bool orders);
+  void enqueue(int queue, Local tensor, const Call& call, bool orders);
+  Local dequeue(int queue, bool orders);
+  void free(int queue, Local tensor, const Call& call, bool orders);
+
+ private:
+  enum class State : uint8_t { kFree, kHeld, kQueued };
+
+  struct Buffer {
+    Local place;
+    State state = State::kFree;
+    int flag = -1;      // the id that was set when it was queued or freed, until that is waited for
+    uint64_t turn = 0;  // of a queued one: how many went into its queue before it
+  };
+  struct Queue {
+    Event filled;
+    int depth, first, count;
+    int cursor = 0;
+    uint64_t entered = 0, left = 0;
+
+    Event emptied() const { return {filled.to, filled.from}; }
+  };
+
+  Queue& queue_at(int number);
+  Buffer& held_buffer(const Queue& queue, Local tensor);
+  void set_flag(Buffer& buffer, Event event, const Call& call, bool orders);
+  void wait_flag(Buffer& buffer, Event event, bool orders);
+
+  const Chip& chip_;
+  Pipes& pipes_;
+  void* pipe_ = nullptr;
+  int64_t used_bytes_ = 0;
+  std::vector<Buffer> buffers_;
+  std::vector<Queue> queues_;
+};
+
+}  // namespace slicecheck::ascend_sim::detail

@@ -1,0 +1,158 @@
+#include "impl/ascend/sim/global_memory.h"
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+
+namespace slicecheck::ascend_sim::detail {
+namespace {
+
+constexpr size_t kBufferAlignment = 512;
+constexpr int64_t kCacheLineBytes = 64;
+
+// A mark is 0, or the number of a core plus 1, or kSeveralReaders; with kWritten if that core wrote the byte.
+constexpr uint8_t kWritten = 0x80, kSeveralReaders = kMostCores + 1;
+
+}  // namespace
+
+uint8_t* GlobalMemory::add(const void* contents, void* home, size_t bytes, size_t skew_bytes) {
+  if (count_ == buffers_.size()) buffers_.emplace_back();
+  Buffer& buffer = buffers_[count_++];
+  const size_t room = bytes + 2 * kBufferAlignment;
+  if (buffer.storage.size() < room) buffer.storage = std::vector<uint8_t>(room);
+  const size_t lead = (skew_bytes - reinterpret_cast<uintptr_t>(buffer.storage.data())) % kBufferAlignment;
+  buffer.data = buffer.storage.data() + lead;
+  buffer.bytes = static_cast<int64_t>(bytes);
+  buffer.home = home;
+  std::copy_n(static_cast<const uint8_t*>(contents), bytes, buffer.data);
+  return buffer.data;
+}
+
+uint64_t GlobalMemory::total_bytes() const {
+  uint64_t bytes = 0;
+  for (const Buffer& buffer : buffers_ | std::views::take(count_)) bytes += buffer.bytes;
+  return bytes;
+}
+
+void GlobalMemory::begin_launch() {
+  for (Buffer& buffer : buffers_ | std::views::take(count_))
+    buffer.marks.assign(buffer.home != nullptr ? buffer.bytes : 0, 0);
+}
+
+void GlobalMemory::begin_core(int core) {
+  own_mark_ = static_cast<uint8_t>(core + 1);
+  for (std::vector<Access>& accesses : accesses_) accesses.clear();
+}
+
+void GlobalMemory::end_launch() {
+  for (const Buffer& buffer : buffers_ | std::views::take(count_)) {
+    if (buffer.home != nullptr) std::memcpy(buffer.home, buffer.data, buffer.bytes);
+  }
+}
+
+// A pointer that has strayed is put down to the nearest buffer.
+GlobalMemory::Buffer& GlobalMemory::buffer_of(Global place, const Rows& rows, bool writes, int64_t& offset) {
+  const char* verb = writes ? "writes" : "reads";
+  if (count_ == 0 || place.origin == 0) fail(Rule::kBounds, "it ", verb, " a GlobalTensor that has no buffer");
+  const auto live = std::ranges::subrange(buffers_.begin(), buffers_.begin() + static_cast<ptrdiff_t>(count_));
+  const auto nearest = std::ranges::min_element(live, {}, [&](const Buffer& buffer) {
+    const auto first = reinterpret_cast<uintptr_t>(buffer.data);
+    const uintptr_t inside = std::clamp<uintptr_t>(place.origin, first, first + buffer.bytes);
+    return std::max(inside, place.origin) - std::min(inside, place.origin);
+  });
+  Buffer& buffer = *nearest;
+  offset = static_cast<int64_t>(place.address - reinterpret_cast<uintptr_t>(buffer.data));
+  const int64_t span = rows.reach(&Rows::Axis::global_stride_bytes) + rows.row_bytes();
+  if (offset < 0 || span > buffer.bytes - offset) {
+    fail(Rule::kBounds, "it ", verb, " ", span, " bytes from byte ", offset, " of ",
+         buffer.home != nullptr ? "an output" : "an input", " of ", buffer.bytes);
+  }
+  if (writes && buffer.home == nullptr) fail(Rule::kBounds, "it writes to an input, at byte ", offset);
+  if (writes && rows.count() * static_cast<double>(rows.row_bytes()) > static_cast<double>(span))
+    fail(Rule::kRange, "its rows overlap in global memory");
+  return buffer;
+}
+
+void GlobalMemory::check_other_cores(const Buffer& buffer, int64_t offset, int64_t bytes, bool writes) const {
+  for (int64_t at = offset; at < offset + bytes; ++at) {
+    const int owner = buffer.marks[at] & ~kWritten;
+    const bool written = (buffer.marks[at] & kWritten) != 0;
+    if (owner == 0 || owner == own_mark_ || !(writes || written)) continue;
+    const std::string other = owner == kSeveralReaders ? "another core" : "core " + std::to_string(owner - 1);
+    fail(Rule::kTwoCores, "it ", writes ? "writes" : "reads", " byte ", at, " of an output, which ", other,
+         written ? " writes" : " reads", pipes_.pipe() == Pipe::kS && writes ? " (SetValue writes 64-byte lines)" : "");
+  }
+}
+
+// The slow path, for an access to bytes that this launch has touched before.
+void GlobalMemory::check_own_accesses(const Access& access) {
+  const int64_t row_bytes = access.rows.row_bytes();
+  std::vector<const uint8_t*> starts;
+  access.rows.for_each([&](int64_t row, int64_t /*local*/) { starts.push_back(access.first + row); });
+  std::ranges::sort(starts);
+  const auto overlap = [&](const uint8_t* row, const uint8_t* next) { return next - row < row_bytes; };
+  if (access.writes && std::ranges::adjacent_find(starts, overlap) != starts.end())
+    fail(Rule::kRange, "its rows overlap in global memory");
+
+  for (size_t index = 0; index < kPipeCount; ++index) {
+    const auto pipe = static_cast<Pipe>(index);
+    for (const Access& earlier : accesses_[index] | std::views::reverse) {
+      if (pipes_.follows(pipe, earlier.stamp)) break;
+      if (!access.writes && !earlier.writes) continue;
+      earlier.rows.for_each([&](int64_t row, int64_t /*local*/) {
+        const uint8_t* begin = earlier.first + row;
+        const auto next =
+            std::ranges::upper_bound(starts, begin, {}, [&](const uint8_t* at) { return at + row_bytes; });
+        if (next == starts.end() || *next >= begin + earlier.rows.row_bytes()) return;
+        pipes_.require_order(pipe, earlier.stamp, access.writes ? "overwrites" : "reads",
+                             earlier.writes ? "writes to global memory" : "reads from global memory");
+      });
+    }
+  }
+}
+
+void GlobalMemory::touch(Buffer& buffer, int64_t offset, const Rows& rows, bool writes) {
+  const int64_t row_bytes = rows.row_bytes();
+  bool revisits = false;
+  rows.for_each([&](int64_t row, int64_t /*local*/) {
+    uint8_t* marks = &buffer.marks[offset + row];
+    uint8_t joined = 0;
+    for (int64_t i = 0; i < row_bytes; ++i) joined |= marks[i];
+    if (joined != 0) check_other_cores(buffer, offset + row, row_bytes, writes);
+    revisits |= joined != 0;
+    if (writes) {
+      std::memset(marks, own_mark_ | kWritten, row_bytes);
+      return;
+    }
+    for (int64_t i = 0; i < row_bytes; ++i)
+      marks[i] = marks[i] == 0 || (marks[i] & ~kWritten) == own_mark_ ? marks[i] | own_mark_ : kSeveralReaders;
+  });
+  const Access access{buffer.data + offset, rows, pipes_.stamp(), writes};
+  if (revisits) check_own_accesses(access);
+  accesses_[index_of(pipes_.pipe())].push_back(access);
+}
+
+const uint8_t* GlobalMemory::read(Global place, const Rows& rows) {
+  int64_t offset = 0;
+  Buffer& buffer = buffer_of(place, rows, false, offset);
+  if (buffer.home != nullptr) touch(buffer, offset, rows, false);
+  return buffer.data + offset;
+}
+
+uint8_t* GlobalMemory::write(Global place, const Rows& rows) {
+  int64_t offset = 0;
+  Buffer& buffer = buffer_of(place, rows, true, offset);
+  touch(buffer, offset, rows, true);
+  return buffer.data + offset;
+}
+
+uint8_t* GlobalMemory::write_through_cache(Global place, int64_t bytes) {
+  int64_t offset = 0;
+  Buffer& buffer = buffer_of(place, Rows(bytes), true, offset);
+  const int64_t line = offset - static_cast<int64_t>(place.address % kCacheLineBytes);
+  const int64_t begin = std::max<int64_t>(line, 0), end = std::min(line + kCacheLineBytes, buffer.bytes);
+  touch(buffer, begin, Rows(std::max(end, offset + bytes) - begin), true);
+  return buffer.data + offset;
+}
+
+}  // namespace slicecheck::ascend_sim::detail

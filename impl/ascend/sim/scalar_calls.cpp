@@ -1,0 +1,45 @@
+// GetValue and SetValue.
+#include <cstring>
+
+#include "impl/ascend/sim/machine.h"
+
+namespace slicecheck::ascend_sim::detail {
+namespace {
+
+Machine& enter_scalar(const Call& call) {
+  Machine& machine = enter(call);
+  machine.issue(Pipe::kS);
+  ++machine.usage().scalar_accesses;
+  return machine;
+}
+
+}  // namespace
+
+// A taint cannot follow a value through the kernel's own variables, so taking an undefined one is the fault.
+void get_local(Site site, Local place, void* value, int width) {
+  Machine& machine = enter_scalar({"GetValue", site});
+  check_inside("it", place, width);
+  std::memcpy(value, machine.local.read_defined(place.address, width, "takes"), width);
+}
+
+void set_local(Site site, Local place, const void* value, int width) {
+  Machine& machine = enter_scalar({"SetValue", site});
+  check_inside("it", place, width);
+  const LocalMemory::Span span = machine.local.write(place.address, width);
+  std::memcpy(span.data, value, width);
+  std::memset(span.taint, kDefined, width);
+}
+
+void get_global(Site site, Global place, void* value, int width) {
+  Machine& machine = enter_scalar({"GetValue", site});
+  std::memcpy(value, machine.global.read(place, Rows(width)), width);
+  machine.usage().in.add(place.address, Rows(width));
+}
+
+void set_global(Site site, Global place, const void* value, int width) {
+  Machine& machine = enter_scalar({"SetValue", site});
+  std::memcpy(machine.global.write_through_cache(place, width), value, width);
+  machine.usage().out.add(place.address, Rows(width));
+}
+
+}  // namespace slicecheck::ascend_sim::detail
