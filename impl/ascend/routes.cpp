@@ -8,6 +8,7 @@ namespace slicecheck::impl::ascend {
 namespace {
 
 constexpr int64_t kMostRows = 4095, kMostGathered = 16383, kMostGapBytes = UINT32_MAX;
+constexpr uint32_t kFewRows = 8;
 // The 950 gathers bytes through 16-bit offsets.
 constexpr int64_t kMostSourceBytes = 65536;
 // Beyond this, making a fill's pattern takes longer than the larger copies save.
@@ -45,15 +46,14 @@ void sort_by_stride(Route& route) {
 
 // Takes the next axes into the row while the gaps are at most a block: fetching those costs less than skipping them.
 // Returns the row's length.
-template <class Side>
-int64_t absorb_spans(const Side* sides, Route& route) {
-  int64_t row_bytes = sides[0];
+int64_t absorb_spans(const Tiling& tiling, Route& route) {
+  int64_t row_bytes = tiling.tile[0];
   for (; route.row_axes < route.axes; ++route.row_axes) {
     const int axis = route.order[route.row_axes];
     const int64_t stride = std::abs(route.global_stride_bytes[axis]);
     if (stride > row_bytes + kBlockBytes) break;
     route.local_stride_bytes[axis] = static_cast<uint32_t>(stride);
-    row_bytes += (sides[axis] - 1) * stride;
+    row_bytes += (tiling.tile[axis] - 1) * stride;
   }
   return row_bytes;
 }
@@ -80,11 +80,14 @@ bool starts_on_blocks(const Tiling& tiling, Route& route, uintptr_t address) {
   return joined % kBlockBytes == 0;
 }
 
-// Gives the copy the longest axes that run forwards: one as its rows, and in loop mode two more.
+// Gives the copy the longest axes that run forwards: one as its rows, and in loop mode two more. An axis whose rows
+// share blocks goes first unless it is very short, since across it each of those blocks would be touched again and
+// again.
 void pick_call_axes(const Tiling& tiling, const Target& target, Route& route, int64_t row_bytes, uintptr_t address) {
   const auto worth = [&](uint8_t axis) {
     const int64_t gap = stride_taken(route, axis) - row_bytes;
-    return gap >= 0 && gap + row_bytes <= kMostGapBytes ? tiling.tile[axis] : 0;
+    if (gap < 0 || gap + row_bytes > kMostGapBytes) return uint32_t{0};
+    return gap + row_bytes < kBlockBytes && tiling.tile[axis] >= kFewRows ? UINT32_MAX : tiling.tile[axis];
   };
   const int most = target.is_950 && tiling.method != Method::kFillSerial ? 3 : 1;
   for (; route.call_axes < most; ++route.call_axes) {
@@ -147,7 +150,7 @@ int64_t lay_out_span_load(Tiling& tiling, const Placement& placement) {
   Route& load = tiling.load;
   list_axes(tiling, load);
   sort_by_stride(load);
-  const int64_t row_bytes = absorb_spans(tiling.tile, load);
+  const int64_t row_bytes = absorb_spans(tiling, load);
   const int64_t bytes = stack(tiling, load, load.row_axes, round_to_blocks(row_bytes));
   pick_call_axes(tiling, placement.target, load, row_bytes, placement.src_address);
   return bytes + kBlockBytes;
@@ -158,7 +161,6 @@ int64_t lay_out_nddma_load(Tiling& tiling) {
   list_axes(tiling, load);
   const int64_t bytes = stack(tiling, load, 1, tiling.tile[0]) + kBlockBytes;
   if (!load.ascending) std::ranges::copy(tiling.store.local_stride_bytes, load.local_stride_bytes);
-  sort_by_stride(load);
   if (tiling.tile[0] == tiling.nddma_bytes) {  // a run of one element needs no axis
     std::shift_left(load.order, load.order + load.axes, 1);
     --load.axes;
@@ -204,15 +206,6 @@ bool lay_out_fill(Tiling& tiling, const Placement& placement) {
 
 bool lay_out(Tiling& tiling, const Placement& placement) {
   return tiling.method >= Method::kFillDense ? lay_out_fill(tiling, placement) : lay_out_slice(tiling, placement);
-}
-
-int64_t source_span_bytes(const Tiling& tiling) {
-  Route route = tiling.load;
-  route.axes = static_cast<uint8_t>(tiling.rank);
-  route.row_axes = 1;
-  for (uint8_t axis = 0; axis < route.axes; ++axis) route.order[axis] = axis;
-  sort_by_stride(route);
-  return absorb_spans(tiling.extent, route);
 }
 
 }  // namespace slicecheck::impl::ascend

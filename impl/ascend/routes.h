@@ -16,7 +16,4 @@ struct Placement {
 // buffer or a call's limits.
 bool lay_out(Tiling& tiling, const Placement& placement);
 
-// The length of the spans that a gather would load, if one tile held the whole tensor.
-int64_t source_span_bytes(const Tiling& tiling);
-
 }  // namespace slicecheck::impl::ascend

@@ -18,8 +18,8 @@ static_assert(kMaxAxes == kMaxRank + 1);
 
 // A run this long is worth a copy of its own.
 constexpr int64_t kLongRunBytes = 512;
-// Spans shorter than this would be mostly filler in the buffer, which NDDMA avoids.
-constexpr int64_t kShortSpanBytes = 64;
+// If the rows that run forwards come to less than this, a gather reverses the rest more cheaply than separate copies.
+constexpr int64_t kLeastCopyBytes = 2048;
 // NDDMA is used only where its five axes hold the whole tensor, or this much of it.
 constexpr int64_t kLeastNdDmaBytes = 1024;
 // Of a transposed source, a tile takes spans of this length before it grows in the destination's order.
@@ -74,24 +74,34 @@ uint32_t common_width(const Tiling& tiling, int64_t most) {
   return static_cast<uint32_t>(width);
 }
 
+int64_t product_of(const auto* sides, int count) {
+  return std::reduce(sides, sides + count, int64_t{1}, std::multiplies());
+}
+
+// Short runs that lie far apart would be mostly filler in the buffer, if they were loaded as rows.
 bool suits_nddma(const Tiling& tiling) {
-  const int axes = kNdDmaAxes + (tiling.extent[0] == tiling.nddma_bytes ? 1 : 0);
-  const bool holds_enough = tiling.rank <= axes || std::reduce(tiling.extent, tiling.extent + axes, int64_t{1},
-                                                               std::multiplies()) >= kLeastNdDmaBytes;
-  return holds_enough && source_span_bytes(tiling) < kShortSpanBytes;
+  const int64_t run_bytes = tiling.extent[0];
+  const auto is_near = [&](int64_t stride) { return std::abs(stride) <= run_bytes + kBlockBytes; };
+  const int axes = kNdDmaAxes + (run_bytes == tiling.nddma_bytes ? 1 : 0);
+  return run_bytes < kBlockBytes &&
+         std::none_of(tiling.load.global_stride_bytes + 1, tiling.load.global_stride_bytes + tiling.rank, is_near) &&
+         (tiling.rank <= axes || product_of(tiling.extent, axes) >= kLeastNdDmaBytes);
 }
 
 Method choose_slice_method(const Tiling& tiling, const Target& target) {
   const int64_t run_bytes = tiling.extent[0], row_stride = tiling.load.global_stride_bytes[1];
   if (tiling.rank == 1 || run_bytes >= kLongRunBytes) return Method::kRows;
-  if (run_bytes >= kBlockBytes && row_stride >= run_bytes && row_stride <= UINT32_MAX) {
-    const bool compact =
-        target.is_950 && run_bytes % kBlockBytes != 0 && tiling.store.global_stride_bytes[1] == run_bytes;
+  const bool backward = std::ranges::min(std::span(tiling.load.global_stride_bytes, tiling.rank)) < 0;
+  if (run_bytes >= kBlockBytes && row_stride >= run_bytes && row_stride <= UINT32_MAX &&
+      (!backward || run_bytes * tiling.extent[1] >= kLeastCopyBytes)) {
+    // A compact copy's rows are axis 1, however short that is.
+    const bool compact = target.is_950 && run_bytes % kBlockBytes != 0 &&
+                         tiling.store.global_stride_bytes[1] == run_bytes &&
+                         (tiling.rank == 2 || run_bytes * tiling.extent[1] >= kLongRunBytes);
     return compact ? Method::kCompactRows : Method::kRows;
   }
   if (!target.is_950) return tiling.gather_bytes == 1 ? Method::kWidenedGather : Method::kGather;
   if (!suits_nddma(tiling)) return Method::kGather;
-  const bool backward = std::ranges::min(std::span(tiling.load.global_stride_bytes, tiling.rank)) < 0;
   return backward ? Method::kNdDmaGather : Method::kNdDma;
 }
 
@@ -114,8 +124,7 @@ class TileSearch {
       : tiling_(tiling),
         placement_(placement),
         cores_(tiling.method == Method::kFillSerial ? 1 : placement.target.cores) {
-    const int64_t share_bytes =
-        std::reduce(tiling.extent, tiling.extent + tiling.rank, int64_t{1}, std::multiplies()) / cores_;
+    const int64_t share_bytes = product_of(tiling.extent, tiling.rank) / cores_;
     most_bytes_ = share_bytes <= kFastTileBytes ? std::max(share_bytes, kLeastTileBytes)
                                                 : std::clamp(share_bytes / 4, kFastTileBytes, kMostTileBytes);
   }
@@ -123,10 +132,7 @@ class TileSearch {
   void run() {
     int axis = 0;
     if (tiling_.extent[0] < kLongRunBytes) tiling_.tile[axis++] = static_cast<uint32_t>(tiling_.extent[0]);
-    if (tiling_.method == Method::kGather || tiling_.method == Method::kWidenedGather ||
-        tiling_.load.transfer == Transfer::kNdDma) {
-      seed_source_spans();
-    }
+    if (tiling_.method == Method::kGather || tiling_.method == Method::kWidenedGather) seed_source_spans();
     while (axis < tiling_.rank && grow(axis, tiling_.extent[axis])) ++axis;
     if (axis < tiling_.rank) even_out(axis);
     lay_out(tiling_, placement_);
@@ -151,7 +157,7 @@ class TileSearch {
 
   // Lengthens one side towards `wanted`, and says whether it got there.
   bool grow(int axis, int64_t wanted) {
-    const int64_t bytes = std::reduce(tiling_.tile, tiling_.tile + tiling_.rank, int64_t{1}, std::multiplies());
+    const int64_t bytes = product_of(tiling_.tile, tiling_.rank);
     int64_t too_long = std::min(wanted, most_bytes_ / (bytes / tiling_.tile[axis])) + 1;
     for (int64_t side = too_long - 1; side > tiling_.tile[axis];
          side = std::midpoint<int64_t>(tiling_.tile[axis], too_long)) {
@@ -209,7 +215,7 @@ Tiling tile_slice(const Plan& plan, const Target& target, uintptr_t src_address,
   const Method method = tiling.method = choose_slice_method(tiling, target);
   tiling.load.ascending =
       method == Method::kGather || method == Method::kWidenedGather || method == Method::kNdDmaGather;
-  if (method == Method::kNdDma || method == Method::kNdDmaGather) tiling.load.transfer = Transfer::kNdDma;
+
   TileSearch(tiling, {target, src_address, dst_address}).run();
   return tiling;
 }
