@@ -2,20 +2,32 @@ add_library(planted MODULE planted.cpp)
 target_link_libraries(planted PRIVATE slicecheck-interface slicecheck-impl)
 add_library(example MODULE ../examples/onnx_slice.c)
 target_link_libraries(example PRIVATE slicecheck-interface)
-set_target_properties(planted example PROPERTIES PREFIX "")
+add_library(planted-ascend MODULE planted_ascend.cpp)
+add_library(example-ascend MODULE ../examples/crop_plugin.cpp)
+foreach(plugin planted-ascend example-ascend)
+  target_link_libraries(${plugin} PRIVATE slicecheck-interface slicecheck-ascend-sim)
+  target_compile_definitions(${plugin} PRIVATE __NPU_ARCH__=2201)
+endforeach()
+set_target_properties(planted example planted-ascend example-ascend PROPERTIES PREFIX "")
+add_subdirectory(cann)
 
 slicecheck_add_tests(harness-tests
-  SOURCES agreement_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp faults_test.cpp generator_test.cpp
-          laws_test.cpp program.cpp
-  LIBRARIES slicecheck-harness slicecheck-impl)
-add_dependencies(harness-tests slicecheck planted example)
+  SOURCES agreement_test.cpp ascend_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
+          faults_test.cpp generator_test.cpp laws_test.cpp program.cpp
+  LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
+add_dependencies(harness-tests slicecheck planted example planted-ascend nnopbase opapi_math)
 target_compile_definitions(harness-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" HAVE_PEERS=$<BOOL:${SLICECHECK_PEERS}>)
 
 if(NOT SLICECHECK_SANITIZE)
   add_test(NAME "an installed copy runs without the build tree"
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   add_test(NAME "a fresh clone builds itself and runs from another folder"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fresh_clone_test.sh ${PROJECT_SOURCE_DIR})
   set_tests_properties("a fresh clone builds itself and runs from another folder" PROPERTIES LABELS slow TIMEOUT 1800)
+endif()
+# The page's commands are for the launcher's own build.
+if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
+  add_test(NAME "the page on checking an Ascend C kernel works as it is written"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ascend_page_test.sh ${PROJECT_SOURCE_DIR})
 endif()

@@ -138,7 +138,7 @@ TEST_CASE("the default run is clean, and lists libtorch's faults as known") {
   CHECK_THAT(ran.out, ContainsSubstring("libtorch.length-overflow"));
   CHECK(std::filesystem::is_empty(scratch / "found"));
   const Json report = scratch.report();
-  CHECK(report["backends"].size() == 3);
+  CHECK(report["backends"].size() == 4);
   CHECK(report["findings"].empty());
   CHECK(report["backends"]["libtorch"]["known"] > 0);
   CHECK(report["backends"]["libtorch"]["native"] > 0);
@@ -149,8 +149,8 @@ TEST_CASE("the default run is clean, and lists libtorch's faults as known") {
 TEST_CASE("backends lists each built-in backend with its version") {
   const Ran ran = Scratch().shell("slicecheck backends");
   CHECK(ran.status == 0);
-  CHECK_THAT(ran.out, ContainsSubstring("libtorch   yes      2.") && ContainsSubstring("eigen") &&
-                          !ContainsSubstring("missing"));
+  CHECK_THAT(ran.out, ContainsSubstring("libtorch    yes      2.") && ContainsSubstring("ascend-sim  yes      0.") &&
+                          ContainsSubstring("eigen       yes      5.") && ContainsSubstring("cann        no "));
 }
 
 TEST_CASE("five million cases on the default backends give no finding", "[slow]") {

@@ -39,8 +39,8 @@ LabelSet labels_in_reference() {
 
 void check_replay(const std::string& folder) {
   const Scratch scratch;
-  const Ran ran =
-      scratch.shell("slicecheck replay '" + folder + "' --backend reference --backend simd --report report.json");
+  const Ran ran = scratch.shell("slicecheck replay '" + folder +
+                                "' --backend reference --backend simd --backend ascend-sim --report report.json");
   INFO(ran.out << ran.err);
   REQUIRE(ran.status == 0);
   const Json report = scratch.report();

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Usage: ascend_page_test.sh SOURCE_FOLDER
+# Runs the commands of docs/ascend-kernel.md as they stand, then again with the mistake that the page shows.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$1"
+awk '/^```/ { inside = $0 == "```sh"; next } inside' docs/ascend-kernel.md | sed "s|/tmp/|$scratch/|g" >"$scratch/page.sh"
+bash -eu "$scratch/page.sh" | tee "$scratch/out"
+grep -q 'no findings' "$scratch/out"
+grep -q 'modelled' "$scratch/out"
+
+cp harness/examples/crop_* "$scratch"
+sed -i 's/TQueBind<TPosition::VECIN, TPosition::VECOUT, 1>/TQue<TPosition::VECIN, 1>/' "$scratch/crop_kernel.asc"
+sed -i "s|harness/examples/|$scratch/|; s/2201/3510/" "$scratch/page.sh"
+status=0
+bash -eu "$scratch/page.sh" >"$scratch/out" || status=$?
+test "$status" = 1
+grep -F "$(sed -n 's/^  it says  *//p' docs/ascend-kernel.md | grep race)" "$scratch/out"
