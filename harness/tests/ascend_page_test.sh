@@ -16,4 +16,5 @@ sed -i "s|harness/examples/|$scratch/|; s/2201/3510/" "$scratch/page.sh"
 status=0
 bash -eu "$scratch/page.sh" >"$scratch/out" || status=$?
 test "$status" = 1
-grep -F "$(sed -n 's/^  it says  *//p' docs/ascend-kernel.md | grep race)" "$scratch/out"
+shown=$(grep '^  it says ' docs/ascend-kernel.md)
+grep -F "$shown" "$scratch/out"

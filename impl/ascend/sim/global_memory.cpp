@@ -7,7 +7,7 @@
 namespace slicecheck::ascend_sim::detail {
 namespace {
 
-constexpr size_t kBufferAlignment = 512;
+constexpr size_t kBufferAlignment = 512, kMostKeptBytes = 1 << 20;
 constexpr int64_t kCacheLineBytes = 64;
 
 // A mark is 0, or the number of a core plus 1, or kSeveralReaders; with kWritten if that core wrote the byte.
@@ -26,6 +26,13 @@ uint8_t* GlobalMemory::add(const void* contents, void* home, size_t bytes, size_
   buffer.home = home;
   std::copy_n(static_cast<const uint8_t*>(contents), bytes, buffer.data);
   return buffer.data;
+}
+
+void GlobalMemory::clear() {
+  for (Buffer& buffer : buffers_) {
+    if (buffer.storage.size() > kMostKeptBytes) buffer = {};
+  }
+  count_ = 0;
 }
 
 uint64_t GlobalMemory::total_bytes() const {

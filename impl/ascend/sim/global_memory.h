@@ -19,7 +19,7 @@ class GlobalMemory {
 
   // `home` is where an output is copied back to, and null for an input.
   uint8_t* add(const void* contents, void* home, size_t bytes, size_t skew_bytes);
-  void clear() { count_ = 0; }
+  void clear();
   uint64_t total_bytes() const;
 
   void begin_launch();
@@ -52,7 +52,7 @@ class GlobalMemory {
   void check_own_accesses(const Access& access);
 
   Pipes& pipes_;
-  std::deque<Buffer> buffers_;  // those from `count_` on are kept for their storage
+  std::deque<Buffer> buffers_;  // those from `count_` on are kept for their storage, if that is small
   size_t count_ = 0;
   uint8_t own_mark_ = 0;
   std::array<std::vector<Access>, kPipeCount> accesses_;  // this core's, to outputs
