@@ -22,10 +22,10 @@ class Buffers {
   int add_queue(Event filled, int depth, int count, int64_t bytes);
 
   // Each of these sets or waits for one flag, which `orders` the pipes unless it is omitted on trial.
-  Local allocate(int queue, bool orders);
-  void enqueue(int queue, Local tensor, const Call& call, bool orders);
-  Local dequeue(int queue, bool orders);
-  void free(int queue, Local tensor, const Call& call, bool orders);
+  Local allocate(int number, bool orders);
+  void enqueue(int number, Local tensor, const Call& call, bool orders);
+  Local dequeue(int number, bool orders);
+  void free(int number, Local tensor, const Call& call, bool orders);
 
  private:
   enum class State : uint8_t { kFree, kHeld, kQueued };

@@ -21,7 +21,7 @@ std::string text_of(const Call& call);
 [[noreturn]] void throw_fault(Rule rule, const std::string& what);
 
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(Rule rule, Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Rule rule, const Parts&... parts) {
   std::ostringstream text;
   (text << ... << parts);
   throw_fault(rule, text.str());
