@@ -15,3 +15,7 @@ dependencies:
   - nlohmann_json=3.12.0
   - fmt=12.1.0
   - dlpack=1.3
+  # For Python backends, where the python3 on PATH has no NumPy.
+  - python=3.14
+  - numpy=2.5.5
+  - ml_dtypes=0.5.4

@@ -7,3 +7,7 @@ dependencies:
   - clang-tools=22.1.0
   - clang=22.1.0
   - shellcheck=0.11.0
+  - ruff=0.16.9
+  - mypy=1.20.0
+  - python=3.14
+  - numpy=2.5.5  # for its types

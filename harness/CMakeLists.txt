@@ -6,19 +6,28 @@ target_link_libraries(slicecheck-interface INTERFACE dlpack::dlpack)
 
 # The generator's core links nothing but the reference, which needs only the standard library.
 add_library(slicecheck-generate STATIC
-  generate/edit.cpp generate/fill_value.cpp generate/generator.cpp generate/geometry.cpp generate/item_speller.cpp
-  generate/mutate.cpp generate/shrink.cpp generate/speller.cpp generate/translate.cpp)
+  generate/admit.cpp generate/edit.cpp generate/enumeration.cpp generate/fill_value.cpp generate/generator.cpp
+  generate/geometry.cpp generate/item_speller.cpp generate/mutate.cpp generate/shrink.cpp generate/sibling.cpp
+  generate/sides.cpp generate/small_scope.cpp generate/speller.cpp generate/sweep.cpp generate/translate.cpp)
 slicecheck_expose_folder(slicecheck-generate harness PUBLIC)
 target_link_libraries(slicecheck-generate PUBLIC slicecheck-reference)
 
+# What a worker needs, and what only the harness does.
+add_library(slicecheck-worker STATIC
+  cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/to_json.cpp
+  judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/traits.cpp judge/trial.cpp
+  run/nursery.cpp run/posix.cpp run/protocol.cpp run/serve.cpp)
+target_link_libraries(slicecheck-worker PUBLIC slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json)
 add_library(slicecheck-harness STATIC
-  cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/reader.cpp cases/to_json.cpp
-  judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/trial.cpp
-  report/files.cpp report/finding_text.cpp report/json_report.cpp report/model_report.cpp  report/text_report.cpp
-  run/interrupt.cpp run/library.cpp run/posix.cpp run/runner.cpp run/serve.cpp run/source.cpp run/worker.cpp
-  triage/features.cpp triage/investigator.cpp triage/triage.cpp triage/waivers.cpp)
-target_link_libraries(slicecheck-harness PUBLIC
-  slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
+  cases/reader.cpp
+  report/coverage.cpp report/files.cpp report/finding_text.cpp report/json_report.cpp report/model_report.cpp
+  report/text_report.cpp
+  run/interrupt.cpp run/library.cpp run/runner.cpp run/source.cpp run/worker.cpp
+  triage/features.cpp triage/finding.cpp triage/hangs.cpp triage/history.cpp triage/investigator.cpp triage/population.cpp
+  triage/prober.cpp triage/triage.cpp triage/waivers.cpp)
+target_link_libraries(slicecheck-harness PUBLIC slicecheck-worker rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
+find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
+set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
 
 add_executable(slicecheck cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/model.cpp  cli/options.cpp)
 set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -33,6 +42,7 @@ slicecheck_add_backend(simd slicecheck-planning)
 slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)
 slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
 target_sources(backend-cann PRIVATE backends/cann/libraries.cpp backends/cann/session.cpp)
+add_subdirectory(backends/python)
 if(SLICECHECK_PEERS)
   find_package(Eigen3 REQUIRED)
   find_package(Torch REQUIRED)
@@ -41,5 +51,6 @@ if(SLICECHECK_PEERS)
 endif()
 
 if(SLICECHECK_TESTS)
+  add_subdirectory(faults)
   add_subdirectory(tests)
 endif()

@@ -39,6 +39,7 @@ constexpr size_t ordinal(Enum value) {
 // Limits on a case from a file. Within them, no position or size overflows int64.
 inline constexpr size_t kMaxRank = 16;
 inline constexpr size_t kMaxEntries = 64;
+inline constexpr size_t kMaxEarlierCalls = 4096;
 inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 31;
 inline constexpr int64_t kMaxViewStride = int64_t{1} << 30;
 
@@ -69,6 +70,7 @@ struct Case {
   Data data;
   std::optional<Expect> expect;
   std::optional<Labels> labels;
+  std::vector<Case> earlier;  // calls to make first, in a fresh process; they have none of their own
   bool operator==(const Case&) const = default;
 };
 

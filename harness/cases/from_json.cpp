@@ -204,8 +204,8 @@ Expect read_expect(const Field& field, const Call& call) {
 }
 
 std::optional<Labels> read_labels(const Field& root) {
-  static const Keys kKnown{"format", "id",    "note", "source", "op",   "dialect",
-                           "dtype",  "shape", "args", "view",   "data", "expect"};
+  static const Keys kKnown{"format", "id",   "note", "source", "op",     "dialect",      "dtype",
+                           "shape",  "args", "view", "data",   "expect", "earlier_calls"};
   const auto text = [&](std::string_view key) { return root.find(key) ? root.at(key).text() : ""; };
   Json others = Json::object();
   for (const auto& member : root.json().items()) {
@@ -214,6 +214,22 @@ std::optional<Labels> read_labels(const Field& root) {
   Labels labels{text("id"), text("note"), text("source"), others.empty() ? "" : others.dump()};
   if (labels == Labels{}) return std::nullopt;
   return labels;
+}
+
+std::vector<Case> read_earlier_calls(const Field& field) {
+  if (!field.json().is_array()) field.fail_not("a list of cases");
+  if (field.json().size() > kMaxEarlierCalls)
+    field.fail(fmt::format("it has more than {} calls, the limit", kMaxEarlierCalls));
+  std::vector<Case> calls;
+  for (const Json& json : field.json()) {
+    try {
+      calls.push_back(case_from_json(json));
+    } catch (const InputError& error) {
+      field.fail(fmt::format("call {}: {}", calls.size() + 1, error.what()));
+    }
+    if (!calls.back().earlier.empty()) field.fail("an earlier call cannot have earlier calls of its own");
+  }
+  return calls;
 }
 
 }  // namespace
@@ -241,6 +257,7 @@ Case case_from_json(const Json& json) {
   if (const auto data = root.find("data")) c.data = read_data(*data, call);
   if (const auto expect = root.find("expect")) c.expect = read_expect(*expect, call);
   c.labels = read_labels(root);
+  if (const auto earlier = root.find("earlier_calls")) c.earlier = read_earlier_calls(*earlier);
   return c;
 }
 

@@ -89,6 +89,10 @@ Json case_to_json(const Case& c) {
     json["data"] = {{"seed", c.data.seed}};
   }
   if (c.expect) json["expect"] = expect_to_json(*c.expect, call);
+  for (const Case& earlier : c.earlier) {
+    json["earlier_calls"].push_back(case_to_json(earlier));
+    json["earlier_calls"].back().erase("format");
+  }
   if (!labels.note.empty()) json["note"] = labels.note;
   if (!labels.source.empty()) json["source"] = labels.source;
   if (!labels.other_keys.empty()) json.update(Json::parse(labels.other_keys));

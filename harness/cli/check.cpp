@@ -63,18 +63,19 @@ void check_output_paths(const Options& options) {
 }
 
 // Starts each backend in the first job. A default backend that does not load costs only itself.
-std::vector<Job> start_jobs(const Options& options, Collector& collector) {
+std::vector<Job> start_jobs(const Options& options, std::vector<Subject>& subjects) {
   std::vector<std::string> names = options.backends, modes;
   if (names.empty()) names.assign(kDefaultBackends.begin(), kDefaultBackends.end());
   std::vector<Job> jobs(options.jobs.value_or(default_jobs()));
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (std::find(names.begin(), name, *name) != name) continue;
     try {
-      const WorkerSpec spec{*name, library_of(*name), options.modes, options.timeout_seconds, options.verbose};
+      const WorkerSpec spec{*name, worker_command(*name, options.python), options.modes, options.timeout_seconds,
+                            options.verbose};
       auto first = std::make_unique<Worker>(spec);
       const BackendInfo info = first->start();
       modes.insert(modes.end(), info.modes.begin(), info.modes.end());
-      collector.add_backend(spec, info);
+      subjects.push_back({spec, info});
       for (Job& job : jobs) job.push_back(first ? std::exchange(first, nullptr) : std::make_unique<Worker>(spec));
     } catch (const LoadError& error) {
       const std::string message = fmt::format("the backend {} did not load: {}", *name, error.what());
@@ -87,34 +88,52 @@ std::vector<Job> start_jobs(const Options& options, Collector& collector) {
   return jobs;
 }
 
-Results run(const Options& options) {
-  const bool generated = options.paths.empty();
-  const uint64_t seed = options.seed ? *options.seed : std::random_device()(),
-                 cases = options.cases.value_or(UINT64_MAX);
-  std::unique_ptr<Source> source;
-  if (generated) {
-    source = std::make_unique<GeneratedSource>(options.scope, seed, cases);
+DeckSpec deck_for(const Options& options, const std::vector<Subject>& subjects) {
+  DeckSpec deck{.scope = options.scope};
+  for (const Subject& subject : subjects) deck.backends.push_back(subject.info.capabilities);
+  if (options.command == Command::kExhaust) {
+    deck.kind = DeckSpec::Kind::kSmallScope;
+    deck.bounds = {options.max_rank, options.max_side};
+  } else if (options.command == Command::kSweep) {
+    deck.kind = DeckSpec::Kind::kSweep;
+    deck.bounds = {options.max_length, options.max_step};
   } else {
-    source = std::make_unique<FileSource>(options.paths, options.scope, cases);
+    deck.seed = options.seed ? *options.seed : std::random_device()();
   }
-  Collector collector(options, *source);
-  std::vector<Job> jobs = start_jobs(options, collector);
+  return deck;
+}
+
+Results run(const Options& options) {
+  const uint64_t cases = options.cases.value_or(UINT64_MAX);
+  std::optional<FileSource> files;
+  if (!options.paths.empty()) files.emplace(options.paths, options.scope, cases);
+  std::vector<Subject> subjects;
+  std::vector<Job> jobs = start_jobs(options, subjects);
+  const DeckSpec spec = deck_for(options, subjects);
+  std::optional<DeckSource> dealt;
+  if (!files) dealt.emplace(spec, cases);
+  Source& source = files ? static_cast<Source&>(*files) : *dealt;
+  const bool random = dealt && dealt->deck().is_random();
+  if (dealt && !random) fmt::print(stderr, "slicecheck: the set has {}\n", cases_text(dealt->deck().size()));
 
   const Clock::time_point began = Clock::now();
-  const bool timed = options.seconds || (generated && !options.cases);
-  const auto allowed = std::chrono::duration_cast<Clock::duration>(Seconds(options.seconds.value_or(kDefaultSeconds)));
+  if (options.seconds || (random && !options.cases))
+    set_deadline(began +
+                 std::chrono::duration_cast<Clock::duration>(Seconds(options.seconds.value_or(kDefaultSeconds))));
   const auto elapsed = [&] { return Seconds(Clock::now() - began).count(); };
+  Collector collector(options, subjects, source, dealt ? &spec : nullptr);
   Progress progress;
   run_jobs(
-      jobs, *source, timed ? began + allowed : Clock::time_point::max(),
-      [&](const Batch& batch) { collector.add(batch); }, [&] { progress.show(collector, elapsed()); });
+      jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress.show(collector, elapsed()); });
   jobs.clear();
 
   Results results = collector.finish();
-  if (generated) results.seed = seed;
+  results.scope = options.scope;
+  if (random) results.seed = spec.seed;
+  if (dealt && !random) results.set = {dealt->deck().description(), dealt->deck().size()};
   results.seconds = elapsed();
   results.interrupted = interrupt_count() > 0;
-  if (results.counts().cases() == 0 && !results.interrupted)
+  if (results.counts().cases() == 0 && !results.interrupted && files)
     throw InputError(fmt::format("no case to run in {}", fmt::join(options.paths, ", ")));
   return results;
 }
@@ -127,8 +146,8 @@ int exit_status(const Options& options, const Results& results) {
     fmt::print(stderr, "slicecheck: the backend {} ran no case\n", backend.name);
     idle |= !options.backends.empty();
   }
-  // Fuzzing has no end to fall short of. A replay that was cut short has not shown that all conform.
-  const bool incomplete = results.interrupted && !options.paths.empty();
+  // Fuzzing has no end to fall short of. Any other run that was cut short has not shown that all conform.
+  const bool incomplete = results.interrupted && !results.seed;
   return findings ? int{kExitFindings} : idle ? int{kExitBackend} : incomplete ? kExitInterrupted : int{kExitConform};
 }
 

@@ -7,42 +7,110 @@
 #include "reference/reference.h"
 
 namespace slicecheck {
+namespace {
 
-void Collector::add_backend(const WorkerSpec& spec, const BackendInfo& info) {
-  results_.backends.push_back({spec.name, info});
-  triages_.push_back(std::make_unique<Triage>(spec, info, options_.scope));
-}
+// Rounds of triage start early and grow, and none holds more hits than this.
+constexpr uint64_t kFirstRound = 512, kLongestRound = 65536;
+constexpr size_t kMostWaiting = 8192, kMostWaitingFromFiles = 512;
 
-void Collector::add(const Batch& batch) {
-  for (size_t backend = 0; backend < triages_.size(); ++backend) add_results(batch, backend);
-  for (size_t i = 0; i < batch.size; ++i) {
-    const Record& record = batch.results.front().records[i];
-    if (record.validity == Validity::kUnspecified && options_.command == Command::kCompare)
-      look_for_disagreement(batch, i);
-    if (record.validity != Validity::kValid || record.op != Op::kSlice) continue;
-    Results::Slices& slices = results_.slices_by_rank.at(record.rank);
-    ++slices.valid;
-    slices.non_empty += record.selects_nothing ? 0 : 1;
+}  // namespace
+
+Collector::Collector(const Options& options, const std::vector<Subject>& subjects, const Source& source,
+                     const DeckSpec* deck)
+    : options_(options), source_(source), from_files_(deck == nullptr), next_round_at_(kFirstRound) {
+  for (const auto& [spec, info] : subjects) {
+    results_.backends.push_back({spec.name, info});
+    const DeckSpec typical = deck != nullptr ? *deck : DeckSpec{.backends = {info.capabilities}};
+    examiners_.push_back(
+        std::make_unique<Examiner>(spec, info, options.scope, typical,
+                                   [this](uint64_t index, size_t count) { return cases_before(index, count); }));
   }
 }
 
-void Collector::add_results(const Batch& batch, size_t backend) {
-  const auto& [records, reasons] = batch.results[backend];
-  Tally& tally = results_.backends[backend].tally;
+std::vector<Case> Collector::cases_before(uint64_t index, size_t count) const {
+  const uint64_t oldest = from_files_ ? cases_ - recent_.size() : 0;
+  std::vector<Case> cases;
+  for (uint64_t at = std::max(oldest, index - std::min<uint64_t>(index, count)); at < index; ++at) {
+    cases.push_back(from_files_ ? recent_[at - oldest] : source_.at({at}, 0).c);
+  }
+  return cases;
+}
+
+void Collector::add(const Batch& batch) {
   for (size_t i = 0; i < batch.size; ++i) {
-    const Record& record = records[i];
-    bool known = false;
-    if (record.verdict == Verdict::kUnsupported) ++tally.unsupported_by_reason[reasons.at(record.reason)];
-    if (is_finding(record.verdict)) {
-      Finding& finding = triages_[backend]->add(source_.at(batch, i), record.verdict, tally.all.ran());
-      known = finding.waiver != nullptr;
-      if (finding.count == 1 && !known) {
-        ++finding_count_;
-        if (options_.corpus)
-          finding.saved_as = save_finding(*options_.corpus, results_.backends[backend].name, finding);
-      }
+    for (size_t backend = 0; backend < examiners_.size(); ++backend) add_record(batch, backend, i);
+    const Record& record = batch.results.front().records[i];
+    if (record.validity == Validity::kUnspecified && options_.command == Command::kCompare)
+      look_for_disagreement(batch, i);
+    if (record.validity == Validity::kValid && record.op == Op::kSlice) {
+      Results::Slices& slices = results_.slices_by_rank.at(record.rank);
+      ++slices.valid;
+      slices.non_empty += record.selects_nothing ? 0 : 1;
     }
-    tally.add(record, known);
+    if (from_files_) {
+      recent_.push_back({batch.filed[i].c.call, {batch.filed[i].c.data.seed}});
+      if (recent_.size() > kMaxEarlierCalls) recent_.pop_front();
+    }
+    const auto is_full = [&](const std::unique_ptr<Examiner>& examiner) {
+      return examiner->triage.waiting() >= (from_files_ ? kMostWaitingFromFiles : kMostWaiting);
+    };
+    if (++cases_ >= next_round_at_ || std::ranges::any_of(examiners_, is_full)) settle();
+  }
+  for (size_t backend = 0; backend < examiners_.size(); ++backend) poll_hangs(backend, false);
+}
+
+void Collector::add_record(const Batch& batch, size_t backend, size_t position) {
+  const Batch::Results& results = batch.results[backend];
+  const Record& record = results.records[position];
+  Tally& tally = results_.backends[backend].tally;
+  if (record.verdict == Verdict::kUnsupported) ++tally.unsupported_by_reason[results.reasons.at(record.reason)];
+  if (!is_finding(record.verdict)) return tally.add(record, false);
+
+  Hit hit{source_.at(batch, position), record, batch.first + position, tally.all.ran()};
+  if (record.verdict == Verdict::kTimeout && record.worker_died) return examiners_[backend]->hangs.add(std::move(hit));
+  tally.add(record, examiners_[backend]->triage.add(std::move(hit)));
+}
+
+void Collector::poll_hangs(size_t backend, bool wait) {
+  Tally& tally = results_.backends[backend].tally;
+  examiners_[backend]->hangs.poll(wait, [&](Hit hit, const Outcome& outcome) {
+    const Record record = hit.record = record_of(hit.filed.c, reference::resolve(hit.filed.c.call), outcome);
+    const bool hung = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
+    if (outcome.verdict == Verdict::kUnsupported)
+      ++tally.unsupported_by_reason[std::string(outcome.reason.empty() ? "no reason given" : outcome.reason)];
+    tally.add(record, is_finding(outcome.verdict) && !hung && examiners_[backend]->triage.add(std::move(hit)));
+  });
+}
+
+void Collector::settle() {
+  next_round_at_ = cases_ + std::min(3 * cases_, kLongestRound);
+  finding_count_ = 0;
+  for (size_t backend = 0; backend < examiners_.size(); ++backend) {
+    Examiner& examiner = *examiners_[backend];
+    examiner.triage.settle(from_files_ ? 0 : cases_);
+    std::vector<Finding>& findings = results_.backends[backend].findings = examiner.triage.findings();
+    if (std::optional<Finding> hang = examiner.hangs.finding(examiner.population)) findings.push_back(*std::move(hang));
+    std::ranges::stable_sort(findings, {}, &Finding::first_at);
+    finding_count_ += std::ranges::count(findings, nullptr, &Finding::waiver);
+  }
+  if (options_.corpus) save_findings();
+}
+
+// A file that this run made goes again if its finding has got a smaller case, or has turned out to be part of another.
+void Collector::save_findings() {
+  std::set<std::filesystem::path> outdated = saved_;
+  for (BackendResults& backend : results_.backends) {
+    for (Finding& finding : backend.findings) {
+      if (finding.waiver != nullptr) continue;
+      const auto [file, is_new] = save_finding(*options_.corpus, backend.name, finding);
+      finding.saved_as = file;
+      outdated.erase(file);
+      if (is_new) saved_.insert(file);
+    }
+  }
+  for (const std::filesystem::path& file : outdated) {
+    std::filesystem::remove(file);
+    saved_.erase(file);
   }
 }
 
@@ -66,8 +134,8 @@ void Collector::look_for_disagreement(const Batch& batch, size_t position) {
 Evidence Collector::answers_to(const Case& c) {
   Evidence answers;
   std::vector<Outcome> earlier;
-  for (size_t backend = 0; backend < triages_.size(); ++backend) {
-    Outcome outcome = triages_[backend]->investigator().look_at(c);
+  for (size_t backend = 0; backend < examiners_.size(); ++backend) {
+    Outcome outcome = examiners_[backend]->triage.prober().look_at(c);
     if (outcome.verdict != Verdict::kUnspecified) continue;
     const bool other_elements = std::ranges::any_of(earlier, [&](const Outcome& other) {
       return other.evidence == outcome.evidence && other.digest != outcome.digest;
@@ -80,10 +148,9 @@ Evidence Collector::answers_to(const Case& c) {
 }
 
 Results Collector::finish() {
-  for (size_t backend = 0; backend < triages_.size(); ++backend) {
-    const std::deque<Finding>& findings = triages_[backend]->findings();
-    results_.backends[backend].findings.assign(findings.begin(), findings.end());
-  }
+  settle();  // this goes on beside the wait for a hang
+  for (size_t backend = 0; backend < examiners_.size(); ++backend) poll_hangs(backend, true);
+  settle();
   for (auto& [label, disagreement] : results_.disagreements) disagreement.answers = answers_to(disagreement.simplest);
   return std::move(results_);
 }

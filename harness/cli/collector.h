@@ -1,39 +1,69 @@
 // Builds a run's results from its batches.
 #pragma once
 
+#include <deque>
+#include <filesystem>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "harness/cli/options.h"
 #include "harness/report/results.h"
 #include "harness/run/source.h"
+#include "harness/triage/hangs.h"
 #include "harness/triage/triage.h"
 
 namespace slicecheck {
 
+struct Subject {
+  WorkerSpec spec;
+  BackendInfo info;
+};
+
 class Collector {
  public:
-  Collector(const Options& options, const Source& source) : options_(options), source_(source) {}
+  // `deck` is null if the cases are from files.
+  Collector(const Options& options, const std::vector<Subject>& subjects, const Source& source, const DeckSpec* deck);
 
-  void add_backend(const WorkerSpec& spec, const BackendInfo& info);
-  // Batches come in case order. A new finding is saved at once, so that it outlives a killed run.
+  // Batches come in case order. Findings are made, and saved, after fixed numbers of cases, so they do not depend on
+  // how the cases were batched, and they outlive a killed run.
   void add(const Batch& batch);
 
-  uint64_t case_count() const { return results_.counts().cases(); }
+  uint64_t case_count() const { return cases_; }
   size_t finding_count() const { return finding_count_; }
 
   Results finish();
 
  private:
-  void add_results(const Batch& batch, size_t backend);
+  struct Examiner {
+    Examiner(const WorkerSpec& spec, const BackendInfo& info, const Scope& scope, const DeckSpec& typical,
+             Triage::Lookback lookback)
+        : population(typical, info.capabilities),
+          triage(spec, info, scope, population, std::move(lookback)),
+          hangs(spec, info, scope) {}
+
+    Population population;
+    Triage triage;
+    Hangs hangs;
+  };
+
+  std::vector<Case> cases_before(uint64_t index, size_t count) const;
+  void add_record(const Batch& batch, size_t backend, size_t position);
+  void poll_hangs(size_t backend, bool wait);
+  void settle();
+  void save_findings();
   void look_for_disagreement(const Batch& batch, size_t position);
   Evidence answers_to(const Case& c);
 
   const Options& options_;
   const Source& source_;
+  const bool from_files_;
   Results results_;
-  std::vector<std::unique_ptr<Triage>> triages_;  // one for each backend
+  std::vector<std::unique_ptr<Examiner>> examiners_;  // one for each backend
+  uint64_t cases_ = 0, next_round_at_;
+  std::deque<Case> recent_;  // of files, which cannot be read again: the cases up to the latest
   size_t finding_count_ = 0;
+  std::set<std::filesystem::path> saved_;  // the files that this run has made
 };
 
 }  // namespace slicecheck

@@ -5,7 +5,7 @@
 
 namespace slicecheck {
 
-// fuzz, replay and compare, which differ only in where the cases come from and in what is printed.
+// fuzz, replay, compare, exhaust and sweep, which differ only in where the cases come from and in what is printed.
 int check_backends(const Options& options);
 
 int model_costs(const Options& options);

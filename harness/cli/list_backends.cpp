@@ -9,7 +9,9 @@
 namespace slicecheck {
 namespace {
 
-std::string dialects_text(const DialectSet& dialects) {
+std::string dialects_text(const Capabilities& backend, Op op) {
+  const DialectSet& dialects = backend.native(op);
+  if (backend.targets(op).none()) return "none";
   if (dialects.all()) return "all";
   std::string text;
   for (size_t i = 0; i < dialects.size(); ++i) {
@@ -28,15 +30,17 @@ int list_backends() {
     const std::string name(known);
     rows.push_back({name, std::ranges::count(kDefaultBackends, known) > 0 ? "yes" : "no"});
     try {
-      const BackendInfo info = Worker({name, library_of(name)}).start();
-      rows.back().insert(rows.back().end(), {info.version, dialects_text(info.slice_dialects),
-                                             dialects_text(info.fill_dialects), std::to_string(info.dtypes.count())});
+      const BackendInfo info = Worker({name, worker_command(name, "")}).start();
+      rows.back().insert(rows.back().end(), {info.version, dialects_text(info.capabilities, Op::kSlice),
+                                             dialects_text(info.capabilities, Op::kFill),
+                                             std::to_string(info.capabilities.dtypes.count())});
     } catch (const LoadError& error) {
       rows.back().emplace_back("missing");
       failures += fmt::format("{} did not load: {}\n", name, error.what());
     }
   }
-  fmt::print("{}\n{}Your own kernel: --backend plugin:FILE.so\n", table_text(rows, rows.front().size()), failures);
+  fmt::print("{}\n{}Your own kernel: --backend plugin:FILE.so or py:FILE.py\n", table_text(rows, rows.front().size()),
+             failures);
   return kExitConform;
 }
 

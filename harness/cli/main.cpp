@@ -1,15 +1,20 @@
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 #include <string_view>
 
 #include "harness/cli/commands.h"
-#include "harness/run/board.h"
 #include "harness/run/library.h"
+#include "harness/run/nursery.h"
 #include "harness/run/serve.h"
 
 int main(int argc, char** argv) {
   using namespace slicecheck;
-  if (argc == 3 && std::string_view(argv[1]) == kWorkerFlag) serve(argv[2]);
+  if (argc == 3 && std::string_view(argv[1]) == kWorkerFlag) {
+    become_worker(fork);
+    serve([&] { return load_backend(argv[2]); });
+  }
   try {
     const std::optional<Options> options = parse_options(argc, argv);
     if (!options) return kExitConform;

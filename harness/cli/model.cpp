@@ -38,10 +38,10 @@ ModelRow sizes_of(const Call& call, const Ruling& ruling) {
           .wanted_bytes = block_bytes(selected_layout(input, ruling.selection), width) + block_bytes(output, width)};
 }
 
-struct Subject {
-  Subject(const std::string& typed, const Options& options)
+struct Modeller {
+  Modeller(const std::string& typed, const Options& options)
       : name(typed),
-        worker({typed, library_of(typed), options.modes, options.timeout_seconds, options.verbose}),
+        worker({typed, worker_command(typed, options.python), options.modes, options.timeout_seconds, options.verbose}),
         info(worker.start()) {}
 
   std::string name;
@@ -49,24 +49,24 @@ struct Subject {
   BackendInfo info;
 };
 
-void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<Subject>& subjects,
+void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<Modeller>& modellers,
                 ModelResults& results) {
   ModelRow row = sizes_of(c.call, ruling);
   row.id = id;
-  for (Subject& subject : subjects) {
+  for (Modeller& modeller : modellers) {
     std::vector<ModelledCall> calls;
-    const Verdict verdict = subject.worker.model(c, calls).verdict;
+    const Verdict verdict = modeller.worker.model(c, calls).verdict;
     if (verdict != Verdict::kPass) {
-      results.others.push_back({id, subject.name, verdict});
+      results.others.push_back({id, modeller.name, verdict});
       continue;
     }
     for (const ModelledCall& call : calls) {
-      row.backend = subject.name;
-      row.mode = subject.info.modes.empty() ? "" : subject.info.modes.at(call.mode);
+      row.backend = modeller.name;
+      row.mode = modeller.info.modes.empty() ? "" : modeller.info.modes.at(call.mode);
       row.model = call.model;
       row.paths.clear();
-      for (size_t path = 0; path < subject.info.paths.size(); ++path) {
-        if ((call.paths >> path & 1U) != 0) row.paths.push_back(subject.info.paths[path]);
+      for (size_t path = 0; path < modeller.info.paths.size(); ++path) {
+        if ((call.paths >> path & 1U) != 0) row.paths.push_back(modeller.info.paths[path]);
       }
       results.rows.push_back(row);
     }
@@ -78,11 +78,11 @@ void model_case(const std::string& id, const Case& c, const Ruling& ruling, std:
 int model_costs(const Options& options) {
   check_report_paths(options);
   CaseReader reader(options.paths);
-  std::deque<Subject> subjects;
+  std::deque<Modeller> modellers;
   std::vector<std::string> modes;
   for (const std::string& name : options.backends.empty() ? std::vector<std::string>{"ascend-sim"} : options.backends) {
     try {
-      const BackendInfo& info = subjects.emplace_back(name, options).info;
+      const BackendInfo& info = modellers.emplace_back(name, options).info;
       modes.insert(modes.end(), info.modes.begin(), info.modes.end());
     } catch (const LoadError& error) {
       throw LoadError(fmt::format("the backend {} did not load: {}", name, error.what()));
@@ -97,16 +97,16 @@ int model_costs(const Options& options) {
     const Ruling ruling = reference::resolve(c.call);
     if (!options.scope.holds(c.call) || !ruling.valid()) continue;
     any_case = true;
-    model_case(c.labels && !c.labels->id.empty() ? c.labels->id : filed->origin, c, ruling, subjects, results);
+    model_case(c.labels && !c.labels->id.empty() ? c.labels->id : filed->origin, c, ruling, modellers, results);
   }
   if (!any_case) throw InputError(fmt::format("no valid case to model in {}", fmt::join(options.paths, ", ")));
   for (const std::string& report : options.reports) write_whole(report, model_json(results));
   std::fputs(model_text(results).c_str(), stdout);
 
   if (std::ranges::any_of(results.others, is_finding, &Unmodelled::verdict)) return kExitFindings;
-  for (const Subject& subject : subjects) {
-    if (std::ranges::count(results.rows, subject.name, &ModelRow::backend) == 0)
-      throw LoadError(fmt::format("the backend {} modelled no case", subject.name));
+  for (const Modeller& modeller : modellers) {
+    if (std::ranges::count(results.rows, modeller.name, &ModelRow::backend) == 0)
+      throw LoadError(fmt::format("the backend {} modelled no case", modeller.name));
   }
   return kExitConform;
 }

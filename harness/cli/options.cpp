@@ -56,7 +56,8 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
     app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
   };
   add_list("--backend", options.backends, "NAME",
-           "One that `backends` lists, or plugin:FILE.so; repeat it for several (default: " + default_backends + ")");
+           "One that `backends` lists, plugin:FILE.so or py:FILE.py; repeat it for several (default: " +
+               default_backends + ")");
   add_list("--mode", options.modes, "NAME", "Run only this mode of the backends that have it; repeat it for several");
   add_list("--report", options.reports, "FILE.json", "Write a report");
   const auto read_op = [&](const std::string& typed) {
@@ -69,6 +70,9 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
 
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
                      "How long one call may take (default: 10)");
+  app.add_option("--python", options.python,
+                 "The interpreter for Python backends (default: python3 if it has NumPy, else our own)")
+      ->type_name("PATH");
   app.add_flag("--verbose", options.verbose, "Show what backends print");
 }
 
@@ -116,6 +120,21 @@ std::optional<Options> parse_options(int argc, char** argv) {
   compare.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: random cases)")->type_name("");
   add_run_options(compare, options);
   add_fuzz_options(compare, options);
+
+  CLI::App& exhaust =
+      add_command("exhaust", Command::kExhaust, "Run every case of a small scope, and say what that proves");
+  add_run_options(exhaust, options);
+  add_number<int64_t>(exhaust, "--max-rank", options.max_rank, 0, 4, "a whole number from 0 to 4",
+                      "The greatest rank, and number of entries (default: 2)");
+  add_number<int64_t>(exhaust, "--max-side", options.max_side, 1, 16, "a whole number from 1 to 16",
+                      "The longest side (default: 3)");
+
+  CLI::App& sweep = add_command("sweep", Command::kSweep, "Run one row at every length, width, step and alignment");
+  add_run_options(sweep, options);
+  add_number<int64_t>(sweep, "--max-length", options.max_length, 1, 8192, "a whole number from 1 to 8192",
+                      "The longest row, in elements (default: 130)");
+  add_number<int64_t>(sweep, "--max-step", options.max_step, 1, 64, "a whole number from 1 to 64",
+                      "The longest step (default: 17)");
 
   CLI::App& model =
       add_command("model", Command::kModel, "Show what cases would cost on a device, by a simulator's model");

@@ -32,4 +32,13 @@ void flip_mask(Call& call, reference::Mask mask, size_t position) {
   list[position] ^= 1;
 }
 
+int64_t* some_number(Rng& rng, SliceArgs& args, Role wanted) {
+  int64_t* chosen = nullptr;
+  size_t seen = 0;
+  for_each_number(args, [&](int64_t& number, Role role, size_t /*entry*/) {
+    if (role == wanted && rng.below(++seen) == 0) chosen = &number;
+  });
+  return chosen;
+}
+
 }  // namespace slicecheck

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/cases/case.h"
+#include "harness/generate/rng.h"
 
 namespace slicecheck {
 
@@ -40,6 +41,9 @@ void for_each_number(Args& args, Visit visit) {
     visit_list(args.padding->upper, Role::kPadding);
   }
 }
+
+// One of those with this role, or null.
+int64_t* some_number(Rng& rng, SliceArgs& args, Role wanted);
 
 inline uint64_t magnitude(int64_t value) { return value < 0 ? 0 - static_cast<uint64_t>(value) : value; }
 

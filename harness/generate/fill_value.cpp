@@ -23,9 +23,18 @@ Real draw_tie(Rng& rng, Dtype dtype) {
   return middle * (1 + rng.one_of<Real>({0, 0, 0x1p-22L, -0x1p-22L, 0x1p-40L, -0x1p-40L, 0x1p-60L}));
 }
 
+// One byte throughout, or all but one byte: where a kernel may take memset for a fill.
+uint64_t draw_even_bytes(Rng& rng, int64_t width) {
+  const uint64_t even = (rng.percent(50) ? 0 : rng.percent(30) ? 0xff : rng.below(256)) * 0x0101010101010101;
+  if (rng.percent(30)) return even;
+  const uint64_t other = 1 + rng.below(255);
+  return even ^ other << (8 * rng.below(width));
+}
+
 Real draw_real(Rng& rng, Dtype target, Dtype source) {
   constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
   const size_t kind = rng.below(100);
+  if (kind < 6) return decode_code(target, draw_even_bytes(rng, width_bytes(target)));
   if (kind < 30) return decode_code(target, rng.bits());
   if (kind < 45) return static_cast<Real>(rng.between(-3, 130));
   if (kind < 55) return static_cast<Real>(rng.between(-1000, 1000)) / 10;

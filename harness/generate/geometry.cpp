@@ -11,65 +11,6 @@
 namespace slicecheck {
 namespace {
 
-// Sizes come in tiers, weighted by their bytes so that each takes a like share of the time. Tiny cases test the rules,
-// vector cases the lengths around a few vectors, and tile cases the thresholds from 4 KiB to 4 MiB.
-constexpr size_t kVectorPerMille = 250, kTilePerMille = 20;
-
-int64_t draw_vector_length(Rng& rng, int64_t width) {
-  if (rng.percent(50)) return rng.between(1, 288 / width);
-  const int64_t bytes = rng.one_of({16, 32, 48, 64, 96, 128, 256, 512, 1024});
-  return std::max<int64_t>(1, bytes / width + rng.between(-1, 1));
-}
-
-// Each doubling is half as likely as the one before.
-int64_t draw_tile_length(Rng& rng, int64_t width) {
-  const int64_t octave = (int64_t{4096} << std::countr_zero(rng.bits() | 1024U)) / width;
-  return rng.percent(50) ? octave + rng.between(-1, 1) : rng.between(octave * 3 / 4, octave * 5 / 4);
-}
-
-// The sides of a tensor. Of a `long` axis, the side is the number of elements to select from it.
-struct Sides {
-  Ints sizes;
-  uint32_t long_axes = 0;
-
-  void set_long(int64_t axis, int64_t count) {
-    sizes[axis] = count;
-    long_axes |= 1U << axis;
-  }
-};
-
-Sides draw_sides(Rng& rng, const Grammar& grammar, int64_t width) {
-  const size_t tier = rng.below(1000);
-  const bool tiny = tier >= kVectorPerMille + kTilePerMille;
-  int64_t rank =
-      tiny ? rng.one_of({1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8}) : rng.one_of({1, 1, 2, 2, 2, 3, 3, 4, 5});
-  if (tiny && rng.percent(2)) rank = 0;
-  if (rank < grammar.min_rank || rank > grammar.max_rank) rank = rng.between(grammar.min_rank, grammar.max_rank);
-
-  constexpr std::array<int64_t, 9> kLongestSide{0, 12, 8, 6, 5, 4, 3, 3, 3};
-  Sides sides{Ints(rank)};
-  for (int64_t& size : sides.sizes) size = rng.between(1, tiny ? kLongestSide[rank] : 3);
-  if (tiny) return sides;
-
-  const int64_t inner = rank - 1;
-  if (tier >= kTilePerMille) {  // one long row, or many short ones such as pixels
-    const int64_t axis = rank > 1 && rng.percent(25) ? inner - 1 : inner;
-    sides.sizes[inner] = rng.between(1, 5);
-    sides.set_long(axis, draw_vector_length(rng, width));
-    return sides;
-  }
-  int64_t elements = draw_tile_length(rng, width);
-  for (int64_t& size : sides.sizes) size = rng.percent(25) ? 2 : 1;
-  sides.sizes[inner] = 1;
-  elements /= reference::element_count(sides.sizes);
-  const int64_t row = rank == 1 || rng.percent(30) ? elements
-                      : rng.percent(30)            ? rng.between(1, 4)
-                                                   : draw_vector_length(rng, width);
-  sides.set_long(inner, row);
-  if (row < elements) sides.set_long(rng.between(0, inner - 1), elements / row);
-  return sides;
-}
-
 class CutDrawer {
  public:
   CutDrawer(Rng& rng, const Call& call)
@@ -92,13 +33,30 @@ class CutDrawer {
   // A cut of `size` elements. Makes `size` that of an axis with room for them, at most `growth` times as long.
   Cut around(int64_t& size, int64_t& growth) {
     const int64_t count = size;
-    int64_t step = rng_.percent(92) ? rng_.one_of({1, 1, 1, 1, 2, 2, 3, 4}) : rng_.between(5, 17);
+    int64_t step = rng_.percent(86)   ? rng_.one_of({1, 1, 1, 1, 1, 2, 2, 3, 4})
+                   : rng_.percent(50) ? rng_.one_of({8, 16, 16, 17})
+                                      : rng_.between(5, 17);
     if (step > growth) step = 1;
     growth /= step;
-    const int64_t margin = std::min<int64_t>(count, 9);
+    const int64_t margin = std::min<int64_t>(count, rng_.percent(80) ? 9 : 66);
     const int64_t low = rng_.percent(50) ? 0 : rng_.between(1, margin);
     size = low + (count - 1) * step + 1 + (rng_.percent(50) ? 0 : rng_.between(1, std::max(margin, step)));
     return directed(size, low, step, count);
+  }
+
+  // A cut of `size` elements that leaves a gap, so that the axis merges with no other. Sets `size` as around() does.
+  Cut rough(int64_t& size) {
+    const int64_t count = size, step = rng_.percent(30) ? 2 : 1, low = step == 1 ? rng_.between(0, 1) : 0;
+    size = step == 1 ? count + 1 : 2 * count - 1;
+    return directed(size, low, step, count);
+  }
+
+  // A few elements of a long axis: far apart, or together and far from one end.
+  Cut sparse(int64_t size) {
+    const int64_t count = rng_.between(2, 4), longest = (size - 1) / (count - 1);
+    const int64_t step = rng_.percent(50) ? 1 : rng_.percent(50) ? longest : rng_.between(1, longest);
+    const int64_t room = size - 1 - (count - 1) * step;
+    return directed(size, rng_.percent(50) ? room : rng_.percent(50) ? 0 : rng_.between(0, room), step, count);
   }
 
   Cut nothing() {
@@ -138,22 +96,27 @@ Selection draw_cldnn_reshape(Rng& rng, Ints& shape) {
 
 }  // namespace
 
-Selection draw_selection(Rng& rng, Call& call) {
+Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
   if (call.dialect == Dialect::kCldnn && rng.percent(8)) return draw_cldnn_reshape(rng, call.shape);
   const Grammar& grammar = grammar_of(call.dialect);
-  Sides sides = draw_sides(rng, grammar, width_bytes(call.dtype));
+  Sides sides = draw_sides(rng, grammar, width_bytes(call.dtype), sizing);
   Ints& shape = call.shape = std::move(sides.sizes);
 
   CutDrawer drawer(rng, call);
   Selection selection;
   selection.reserve(shape.size() + 3);
-  int64_t growth = reference::element_count(shape) > 2048 ? 4 : 17;
+  const int64_t elements = reference::element_count(shape);
+  int64_t growth = elements <= 2048 || (elements <= 70'000 && sizing.slow_calls) ? 17 : 4;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    selection.push_back((sides.long_axes >> axis & 1U) != 0 ? drawer.around(shape[axis], growth)
-                                                            : drawer.inside(shape[axis]));
+    using enum Sides::Use;
+    const Sides::Use use = sides.uses[axis];
+    selection.push_back(use == kAny     ? drawer.inside(shape[axis])
+                        : use == kTaken ? drawer.around(shape[axis], growth)
+                        : use == kRough ? drawer.rough(shape[axis])
+                                        : drawer.sparse(shape[axis]));
   }
 
-  if (grammar.empty && !shape.empty() && rng.percent(10)) {
+  if (grammar.empty && !shape.empty() && rng.percent(elements < 4096 ? 10 : 1)) {
     const size_t axis = rng.below(shape.size());
     selection[axis] = drawer.nothing();
     if (rng.percent(40)) shape[axis] = 0;
@@ -169,8 +132,8 @@ Selection draw_selection(Rng& rng, Call& call) {
   return selection;
 }
 
-Ints draw_fill_shape(Rng& rng, Dtype dtype) {
-  Ints shape = draw_sides(rng, Grammar{}, width_bytes(dtype)).sizes;
+Ints draw_fill_shape(Rng& rng, Dtype dtype, const Sizing& sizing) {
+  Ints shape = draw_sides(rng, Grammar{}, width_bytes(dtype), sizing).sizes;
   if (!shape.empty() && rng.percent(6)) shape[rng.below(shape.size())] = 0;
   return shape;
 }
@@ -189,10 +152,16 @@ reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
   if (rng.percent(30)) rng.shuffle(order);
 
   reference::View view{.strides = Ints(shape.size())};
-  int64_t pitch = 1, gaps_left = 2;  // each gap can double the buffer
+  // Each gap can double the buffer. Sometimes there is one on every axis, so that none merge.
+  const bool all_gaps = reference::element_count(shape) <= 1024 && rng.percent(12);
+  int64_t pitch = 1, gaps_left = 2;
   for (const int64_t axis : order) {
-    if (gaps_left > 0 && rng.percent(35)) {
+    if (all_gaps) {
+      pitch += pitch > 1 || rng.percent(50) ? 1 : 0;
+    } else if (gaps_left > 0 && rng.percent(35)) {
+      const int64_t packed = pitch;
       pitch += rng.between(1, pitch == 1 ? 3 : std::min<int64_t>(pitch, 17));
+      if (packed > 8 && rng.percent(25)) pitch = (pitch + 15) / 16 * 16;  // an aligned pitch
       --gaps_left;
     }
     int64_t stride = pitch;

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "harness/cases/case.h"
-#include "harness/generate/rng.h"
+#include "harness/generate/sides.h"
 
 namespace slicecheck {
 
 // Sets the shape of `call` from its dialect, dtype and index width, and returns a selection that the dialect can say.
 // The selection comes first and its spelling later, because independent random bounds nearly always select nothing.
-Selection draw_selection(Rng& rng, Call& call);
+Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing = {});
 
-Ints draw_fill_shape(Rng& rng, Dtype dtype);
+Ints draw_fill_shape(Rng& rng, Dtype dtype, const Sizing& sizing = {});
 
 struct ViewKinds {
   bool backward, overlapping;

@@ -15,15 +15,6 @@ using enum reference::Mask;
 // Each returns false, having changed nothing, if it does not apply.
 using Mutation = bool (*)(Rng&, Call&);
 
-int64_t* some_number(Rng& rng, SliceArgs& args, Role wanted) {
-  int64_t* chosen = nullptr;
-  size_t seen = 0;
-  for_each_number(args, [&](int64_t& number, Role role, size_t /*entry*/) {
-    if (role == wanted && rng.below(++seen) == 0) chosen = &number;
-  });
-  return chosen;
-}
-
 bool zero_step(Rng& rng, Call& call) {
   int64_t* step = some_number(rng, call.slice, Role::kStep);
   if (step != nullptr) *step = 0;

@@ -13,10 +13,10 @@ namespace slicecheck {
 
 inline rc::Seq<Case> shrinks_of(const Case& c) { return rc::seq::fromContainer(smaller(c)); }
 
-inline rc::Gen<Case> any_case(const Scope& scope = {}) {
+inline rc::Gen<Case> any_case(const Scope& scope = {}, std::vector<Capabilities> backends = {}) {
   const auto seed = rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>()));
-  const auto draw = [generator = std::make_shared<Generator>(scope)](uint64_t value) {
-    return generator->draw(value, 0);
+  const auto draw = [generator = std::make_shared<Generator>(scope, std::move(backends))](uint64_t value) {
+    return generator->draw(value, kOpeningCases);
   };
   return rc::gen::shrink(rc::gen::map(seed, draw), [](const Case& c) { return shrinks_of(c); });
 }

@@ -8,8 +8,9 @@
 #include <ranges>
 #include <span>
 
-#include "harness/generate/translate.h"
+#include "harness/generate/admit.h"
 #include "reference/fill/number.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -58,8 +59,21 @@ std::vector<std::string> names_in(const char* const* list) {
   return names;
 }
 
+Capabilities capabilities_of(const slicecheck_backend& backend) {
+  const slicecheck_limits& given = backend.limits;
+  const auto or_none = [](int64_t limit, int64_t none) { return limit > 0 ? limit : none; };
+  const auto takes = [&](slicecheck_refusal refusal) { return (given.refusals & refusal) == 0; };
+  return {{backend.slice_dialects, backend.fill_dialects},
+          {backend.translated_slice_dialects, backend.translated_fill_dialects},
+          backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
+          {given.min_rank, or_none(given.max_rank, kMaxRank), or_none(given.max_elements, INT64_MAX),
+           or_none(given.max_step, INT64_MAX), takes(SLICECHECK_NO_NEGATIVE_STEPS), takes(SLICECHECK_NO_VIEWS),
+           takes(SLICECHECK_NO_NEGATIVE_STRIDES), takes(SLICECHECK_NO_EMPTY), takes(SLICECHECK_NO_INVALID)},
+          given.slow_calls != 0};
+}
+
 Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes)
-    : backend_(backend), pulse_(pulse), trial_(backend, pulse) {
+    : capabilities_(capabilities_of(backend)), pulse_(pulse), trial_(backend, pulse) {
   const std::vector<std::string> own = names_in(backend.modes);
   const bool all = std::ranges::find_first_of(own, modes) == own.end();
   for (size_t mode = 0; mode < std::max<size_t>(own.size(), 1); ++mode) {
@@ -69,25 +83,9 @@ Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<
 
 template <class RunMode>
 Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
-  const bool slice = c.call.op == Op::kSlice;
-  const DialectSet native = slice ? backend_.slice_dialects : backend_.fill_dialects;
-  DialectSet targets = slice ? backend_.translated_slice_dialects : backend_.translated_fill_dialects;
-  if (targets.none()) targets = native;
-  if (targets.none()) return unsupported(slice ? "it has no slice" : "it has no fill");
-  if (backend_.dtypes != 0 && !DtypeSet(backend_.dtypes)[ordinal(c.call.dtype)])
-    return unsupported("it lacks the dtype");
-
-  const bool translated = !native[ordinal(c.call.dialect)];
-  if (translated) {
-    translation_.reset();
-    if (!ruling.valid() || validity_of(c, ruling) != Validity::kValid)
-      return unsupported("only a valid case can be translated");
-    for (size_t dialect = 0; dialect < kDialectCount && !translation_; ++dialect) {
-      if (targets[dialect]) translation_ = translate(c.call, ruling, static_cast<Dialect>(dialect));
-    }
-    if (!translation_) return unsupported("there is no exact translation");
-  }
-
+  const Admission admission = admit(capabilities_, c, ruling);
+  if (!admission.refusal.empty()) return unsupported(admission.refusal);
+  const bool translated = admission.translation.has_value();
   pulse_.translated = translated;
   const Answer answer(c, ruling, translated);
   // A case passes if some mode ran it and none failed. The first mode to fail speaks for it.
@@ -95,7 +93,7 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
   uint32_t failed_modes = 0;
   uint64_t paths = 0;
   for (const int mode : modes_) {
-    Outcome next = run(translated ? *translation_ : c.call, answer, mode);
+    Outcome next = run(translated ? *admission.translation : c.call, answer, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
     paths |= trial_.paths();
     if (outcome.verdict == Verdict::kUnsupported || (is_finding(next.verdict) && !is_finding(outcome.verdict)))
@@ -109,7 +107,9 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
 
 Outcome Judge::check(const Case& c, const Ruling& ruling, Side side) {
   return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
-    return trial_.run(c, call, answer, {side, 0, mode});
+    Outcome outcome = trial_.run(c, call, answer, {side, 0, mode});
+    outcome.side = side;
+    return outcome;
   });
 }
 
@@ -123,23 +123,37 @@ Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCa
 }
 
 Outcome Judge::examine(const Case& c, const Ruling& ruling) {
+  int64_t earlier_failure = -1;
+  for (int64_t i = 0; i < std::ssize(c.earlier); ++i) {
+    const Case& earlier = c.earlier[i];
+    const bool failed = is_finding(check(earlier, reference::resolve(earlier.call), Side::kBack).verdict);
+    if (failed && earlier_failure < 0) earlier_failure = i;
+  }
+  Outcome outcome = examine_alone(c, ruling);
+  outcome.earlier_failure = earlier_failure;
+  return outcome;
+}
+
+Outcome Judge::examine_alone(const Case& c, const Ruling& ruling) {
   return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
     // Both guards come first: a stray read is a wrong element beside one of them and a fault beside the other.
-    Outcome front = trial_.run(c, call, answer, {Side::kFront, 0, mode});
     Setting setting{Side::kBack, 0, mode};
     Outcome outcome = trial_.run(c, call, answer, setting);
-    if (front.verdict > outcome.verdict && is_finding(front.verdict)) {
-      setting.side = Side::kFront;
-      outcome = trial_.run(c, call, answer, setting);
-      if (!is_finding(outcome.verdict)) return front;
-    }
+    Difference difference = trial_.difference();
+    const auto try_also = [&](Setting other) {
+      Outcome next = trial_.run(c, call, answer, other);
+      if (!is_finding(next.verdict) || next.verdict <= outcome.verdict) return;
+      outcome = std::move(next);
+      difference = trial_.difference();
+      setting = other;
+    };
+    try_also({Side::kFront, 0, mode});
     const int coats = InputData::coat_count(c, reference::buffer_elements(answer.input));
-    while (outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && setting.coat + 1 < coats) {
-      ++setting.coat;
-      outcome = trial_.run(c, call, answer, setting);
-    }
+    for (int coat = 1; outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && coat < coats; ++coat)
+      try_also({Side::kBack, coat, mode});
+    outcome.side = setting.side;
     if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
-      outcome.evidence = explain_wrong_element(c, call, answer, setting);
+      outcome.evidence = explain_wrong_element(c, call, answer, setting, difference);
     if (outcome.verdict == Verdict::kUnspecified) {
       const std::string gives = call.op == Op::kFill ? "fills with " + value_text(call.dtype, trial_.filled())
                                                      : fmt::format("gives shape {}", trial_.output_shape());
@@ -149,14 +163,15 @@ Outcome Judge::examine(const Case& c, const Ruling& ruling) {
   });
 }
 
-Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting) {
-  const Difference difference = trial_.difference();
+Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                                      const Difference& difference) {
   const bool fill = call.op == Op::kFill;
   const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong, difference.total,
                                         fill ? "target" : "output", subscript(answer.shape, difference.first));
   if (fill) {
     const int64_t width = width_bytes(call.dtype);
-    const bool unchanged = std::memcmp(difference.got.data(), trial_.input() + difference.position * width, width) == 0;
+    const uint8_t* before = trial_.input_under(c, answer, setting.coat);
+    const bool unchanged = std::memcmp(difference.got.data(), before + difference.position * width, width) == 0;
     return {{"wrong", wrong},
             {"expected", value_text(call.dtype, difference.expected)},
             {"got", unchanged ? bits_text(call.dtype, difference.got) + ", never written"
@@ -165,19 +180,22 @@ Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Ans
   return {{"wrong", wrong},
           {"expected", fmt::format("{}, {}", bits_text(call.dtype, difference.expected),
                                    place_text(call, answer.input, difference.position))},
-          {"got", fmt::format("{}, {}", bits_text(call.dtype, difference.got),
-                              trace(c, call, answer, setting, difference.first))}};
+          {"got",
+           fmt::format("{}, {}", bits_text(call.dtype, difference.got), trace(c, call, answer, setting, difference))}};
 }
 
 // Finds the input element that matches this output element under every coat.
-std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, Setting setting, int64_t number) {
+std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                         const Difference& difference) {
+  const int failed_coat = setting.coat;
   const int64_t width = width_bytes(call.dtype), elements = reference::buffer_elements(answer.input);
   std::vector<bool> matches(elements, true);
   bool written = false;
   for (setting.coat = 0; setting.coat < InputData::coat_count(c, elements); ++setting.coat) {
     trial_.run(c, call, answer, setting);
-    const uint8_t* got = trial_.output_element(number);
-    if (got == nullptr) return "and the call does not repeat";
+    const uint8_t* got = trial_.output_element(difference.first);
+    if (got == nullptr || (setting.coat == failed_coat && std::memcmp(got, difference.expected.data(), width) == 0))
+      return "and the call does not repeat";
     written = written || std::count(got, got + width, kCanary) < width;
     for (int64_t at = 0; at < elements; ++at)
       matches[at] = matches[at] && std::memcmp(trial_.input() + at * width, got, width) == 0;

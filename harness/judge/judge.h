@@ -4,16 +4,19 @@
 #include <slicecheck/backend.h>
 
 #include <cstdint>
-#include <optional>
+
 #include <string>
 #include <vector>
 
+#include "harness/cases/capabilities.h"
 #include "harness/judge/trial.h"
 
 namespace slicecheck {
 
 // A backend's `modes` or `paths`.
 std::vector<std::string> names_in(const char* const* list);
+
+Capabilities capabilities_of(const slicecheck_backend& backend);
 
 // One call's cost, as the backend models it.
 struct ModelledCall {
@@ -30,7 +33,8 @@ class Judge {
   // One call a mode, with the buffers against one guard. A wrong element comes with no evidence.
   Outcome check(const Case& c, const Ruling& ruling, Side side);
 
-  // A close look: both guards and every coat of data, with a wrong element traced to its source.
+  // A close look: both guards and every coat of data, with a wrong element traced to its source. The case's earlier
+  // calls are made first.
   Outcome examine(const Case& c, const Ruling& ruling);
 
   // As check(), with each buffer at the start of a page. Adds the cost of each mode that has a model.
@@ -41,14 +45,16 @@ class Judge {
  private:
   template <class RunMode>
   Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run);
-  Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting);
-  std::string trace(const Case& c, const Call& call, const Answer& answer, Setting setting, int64_t number);
+  Outcome examine_alone(const Case& c, const Ruling& ruling);
+  Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                                 const Difference& difference);
+  std::string trace(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                    const Difference& difference);
 
-  const slicecheck_backend& backend_;
+  Capabilities capabilities_;
   Pulse& pulse_;
   Trial trial_;
   std::vector<int> modes_;
-  std::optional<Call> translation_;
 };
 
 }  // namespace slicecheck

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "harness/judge/arena.h"
+
 namespace slicecheck {
 
 enum class Verdict : uint8_t {
@@ -32,14 +34,22 @@ constexpr bool is_finding(Verdict verdict) { return verdict >= Verdict::kMismatc
 // Captioned lines of a message, such as {"expected", "0x1c07, input[2]"}.
 using Evidence = std::vector<std::pair<std::string, std::string>>;
 
+inline constexpr std::string_view kAbandonedReason = "the run ended before the call did";
+
+// Tells failures of one verdict apart. A fault that a backend reports itself has a hash of its message's first word.
+enum Symptom : uint16_t { kPlainSymptom, kWrongShape, kWrongForm, kFirstReportedSymptom };
+
 struct Outcome {
   Verdict verdict = Verdict::kPass;
+  uint16_t symptom = kPlainSymptom;
+  Side side = Side::kBack;  // of the call that failed
   bool translated = false;
-  bool self_reported = false;  // whether the backend named its own fault, so that the worker lives
+  bool worker_died = false;  // or was killed
   uint32_t failed_modes = 0;
-  uint64_t paths = 0;       // a bit for each of the backend's that the case took
-  uint64_t digest = 0;      // of the answer to an unspecified case; 0 for a rejection
-  std::string_view reason;  // why it is unsupported; it lasts until the backend's next call
+  uint64_t paths = 0;            // a bit for each of the backend's that the case took
+  uint64_t digest = 0;           // of the answer to an unspecified case; 0 for a rejection
+  int64_t earlier_failure = -1;  // the first of the case's earlier calls that failed
+  std::string_view reason;       // why it is unsupported; it lasts until the backend's next call
   Evidence evidence;
 };
 

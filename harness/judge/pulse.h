@@ -4,12 +4,15 @@
 #include <atomic>
 #include <cstdint>
 
+#include "harness/judge/arena.h"
+
 namespace slicecheck {
 
 struct Pulse {
   std::atomic<uint64_t> beats = 0;  // odd while the backend has control
   std::atomic<uint64_t> tensor_bytes = 0;
   int32_t mode = 0;
+  Side side = Side::kBack;
   bool translated = false;
 };
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <functional>
 
+#include "harness/cases/json.h"
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
 
@@ -19,6 +20,7 @@ Outcome fault(Verdict verdict, std::string caption, std::string text) {
 
 Outcome wrong(std::string what, std::string expected, std::string got) {
   return {.verdict = Verdict::kMismatch,
+          .symptom = what == "dtype" ? kWrongForm : kWrongShape,
           .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
 }
 
@@ -34,7 +36,9 @@ Outcome self_reported(slicecheck_result result) {
   constexpr std::array kVerdicts{Verdict::kOutOfBounds, Verdict::kCrash, Verdict::kTimeout};
   Outcome outcome =
       fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
-  outcome.self_reported = true;
+
+  const std::string_view message = message_of(result), word = message.substr(0, message.find_first_of(": "));
+  outcome.symptom = kFirstReportedSymptom + digest_of(word.data(), word.size()) % 60000;
   return outcome;
 }
 
@@ -65,10 +69,17 @@ void* Trial::make_output(const slicecheck_call* call, int32_t dtype, int32_t ran
   return output.data;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
+const char* Trial::case_json(const slicecheck_call* call) noexcept {
+  Trial& trial = *static_cast<Trial*>(call->host);
+  return (trial.call_text_ = case_text({*trial.call_})).c_str();
+}
+
 // An exception that leaves the backend ends the worker here, as a crash.
 slicecheck_result Trial::call_backend(const slicecheck_call& call) noexcept {
   const uint64_t beats = pulse_.beats.load(std::memory_order_relaxed);
   pulse_.mode = call.mode;
+  pulse_.side = side_;
   pulse_.beats.store(beats + 1, std::memory_order_release);
   const slicecheck_result result = call.slice != nullptr ? backend_.slice(&call) : backend_.fill(&call);
   pulse_.beats.store(beats + 2, std::memory_order_release);
@@ -99,10 +110,16 @@ std::optional<Outcome> Trial::check_memory(const Answer& answer, Op op) {
                            op == Op::kFill ? "outside the view" : "to the input", position));
 }
 
-Outcome Trial::judge_slice(const Answer& answer) {
+Outcome Trial::judge_slice(const Answer& answer, const char* message) {
   const bool padded = answer.padded_shape.has_value();
   const Ints& shape = answer.buffer_shape();
-  if (!output_.requested) return fault(Verdict::kMismatch, "wrong", "it reported success and made no output");
+  if (!output_.requested) {
+    Outcome outcome =
+        fault(Verdict::kMismatch, "wrong",
+              message != nullptr ? std::string(message).substr(0, 400) : "it reported success and made no output");
+    outcome.symptom = kWrongForm;
+    return outcome;
+  }
   if (output_.rank != std::ssize(output_.shape))
     return wrong("rank", std::to_string(shape.size()), std::to_string(output_.rank));
   if (output_.shape != shape)
@@ -146,6 +163,8 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   abi.mode = setting.mode;
   abi.make_output = make_output;
   abi.host = this;
+  abi.case_json = case_json;
+  call_ = &call;
   abi.paths = &(paths_ = 0);
   abi.model = &(model_ = {});
   const slicecheck_result result = call_backend(abi);
@@ -168,7 +187,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const bool refused_its_output = output_.requested && output_.data == nullptr;
   if (rejected && !refused_its_output)
     return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
-  if (call.op == Op::kSlice) return judge_slice(answer);
+  if (call.op == Op::kSlice) return judge_slice(answer, result.message);
   return {.verdict = difference_.wrong > 0 ? Verdict::kMismatch : Verdict::kPass};
 }
 

@@ -36,6 +36,11 @@ class Trial {
     return result_ == nullptr ? nullptr : result_ + number * width_;
   }
 
+  // The input's buffer under this coat, until the next run.
+  const uint8_t* input_under(const Case& c, const Answer& answer, int coat) {
+    return data_.buffer(c, answer.input, coat);
+  }
+
   // What the backend said of it.
   uint64_t paths() const { return paths_; }
   const slicecheck_model& model() const { return model_; }
@@ -59,7 +64,8 @@ class Trial {
   static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
   std::optional<Outcome> check_memory(const Answer& answer, Op op);
-  Outcome judge_slice(const Answer& answer);
+  Outcome judge_slice(const Answer& answer, const char* message);
+  static const char* case_json(const slicecheck_call* call) noexcept;
   uint64_t digest(Op op, const Answer& answer);
 
   const slicecheck_backend& backend_;
@@ -68,6 +74,8 @@ class Trial {
   AbiCall abi_;
   Arena input_arena_, output_arena_;
 
+  const Call* call_ = nullptr;
+  std::string call_text_;
   Side side_ = Side::kBack;
   int64_t width_ = 1;
   const uint8_t* pristine_ = nullptr;

@@ -37,7 +37,7 @@ void write_whole(const fs::path& file, std::string_view text) {
   }
 }
 
-fs::path save_finding(const fs::path& folder, std::string_view backend, const Finding& finding) {
+std::pair<fs::path, bool> save_finding(const fs::path& folder, std::string_view backend, const Finding& finding) {
   Case c = finding.witness;
   uint64_t hash = 0;
   for (const char letter : case_text(c)) hash = mix(hash + static_cast<unsigned char>(letter));
@@ -46,8 +46,9 @@ fs::path save_finding(const fs::path& folder, std::string_view backend, const Fi
   const std::string id = fmt::format("{}-{}-{:08x}", stem, name(finding.outcome.verdict), hash >> 32U);
   if (!c.labels) c.labels = Labels{.id = id};
   fs::path file = folder / (id + ".json");
-  write_whole(file, case_text(c) + "\n");
-  return file;
+  const bool is_new = !fs::exists(file);
+  if (is_new) write_whole(file, case_text(c) + "\n");
+  return {file, is_new};
 }
 
 }  // namespace slicecheck

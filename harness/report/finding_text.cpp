@@ -29,6 +29,7 @@ std::string shell_word(std::string_view text) {
 std::string replay_command(const BackendResults& backend, const Finding& finding) {
   const std::string option = "--backend " + shell_word(backend.name);
   if (!finding.saved_as.empty()) return fmt::format("slicecheck replay {} {}", shell_word(finding.saved_as), option);
+  if (finding.witness.earlier.size() > 8) return "its earlier calls are too many to show; --corpus saves them";
   Case bare = finding.witness;
   bare.labels.reset();
   if (!finding.against_reference) bare.expect.reset();
@@ -62,6 +63,11 @@ std::vector<std::string> failed_modes(const BackendResults& backend, const Findi
   return names;
 }
 
+std::string condition_text(const std::vector<std::string>& condition) {
+  return condition.empty() ? "its cases have nothing in common that slicecheck can name"
+                           : fmt::to_string(fmt::join(condition, ", and "));
+}
+
 std::string finding_text(const BackendResults& backend, const Finding& finding) {
   const Case& c = finding.witness;
   const std::string version = backend.info.version.empty() ? "" : " (" + backend.info.version + ")";
@@ -70,6 +76,11 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
                                  grouped(finding.first_at));
   if (finding.waiver != nullptr)
     text += captioned("waiver", fmt::format("{}: {}", finding.waiver->id, finding.waiver->text));
+  constexpr size_t kMostShown = 4;
+  for (size_t i = 0; i < std::min(c.earlier.size(), kMostShown); ++i)
+    text += captioned("after", describe(c.earlier[i]));
+  if (c.earlier.size() > kMostShown)
+    text += captioned("after", fmt::format("{} more calls", c.earlier.size() - kMostShown));
   text += captioned("case", describe(c) + (finding.outcome.translated ? " (it got a translation)" : ""));
   if (finding.waiver != nullptr) return text;
 
@@ -84,6 +95,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
                         fmt::format("x[{}], shape {}", index_text(numpy->slice.index), output_shape(ruling.selection)));
     }
   }
+  if (finding.condition) text += captioned("when", condition_text(*finding.condition));
   if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {
     const char* caption = bearing.disputed                         ? "disputed"
                           : bearing.validity == Validity::kInvalid ? "invalid"
@@ -96,7 +108,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   if (finding.against_reference)
     text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
   if (!finding.confirmed)
-    text += captioned("note", "it does not fail alone in a fresh worker: it needs earlier calls, or is erratic");
+    text += captioned("note", "it does not fail again in a fresh worker, alone or after the cases before it");
   return text + captioned("replay", replay_command(backend, finding));
 }
 

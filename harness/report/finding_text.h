@@ -15,6 +15,8 @@ Ruling bearing_rule(const Finding& finding);
 
 std::vector<std::string> failed_modes(const BackendResults& backend, const Finding& finding);
 
+std::string condition_text(const std::vector<std::string>& condition);
+
 // Who failed, on what, where first, what was due and what came, and how to run it again.
 std::string finding_text(const BackendResults& backend, const Finding& finding);
 

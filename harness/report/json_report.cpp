@@ -5,6 +5,7 @@
 #include <span>
 
 #include "harness/cases/json.h"
+#include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 
 namespace slicecheck {
@@ -29,7 +30,7 @@ Json breakdown_json(std::span<const Counts> counts, std::span<const std::string_
   return json;
 }
 
-Json backend_json(const BackendResults& backend) {
+Json backend_json(const BackendResults& backend, const Scope& scope) {
   const Tally& tally = backend.tally;
   Json json{{"version", backend.info.version}};
   json.update(counts_json(tally.all));
@@ -39,6 +40,17 @@ Json backend_json(const BackendResults& backend) {
   json["dtypes"] = breakdown_json(tally.by_dtype, reference::kDtypeNames);
   for (size_t path = 0; path < backend.info.paths.size(); ++path)
     json["paths"][backend.info.paths[path]] = tally.by_path.at(path);
+  for (const CoverageGroup& group : coverage_of(backend, scope)) {
+    Json &reached = json["coverage"][group.name] = Json::object(), missed = Json::array();
+    for (const auto& [what, count] : group.counts) {
+      if (count > 0) {
+        reached[what] = count;
+      } else {
+        missed.push_back(what);
+      }
+    }
+    json["never_reached"][group.name] = missed;
+  }
   return json;
 }
 
@@ -61,6 +73,7 @@ Json finding_json(const BackendResults& backend, const Finding& finding) {
     json["rule"] = bearing.rule.label;
     json["disputed"] = bearing.disputed;
   }
+  if (finding.condition) json["condition"] = condition_text(*finding.condition);
   if (!backend.info.modes.empty()) json["modes"] = failed_modes(backend, finding);
   if (!finding.origins.empty()) json["origins"] = finding.origins;
   if (finding.waiver != nullptr) json["waiver"] = finding.waiver->id;
@@ -81,7 +94,7 @@ std::string json_report(const Results& results) {
             {"known", Json::array()},
             {"slices_by_rank", Json::object()}};
   for (const BackendResults& backend : results.backends) {
-    json["backends"][backend.name] = backend_json(backend);
+    json["backends"][backend.name] = backend_json(backend, results.scope);
     for (const Finding& finding : backend.findings)
       json[finding.waiver != nullptr ? "known" : "findings"].push_back(finding_json(backend, finding));
   }
@@ -89,6 +102,9 @@ std::string json_report(const Results& results) {
     const auto [valid, non_empty] = results.slices_by_rank[rank];
     if (valid > 0) json["slices_by_rank"][std::to_string(rank)] = {{"valid", valid}, {"non_empty", non_empty}};
   }
+  if (results.set)
+    json["set"] = {
+        {"description", results.set->description}, {"cases", results.set->size}, {"complete", results.covers_set()}};
   for (const auto& [rule, disagreement] : results.disagreements) {
     json["disagreements"].push_back({{"rule", rule},
                                      {"count", disagreement.count},

@@ -34,7 +34,15 @@ struct Results {
     uint64_t valid = 0, non_empty = 0;
   };
 
-  std::optional<uint64_t> seed;  // of generated cases
+  // The set that `exhaust` or `sweep` goes through.
+  struct Set {
+    std::vector<std::string> description;
+    uint64_t size = 0;
+  };
+
+  Scope scope;
+  std::optional<uint64_t> seed;  // of random cases
+  std::optional<Set> set;
   double seconds = 0;
   bool interrupted = false;
   std::array<Slices, kMaxRank + 1> slices_by_rank;
@@ -42,6 +50,7 @@ struct Results {
   std::map<std::string_view, Disagreement> disagreements;  // by the rule's label; only `compare` looks for them
 
   const Counts& counts() const { return backends.front().tally.all; }
+  bool covers_set() const { return set && counts().cases() == set->size; }
 };
 
 }  // namespace slicecheck

@@ -38,14 +38,27 @@ struct Tally {
   std::array<Counts, kDialectCount> by_dialect;
   std::array<Counts, kDtypeCount> by_dtype;
   std::map<std::string, uint64_t> unsupported_by_reason;
+  // Of the cases that ran.
   std::array<uint64_t, 64> by_path{};
+  std::array<uint64_t, Traits::kNoRule + 1> by_rule{};
+  std::array<uint64_t, reference::kMaskCount> by_mask{};
+  std::array<uint64_t, kSizeTiers.size()> by_size{};
+  std::array<uint64_t, kTraitNames.size()> by_trait{};
 
   void add(const Record& record, bool is_known) {
     for (Counts* counts : {&all, &by_op.at(ordinal(record.op)), &by_dialect.at(ordinal(record.dialect)),
                            &by_dtype.at(ordinal(record.dtype))}) {
       counts->add(record, is_known);
     }
-    for (uint64_t paths = record.paths; paths != 0; paths &= paths - 1) ++by_path.at(std::countr_zero(paths));
+    if (record.verdict == Verdict::kUnsupported) return;
+    const auto add_each = [](auto& counts, uint64_t set) {
+      for (; set != 0; set &= set - 1) ++counts.at(std::countr_zero(set));
+    };
+    add_each(by_path, record.paths);
+    add_each(by_mask, record.traits.masks);
+    add_each(by_trait, record.traits.others);
+    ++by_rule[record.traits.rule];
+    ++by_size.at(record.traits.size_tier);
   }
 };
 

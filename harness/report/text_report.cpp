@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "harness/cases/json.h"
+#include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "reference/reference.h"
 
@@ -47,32 +49,79 @@ std::string findings_text(const Results& results, bool known) {
   return text;
 }
 
-// Each path with the number of cases that took it, in lines of a terminal's width.
-std::string paths_text(const Results& results) {
+// The entries in lines of a terminal's width.
+std::string wrapped(std::string_view caption, const std::vector<std::string>& entries, std::string_view gap = "   ") {
   constexpr size_t kLineLength = 100;
-  std::string text;
-  for (const BackendResults& backend : results.backends) {
-    if (backend.info.paths.empty()) continue;
-    std::vector<std::string> reached, missed;
-    for (size_t path = 0; path < backend.info.paths.size(); ++path) {
-      const uint64_t count = backend.tally.by_path.at(path);
-      (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
+  std::vector<std::string> lines;
+  for (const std::string& entry : entries) {
+    if (lines.empty() || lines.back().size() + entry.size() > kLineLength) {
+      lines.push_back(entry);
+    } else {
+      lines.back().append(gap).append(entry);
     }
-    text += fmt::format("{} reached {} of its {} paths\n", backend.name, reached.size(), backend.info.paths.size());
-    for (const auto& [caption, entries] : {std::pair("cases", reached), std::pair("missed", missed)}) {
-      std::vector<std::string> lines;
-      for (const std::string& entry : entries) {
-        if (lines.empty() || lines.back().size() + entry.size() > kLineLength) {
-          lines.push_back(entry);
-        } else {
-          lines.back() += "   " + entry;
-        }
-      }
-      for (size_t i = 0; i < lines.size(); ++i) text += captioned(i == 0 ? caption : "", lines[i]);
-    }
-    text += '\n';
   }
+  std::string text;
+  for (size_t i = 0; i < lines.size(); ++i) text += captioned(i == 0 ? caption : "", lines[i]);
   return text;
+}
+
+std::string paths_text(const BackendResults& backend) {
+  if (backend.info.paths.empty()) return "";
+  std::vector<std::string> reached, missed;
+  for (size_t path = 0; path < backend.info.paths.size(); ++path) {
+    const uint64_t count = backend.tally.by_path.at(path);
+    (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
+  }
+  return fmt::format("{} reached {} of its {} paths\n{}{}\n", backend.name, reached.size(), backend.info.paths.size(),
+                     wrapped("cases", reached), wrapped("missed", missed));
+}
+
+std::string gaps_text(const BackendResults& backend, const Scope& scope) {
+  std::string text;
+  for (const CoverageGroup& group : coverage_of(backend, scope)) {
+    std::vector<std::string> missed;
+    for (const auto& [what, count] : group.counts) {
+      if (count == 0) missed.emplace_back(what);
+    }
+    text += wrapped(group.name, missed);
+  }
+  return text.empty() ? "" : fmt::format("{} never reached\n{}\n", backend.name, text);
+}
+
+// Files and sets hold what they hold, so only random cases are held to reach everything.
+std::string reach_text(const Results& results) {
+  std::string text;
+  for (const BackendResults& backend : results.backends)
+    text += paths_text(backend) + (results.seed ? gaps_text(backend, results.scope) : "");
+  return text;
+}
+
+std::string proof_text(const Results& results) {
+  if (!results.set) return "";
+  std::string text = fmt::format("\nThe set has {}:\n", cases_text(results.set->size));
+  for (const std::string& line : results.set->description) {
+    std::vector<std::string> words;
+    for (const auto word : std::views::split(line, ' ')) words.emplace_back(word.begin(), word.end());
+    text += wrapped("-", words, " ");
+  }
+  if (!results.covers_set()) return text + "Nothing is proved: the run ended before the set did.\n";
+  for (const BackendResults& backend : results.backends) {
+    const Counts& all = backend.tally.all;
+    if (all.findings + all.known > 0 || all.pass == 0) {
+      text += fmt::format("Not proved for {}: {}.\n", backend.name,
+                          all.pass == 0 && all.findings + all.known == 0
+                              ? "it passed no case"
+                              : "it fails " + cases_text(all.findings + all.known));
+      continue;
+    }
+    text += fmt::format("Proved for {}: it is right on {} of the set, each tried against both guards", backend.name,
+                        all.pass == all.cases() ? "every case" : cases_text(all.pass));
+    if (all.unspecified > 0)
+      text += fmt::format("; it survives the {} that the dialect leaves open", grouped(all.unspecified));
+    if (all.unsupported > 0) text += fmt::format("; it did not run the other {}", grouped(all.unsupported));
+    text += ".\n";
+  }
+  return text + "That holds for the seeded data and for this order of calls, and says nothing of any larger case.\n";
 }
 
 std::string counts_text(const Results& results) {
@@ -130,8 +179,8 @@ std::string summary_text(const Results& results) {
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings) ++(finding.waiver != nullptr ? known : findings);
   }
-  return fmt::format("{}{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
-                     findings_text(results, false), paths_text(results), counts_text(results),
+  return fmt::format("{}{}{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
+                     findings_text(results, false), reach_text(results), counts_text(results), proof_text(results),
                      results.interrupted ? "interrupted after " : "", cases_text(results.counts().cases()),
                      grouped(results.counts().valid), results.seconds,
                      results.seed ? fmt::format(", seed {}", *results.seed) : "",

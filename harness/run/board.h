@@ -9,12 +9,9 @@
 #include "harness/cases/case.h"
 #include "harness/judge/outcome.h"
 #include "harness/judge/pulse.h"
+#include "harness/judge/traits.h"
 
 namespace slicecheck {
-
-// The descriptors that a worker starts with.
-inline constexpr int kWorkerSocket = 3, kWorkerBoard = 4;
-inline constexpr const char* kWorkerFlag = "--worker";
 
 inline constexpr size_t kMaxBatch = 4096;
 
@@ -27,8 +24,12 @@ struct Record {
   uint8_t rank;
   bool selects_nothing;
   Verdict verdict;
+  uint16_t symptom;
   bool translated;
+  bool worker_died;
+  bool cut_short;  // a timeout that has not had the whole time
   uint8_t reason;  // of an unsupported case: a position in the board's `reasons`
+  Traits traits;
   uint64_t digest, paths;
 };
 
@@ -42,8 +43,12 @@ inline Record record_of(const Case& c, const Ruling& ruling, const Outcome& outc
           static_cast<uint8_t>(c.call.shape.size()),
           selects_nothing,
           outcome.verdict,
+          outcome.symptom,
           outcome.translated,
+          outcome.worker_died,
+          false,
           0,
+          traits_of(c.call, ruling, outcome.translated),
           outcome.digest,
           outcome.paths};
 }
@@ -52,8 +57,9 @@ struct Board {
   using Text = std::array<char, 128>;
 
   Pulse pulse;
-  std::atomic<uint32_t> done = 0;  // how many records of the batch are final
-  Text guard{};                    // which guard the worker died on, if any
+  std::atomic<uint32_t> done = 0;     // how many records of the batch are final
+  std::atomic<bool> wind_up = false;  // the run is over, so the batch is to end after this case
+  Text guard{};                       // which guard the worker died on, if any
   uint32_t reason_count = 0;
   std::array<Text, 64> reasons{};
   std::array<Record, kMaxBatch> records{};

@@ -10,6 +10,7 @@ namespace slicecheck {
 namespace {
 
 std::atomic<int> g_interrupts = 0;
+Clock::time_point g_deadline = Clock::time_point::max();
 
 void on_interrupt(int /*signal*/) {
   if (++g_interrupts >= 3) _exit(kExitInterrupted);
@@ -22,5 +23,9 @@ void catch_interrupts() {
 }
 
 int interrupt_count() { return g_interrupts; }
+
+void set_deadline(Clock::time_point deadline) { g_deadline = deadline; }
+
+double overtime_seconds() { return -std::chrono::duration<double>(g_deadline - Clock::now()).count(); }
 
 }  // namespace slicecheck

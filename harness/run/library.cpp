@@ -2,31 +2,66 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <sstream>
 
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
 #include "harness/judge/judge.h"
+#include "harness/run/serve.h"
 
 namespace slicecheck {
 
 namespace fs = std::filesystem;
 
-fs::path library_of(const std::string& name) {
-  constexpr std::string_view kPlugin = "plugin:";
-  constexpr std::array<std::string_view, 8> kReserved{"cuda",       "onnxruntime", "onnx-reference", "openvino",
-                                                      "tensorflow", "xla",         "litert",         "numpy"};
-  if (name.starts_with(kPlugin) && name != kPlugin) return fs::absolute(name.substr(kPlugin.size()));
-  if (name.starts_with("py:") || std::ranges::count(kReserved, name) > 0)
-    throw LoadError("this version does not have it");
+namespace {
+
+fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
+fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
+
+bool is_on_path(const std::string& program) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (access((fs::path(folder) / program).c_str(), X_OK) == 0) return true;
+  }
+  return false;
+}
+
+// The adapter moves on to the interpreter that follows the file, if there is one and the first has no NumPy.
+std::vector<std::string> python_command(const fs::path& file, const std::string& python) {
+  std::vector<std::string> command{python.empty() ? "python3" : python, own_file("python/adapter.py"),
+                                   fs::absolute(file)};
+  if (python.empty() && fs::exists(SLICECHECK_PYTHON)) {
+    if (is_on_path("python3")) {
+      command.emplace_back(SLICECHECK_PYTHON);
+    } else {
+      command.front() = SLICECHECK_PYTHON;
+    }
+  }
+  return command;
+}
+
+}  // namespace
+
+std::vector<std::string> worker_command(const std::string& name, const std::string& python) {
+  constexpr std::string_view kPlugin = "plugin:", kPython = "py:";
+  constexpr std::array<std::string_view, 7> kReserved{"cuda",       "onnxruntime", "onnx-reference", "openvino",
+                                                      "tensorflow", "xla",         "litert"};
+  if (name.starts_with(kPlugin) && name != kPlugin)
+    return {own_program(), kWorkerFlag, fs::absolute(name.substr(kPlugin.size()))};
+  if (name.starts_with(kPython) && name != kPython) return python_command(name.substr(kPython.size()), python);
+  if (std::ranges::count(kReserved, name) > 0) throw LoadError("this version does not have it");
   try {
     const std::string_view known = kBuiltInBackends[look_up(name, kBuiltInBackends, "backend")];
-    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/slicecheck" /
-           fmt::format("backend-{}.so", known);
+    if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
+    return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}.so", known))};
   } catch (const InputError& error) {
-    throw InputError(fmt::format("--backend: {}; your own is plugin:FILE.so", error.what()));
+    throw InputError(fmt::format("--backend: {}; your own is plugin:FILE.so or py:FILE.py", error.what()));
   }
 }
 

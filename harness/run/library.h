@@ -1,4 +1,4 @@
-// Finds and loads backends. Each is a shared library, so the harness itself links none of them.
+// Finds and loads backends. Each is a shared library or a Python file, so the harness itself links none of them.
 #pragma once
 
 #include <slicecheck/backend.h>
@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace slicecheck {
 
@@ -17,13 +18,13 @@ class LoadError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline constexpr std::array<std::string_view, 6> kBuiltInBackends{"reference", "simd",     "ascend-sim",
-                                                                  "cann",      "libtorch", "eigen"};
+inline constexpr std::array<std::string_view, 7> kBuiltInBackends{"reference", "simd",  "ascend-sim", "cann",
+                                                                  "libtorch",  "eigen", "numpy"};
 inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascend-sim", "libtorch", "eigen"};
 
-// The library behind a name as typed. Throws InputError for a name that is no backend's, and LoadError for a backend
-// that this program does not have.
-std::filesystem::path library_of(const std::string& name);
+// How to start a worker for a name as typed. `python` is the user's choice of interpreter, or empty. Throws InputError
+// for a name that is no backend's, and LoadError for a backend that this program does not have.
+std::vector<std::string> worker_command(const std::string& name, const std::string& python);
 
 // Loads it into this process for good. Fields that its header did not have yet are zero. Throws LoadError.
 slicecheck_backend load_backend(const std::filesystem::path& library);

@@ -35,6 +35,7 @@ class Channel {
   void send(std::string line);
   // Nothing if no whole line comes in time (-1 waits for ever), or if the peer has closed.
   std::optional<std::string> receive(int milliseconds);
+  int descriptor() const { return socket_.get(); }
   bool closed() const { return closed_; }
 
  private:

@@ -18,13 +18,12 @@ using namespace std::chrono_literals;
 
 class Pipeline {
  public:
-  Pipeline(Source& source, Clock::time_point deadline, size_t jobs)
-      : source_(source), deadline_(deadline), window_(4 * jobs), running_(jobs) {}
+  Pipeline(Source& source, size_t jobs) : source_(source), window_(4 * jobs), running_(jobs) {}
 
   void produce(Job& job, const std::stop_token& stop) {
     try {
       const auto out_of_time = [&] {
-        return stop.stop_requested() || interrupt_count() > 0 || Clock::now() >= deadline_;
+        return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0;
       };
       size_t size = 16;
       for (Batch batch; const std::optional<uint64_t> turn = take(batch, size, stop, out_of_time);) {
@@ -75,7 +74,7 @@ class Pipeline {
   }
 
   Source& source_;
-  const Clock::time_point deadline_;
+
   const uint64_t window_;
 
   std::mutex source_mutex_;  // guards the source and `issued_`; reading a file does not hold up the consumer
@@ -91,9 +90,9 @@ class Pipeline {
 
 }  // namespace
 
-void run_jobs(std::vector<Job>& jobs, Source& source, Clock::time_point deadline,
-              const std::function<void(const Batch&)>& consume, const std::function<void()>& tick) {
-  Pipeline pipeline(source, deadline, jobs.size());
+void run_jobs(std::vector<Job>& jobs, Source& source, const std::function<void(const Batch&)>& consume,
+              const std::function<void()>& tick) {
+  Pipeline pipeline(source, jobs.size());
   std::stop_source stop;
   std::vector<std::jthread> threads;
   try {

@@ -1,9 +1,6 @@
 #include "harness/run/serve.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -12,11 +9,12 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/cases/json.h"
-#include "harness/generate/generator.h"
+
 #include "harness/judge/judge.h"
 #include "harness/run/board.h"
-#include "harness/run/library.h"
-#include "harness/run/posix.h"
+#include "harness/run/nursery.h"
+#include "harness/run/protocol.h"
+#include "reference/layout.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -60,31 +58,33 @@ void post(Board& board, size_t at, const Case& c, const Ruling& ruling, const Ou
   board.done.store(at + 1, std::memory_order_release);
 }
 
-void run_generated(const Json& request, Judge& judge, Board& board) {
-  const Json& scope = request["scope"];
-  const Generator generator({scope["op"].is_null() ? std::nullopt : std::optional(scope["op"].get<Op>()),
-                             scope["dialects"].get<uint64_t>(), scope["dtypes"].get<uint64_t>()});
-  const auto seed = request["seed"].get<uint64_t>(), first = request["first"].get<uint64_t>();
-  for (size_t at = request["from"], to = request["to"]; at < to; ++at) {
-    const Case c = generator.draw(seed, first + at);
-    const Ruling ruling = reference::resolve(c.call);
-    post(board, at, c, ruling, judge.check(c, ruling, (first + at) % 2 == 0 ? Side::kBack : Side::kFront));
-  }
+// The cases of a set are few enough to meet both guards, and the narrow ones every coat of data.
+Outcome judge_listed(const Case& c, const Ruling& ruling, Judge& judge) {
+  if (width_bytes(c.call.dtype) == 1 && reference::element_count(c.call.shape) <= 64) return judge.examine(c, ruling);
+  Outcome outcome = judge.check(c, ruling, Side::kBack);
+  return is_finding(outcome.verdict) ? outcome : judge.check(c, ruling, Side::kFront);
 }
 
-Json outcome_json(const Outcome& outcome) {
-  return {{"verdict", outcome.verdict},
-          {"translated", outcome.translated},
-          {"self_reported", outcome.self_reported},
-          {"failed_modes", outcome.failed_modes},
-          {"digest", outcome.digest},
-          {"evidence", outcome.evidence}};
+void run_deck(const Json& request, Judge& judge, Board& board) {
+  static const Deck kDeck(deck_from(request["deck"]));  // a process serves one run
+  const auto first = request["first"].get<uint64_t>();
+  for (size_t at = request["from"], to = request["to"]; at < to; ++at) {
+    const Case c = kDeck.at(first + at);
+    const Ruling ruling = reference::resolve(c.call);
+    const Side side = (first + at) % 2 == 0 ? Side::kBack : Side::kFront;
+    post(board, at, c, ruling, kDeck.is_random() ? judge.check(c, ruling, side) : judge_listed(c, ruling, judge));
+    if (board.wind_up.load(std::memory_order_relaxed)) return;
+  }
 }
 
 Json answer(const Json& request, Judge& judge, Board& board) {
   if (request.contains("examine")) {
     const Case c = case_from_json(request["examine"]);
     return outcome_json(judge.examine(c, reference::resolve(c.call)));
+  }
+  if (request.contains("glance")) {
+    const Case c = case_from_json(request["glance"]);
+    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"]));
   }
   if (request.contains("model")) {
     const Case c = case_from_json(request["model"]);
@@ -102,29 +102,28 @@ Json answer(const Json& request, Judge& judge, Board& board) {
       const Case c = case_from_json(json);
       const Ruling ruling = reference::resolve(c.call);
       post(board, at++, c, ruling, judge.examine(c, ruling));
+      if (board.wind_up) break;
     }
   } else {
-    run_generated(request, judge, board);
+    run_deck(request, judge, board);
   }
   return Json::object();
 }
 
-void serve_requests(Channel& channel, const char* library) {
+void serve_requests(Channel& channel, const std::function<slicecheck_backend()>& load) {
   void* shared = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, kWorkerBoard, 0);
   checked(shared == MAP_FAILED ? -1 : 0, "mapping the board");
   g_board = static_cast<Board*>(shared);
 
   const Json setup = Json::parse(channel.receive(-1).value_or(""));
-  const slicecheck_backend backend = load_backend(library);
+  const slicecheck_backend backend = load();
   Judge judge(backend, g_board->pulse, setup["modes"]);
   watch_guards(judge);
   channel.send(json_text({{"version", backend.version != nullptr ? backend.version : ""},
                           {"modes", names_in(backend.modes)},
                           {"paths", names_in(backend.paths)},
                           {"unloads", backend.unload != nullptr},
-                          {"slice", backend.slice_dialects},
-                          {"fill", backend.fill_dialects},
-                          {"dtypes", backend.dtypes}}));
+                          {"capabilities", capabilities_json(capabilities_of(backend))}}));
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
     if (request.contains("unload")) return backend.unload();
@@ -136,14 +135,10 @@ void serve_requests(Channel& channel, const char* library) {
 
 }  // namespace
 
-void serve(const char* library) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core_files{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core_files);
-  for (const int fd : {kWorkerSocket, kWorkerBoard}) fcntl(fd, F_SETFD, FD_CLOEXEC);
+void serve(const std::function<slicecheck_backend()>& load) {
   Channel channel{Descriptor(kWorkerSocket)};
   try {
-    serve_requests(channel, library);
+    serve_requests(channel, load);
   } catch (const std::exception& error) {
     channel.send(json_text({{"error", error.what()}}));
   }

@@ -1,16 +1,24 @@
 // The worker's side: a process that holds one backend and judges the cases that the harness asks for.
 //
 // Each request and reply is one line of JSON:
-//   {"modes"}                                 -> the backend's declarations     (first, once)
-//   {"scope", "seed", "first", "from", "to"}  -> {}   generated cases; their records go on the board
-//   {"cases", "from"}                         -> {}   the same for given cases, each looked at closely
-//   {"examine"}                               -> the outcome of a close look, with its evidence
+//   {"modes"}                         -> the backend's declarations     (first, once)
+//   {"deck", "first", "from", "to"}   -> {}   cases by index; their records go on the board
+//   {"cases", "from"}                 -> {}   the same for given cases, each looked at closely
+//   {"examine"}, {"glance", "side"}   -> the outcome of a close look, with its evidence, or of one call
+//   {"model"}                         -> the outcome of one call, and its modelled cost
+//   {"unload"}                        -> the process ends
 // A failure of the worker's own, as opposed to the backend's, is the reply {"error"}.
 #pragma once
 
+#include <slicecheck/backend.h>
+
+#include <functional>
+
 namespace slicecheck {
 
-// Runs until the harness closes the socket or dies.
-[[noreturn]] void serve(const char* library);
+inline constexpr const char* kWorkerFlag = "--worker";
+
+// Runs until the harness closes the socket or dies. `load` may throw, to say why it cannot.
+[[noreturn]] void serve(const std::function<slicecheck_backend()>& load);
 
 }  // namespace slicecheck

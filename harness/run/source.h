@@ -1,13 +1,14 @@
-// Where a run's cases come from: the generator, or files.
+// Where a run's cases come from: a deck, or files.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/cases/json.h"
 #include "harness/cases/reader.h"
-#include "harness/generate/generator.h"
+#include "harness/generate/deck.h"
 #include "harness/run/board.h"
 
 namespace slicecheck {
@@ -20,8 +21,11 @@ struct Batch {
   };
   uint64_t first = 0;
   size_t size = 0;
-  std::vector<FiledCase> filed;  // generated cases are drawn again when needed
+  std::vector<FiledCase> filed;  // those of a deck are made again when needed
   std::vector<Results> results;
+
+  // A case with earlier calls has a batch to itself.
+  bool needs_fresh_worker() const { return !filed.empty() && !filed.front().c.earlier.empty(); }
 };
 
 class Source {
@@ -35,21 +39,21 @@ class Source {
   virtual Json request(const Batch& batch, size_t from) const = 0;
 };
 
-class GeneratedSource final : public Source {
+class DeckSource final : public Source {
  public:
-  GeneratedSource(const Scope& scope, uint64_t seed, uint64_t cases)
-      : scope_(scope), generator_(scope), seed_(seed), cases_(cases) {}
+  // Throws std::invalid_argument, as Deck does.
+  DeckSource(const DeckSpec& spec, uint64_t cases) : spec_(spec), deck_(spec), cases_(std::min(cases, deck_.size())) {}
+
+  const Deck& deck() const { return deck_; }
 
   Batch next(size_t size) override;
-  FiledCase at(const Batch& batch, size_t position) const override {
-    return {generator_.draw(seed_, batch.first + position)};
-  }
+  FiledCase at(const Batch& batch, size_t position) const override { return {deck_.at(batch.first + position)}; }
   Json request(const Batch& batch, size_t from) const override;
 
  private:
-  Scope scope_;
-  Generator generator_;
-  uint64_t seed_, cases_, issued_ = 0;
+  DeckSpec spec_;
+  Deck deck_;
+  uint64_t cases_, issued_ = 0;
 };
 
 class FileSource final : public Source {
@@ -66,6 +70,7 @@ class FileSource final : public Source {
   CaseReader reader_;
   Scope scope_;
   uint64_t cases_, issued_ = 0;
+  std::optional<FiledCase> held_;  // read, and not yet in a batch
 };
 
 }  // namespace slicecheck

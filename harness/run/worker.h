@@ -1,9 +1,7 @@
 // The harness's side of a worker process. The process starts on demand, and again after it has died.
 #pragma once
 
-#include <sys/types.h>
-
-#include <filesystem>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -12,29 +10,28 @@
 
 #include "harness/judge/judge.h"
 #include "harness/run/board.h"
-#include "harness/run/posix.h"
+#include "harness/run/nursery.h"
 #include "harness/run/source.h"
 
 namespace slicecheck {
 
 struct WorkerSpec {
   std::string name;  // as typed
-  std::filesystem::path library;
+  std::vector<std::string> command;
   std::vector<std::string> modes;
   double timeout_seconds = 10;
   bool verbose = false;  // whether the backend's own output goes to stderr
+  // While this is set, a call in a batch that takes far longer than any before it is cut short, to be waited out
+  // elsewhere. All of a backend's workers share it.
+  std::shared_ptr<std::atomic<bool>> impatient = std::make_shared<std::atomic<bool>>(true);
 };
 
 struct BackendInfo {
   std::string version;
   std::vector<std::string> modes, paths;
-  DialectSet slice_dialects, fill_dialects;  // native ones
-  DtypeSet dtypes;
-
-  const DialectSet& dialects(Op op) const { return op == Op::kSlice ? slice_dialects : fill_dialects; }
+  Capabilities capabilities;
 };
 
-// The process dies with the thread that started it.
 class Worker {
  public:
   explicit Worker(WorkerSpec spec);
@@ -47,32 +44,35 @@ class Worker {
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
 
-  // Runs the batch through any crashes and hangs. Shortens it if the user interrupts a hang, or if `out_of_time` after
-  // one.
+  // Runs the batch through any crashes and hangs. Shortens it if the user interrupts, or once it is `out_of_time`.
   Batch::Results run(const Source& source, Batch& batch, const std::function<bool()>& out_of_time);
 
-  // A close look at one case.
+  // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is unsupported.
   Outcome examine(const Case& c, double timeout_seconds);
+  // One call a mode, for a case so large that a close look would be slow.
+  Outcome glance(const Case& c, Side side, double timeout_seconds);
 
   // Runs it once in each mode, and adds what the backend models each to cost.
   Outcome model(const Case& c, std::vector<ModelledCall>& calls);
 
  private:
-  enum class Ending : uint8_t { kReplied, kDied, kHung, kInterrupted };
+  enum class Ending : uint8_t { kReplied, kDied, kHung, kAbandoned };
 
-  void spawn();
   Outcome ask(const Json& request, Json& reply, double timeout_seconds);
-  Ending exchange(const Json& request, Json& reply, double timeout_seconds, int tolerated_interrupts);
+  Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
+  double patience_seconds() const;
   Outcome post_mortem(Ending ending, double timeout_seconds);
   std::string last_output() const;
 
   WorkerSpec spec_;
   Descriptor board_file_, output_file_;
   std::unique_ptr<Board, void (*)(Board*)> board_;
+  Nursery nursery_;
   Channel channel_;
-  pid_t pid_ = 0;
   bool unloads_ = false, idle_ = false;
-  int status_ = 0;  // of the last process, from waitpid
+  int status_ = 0;              // of the last process
+  bool waited_once_ = false;    // whether any call has ended, or has had the whole timeout
+  double slowest_seconds_ = 0;  // of the calls that ended, to a tick
 };
 
 }  // namespace slicecheck

@@ -1,99 +1,289 @@
 #include "harness/triage/features.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
+#include "harness/generate/admit.h"
 #include "harness/generate/edit.h"
+#include "harness/judge/traits.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
 
+// Every case adds the same features in the same order, so a position stands for one. Of two features that say the same
+// of a fault, the earlier is the one that a finding states.
 class FeatureList {
  public:
-  void add(bool present) { bits_ |= Features{present} << count_++; }
-  Features bits() const { return bits_; }
+  explicit FeatureList(std::vector<std::string>* texts) : texts_(texts) {}
+
+  template <class... Parts>
+  void add(bool present, fmt::format_string<const Parts&...> words, const Parts&... parts) {
+    if (texts_ != nullptr) texts_->push_back(fmt::format(words, parts...));
+    bits_.set(count_++, present);
+  }
+
+  void add_ladder(int64_t amount, std::string_view what, std::string_view unit, int least_power, int most_power) {
+    for (int power = most_power; power >= least_power; --power)
+      add(amount >= int64_t{1} << power, "{} at least {}{}", what, fmt::group_digits(int64_t{1} << power), unit);
+  }
+
+  const Features& bits() const { return bits_; }
 
  private:
-  Features bits_ = 0;
-  int count_ = 0;
+  std::vector<std::string>* texts_;
+  Features bits_;
+  size_t count_ = 0;
 };
 
-void add_tensor(FeatureList& list, const Call& call) {
-  const int64_t elements = reference::element_count(call.shape);
-  list.add(elements == 0);
-  for (const size_t rank : {2, 3, 4, 5, 6, 8}) list.add(call.shape.size() >= rank);
-  for (const int64_t least : {8, 32, 256, 4096, 65536}) list.add(elements >= least);
-  list.add(call.view.has_value());
-  list.add(call.view && call.view->offset > 0);
-  list.add(has_negative_stride(call));
-  list.add(call.view && std::ranges::count(call.view->strides, 0) > 0);
-}
+struct Axis {
+  int64_t size;
+  Cut cut;
 
-void add_selection(FeatureList& list, const Selection& selection) {
-  const auto inner = std::find_if(selection.rbegin(), selection.rend(),
-                                  [](const Cut& cut) { return cut.kind != Cut::Kind::kNewAxis; });
-  const auto add_anywhere_and_innermost = [&](auto test) {
-    list.add(std::ranges::any_of(selection, test));
-    list.add(inner != selection.rend() && test(*inner));
-  };
-  add_anywhere_and_innermost([](const Cut& cut) { return cut.step < 0; });
-  add_anywhere_and_innermost([](const Cut& cut) { return magnitude(cut.step) > 1; });
-  add_anywhere_and_innermost([](const Cut& cut) { return cut.start > 0; });
-  add_anywhere_and_innermost([](const Cut& cut) { return cut.count == 0; });
-  add_anywhere_and_innermost([](const Cut& cut) { return cut.kind == Cut::Kind::kPick; });
-  list.add(std::ranges::count(selection, Cut::Kind::kNewAxis, &Cut::kind) > 0);
-}
+  bool moves() const { return cut.count > 1; }
+  int64_t last() const { return cut.start + (moves() ? (cut.count - 1) * cut.step : 0); }
+  bool is_whole() const { return cut.count == size && (cut.step == 1 || !moves()); }
+};
 
-void add_spelling(FeatureList& list, const Call& call) {
-  const SliceArgs& args = call.slice;
-  const uint64_t longest = call.shape.empty() ? 0 : std::ranges::max(call.shape);
-  for (const Role wanted : {Role::kBegin, Role::kEnd, Role::kStep, Role::kAxis}) {
-    bool negative = false;
-    uint64_t largest = 0;
-    for_each_number(args, [&](int64_t number, Role role, size_t /*entry*/) {
-      negative |= role == wanted && number < 0;
-      if (role == wanted) largest = std::max(largest, magnitude(number));
-    });
-    list.add(negative);
-    list.add(largest > longest);
-    list.add(largest >= uint64_t{1} << 24);
+// A valid fill takes all of each axis. A call that is not valid takes nothing.
+std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
+  std::vector<Axis> axes;
+  for (size_t axis = 0; call.op == Op::kFill && axis < call.shape.size(); ++axis)
+    axes.push_back({call.shape[axis], Cut::whole(call.shape[axis])});
+  for (const Cut& cut : ruling.selection) {
+    if (cut.kind != Cut::Kind::kNewAxis && axes.size() < call.shape.size())
+      axes.push_back({call.shape[axes.size()], cut});
   }
-  const auto masked = [&](reference::Mask mask) {
-    return args.mask_bits[mask] != 0 || std::ranges::count(args.mask_lists[mask], 1) > 0;
-  };
-  list.add(masked(reference::kBeginMask));
-  list.add(masked(reference::kEndMask));
-  list.add(masked(reference::kEllipsisMask) || std::ranges::count(args.index, Item::Kind::kEllipsis, &Item::kind) > 0);
-  list.add(args.axes.has_value());
-  list.add(args.padding.has_value());
-  list.add(args.int32_indices);
+  return axes;
 }
 
-void add_value(FeatureList& list, const reference::FillArgs& args) {
-  const reference::Number value = decode(args.value_dtype, args.value);
-  list.add(args.value_shape.has_value());
-  list.add(!is_integer(args.value_dtype));
-  list.add(value.im != 0);
-  list.add(std::signbit(value.re));
-  list.add(!std::isfinite(value.re));
-  list.add(value.re != std::trunc(value.re));
-  list.add(std::fabs(value.re) > 0x1p24L);
+void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
+  const Dtype dtype = call.dtype;
+  const int64_t width = width_bytes(dtype);
+  const uint8_t rule = traits_of(call, ruling, false).rule;
+  for (size_t i = 0; i < listed_rules().size(); ++i)
+    list.add(rule == i, "it comes under the rule {}", listed_rules()[i].label);
+  list.add(ruling.valid(), "the call is valid");
+  for (size_t i = 0; i < kDialectCount; ++i)
+    list.add(ordinal(call.dialect) == i, "the dialect is {}", reference::kDialectNames[i]);
+  for (size_t i = 0; i < kDtypeCount; ++i) list.add(ordinal(dtype) == i, "the dtype is {}", reference::kDtypeNames[i]);
+  for (const int64_t bytes : {1, 2, 4, 8, 16})
+    list.add(width == bytes, "an element has {} byte{}", bytes, bytes > 1 ? "s" : "");
+  for (const int64_t bytes : {2, 4, 8}) list.add(width >= bytes, "an element has at least {} bytes", bytes);
+  for (const int64_t bytes : {2, 4, 8}) list.add(width <= bytes, "an element has at most {} bytes", bytes);
+  list.add(is_complex(dtype), "the dtype is complex");
+  list.add(is_integer(dtype), "the dtype is an integer");
+  list.add(is_unsigned(dtype), "the dtype is unsigned");
+  list.add(is_real_float(dtype), "the dtype is a real float");
+  list.add(is_real_float(dtype) || is_complex(dtype), "the dtype is floating");
+}
+
+void add_view(FeatureList& list, const Call& call) {
+  const Ints none;
+  const Ints& strides = call.view ? call.view->strides : none;
+  bool dense = true, permuted = false, backward = false, broadcast = false;
+  int64_t pitch = 1, inner = 0, last_stride = 1;
+  for (size_t axis = strides.size(); axis-- > 0; pitch *= std::max<int64_t>(call.shape[axis], 1)) {
+    if (call.shape[axis] < 2) continue;
+    if (pitch == 1) last_stride = strides[axis];
+    dense &= strides[axis] == pitch;
+    permuted |= strides[axis] != 0 && std::abs(strides[axis]) < inner;
+    backward |= strides[axis] < 0;
+    broadcast |= strides[axis] == 0;
+    inner = std::max(inner, std::abs(strides[axis]));
+  }
+  list.add(call.view.has_value(), "the tensor is a view");
+  list.add(call.view && call.view->offset > 0, "the view has an offset");
+  list.add(!dense, "the view is not dense");
+  list.add(last_stride != 1, "the view's last stride is not 1");
+  list.add(permuted, "the view's axes are permuted");
+  list.add(backward, "the view has a negative stride");
+  list.add(broadcast, "the view has a stride of 0");
+}
+
+void add_cuts(FeatureList& list, const std::vector<Axis>& axes) {
+  const auto add = [&](std::string_view words, auto test) {
+    const auto count = std::ranges::count_if(axes, test);
+    const bool last = !axes.empty() && test(axes.back());
+    list.add(count > 0, "an axis {}", words);
+    list.add(last, "the last axis {}", words);
+    list.add(count > (last ? 1 : 0), "an outer axis {}", words);
+  };
+  add("has a negative step", [](const Axis& axis) { return axis.cut.step < 0; });
+  add("runs backwards over several elements", [](const Axis& axis) { return axis.cut.step < 0 && axis.moves(); });
+  add("is reversed whole",
+      [](const Axis& axis) { return axis.cut.step < 0 && axis.moves() && axis.cut.count == axis.size; });
+  add("has a step other than 1", [](const Axis& axis) { return axis.cut.step != 1; });
+  add("has a step above 1 in size", [](const Axis& axis) { return magnitude(axis.cut.step) > 1; });
+  add("skips elements between those it takes",
+      [](const Axis& axis) { return magnitude(axis.cut.step) > 1 && axis.moves(); });
+  add("skips elements forwards", [](const Axis& axis) { return axis.cut.step > 1 && axis.moves(); });
+  add("has a step below -1", [](const Axis& axis) { return axis.cut.step < -1; });
+  add("has a step longer than itself",
+      [](const Axis& axis) { return magnitude(axis.cut.step) > magnitude(axis.size); });
+  add("starts past element 0", [](const Axis& axis) { return axis.cut.count > 0 && axis.cut.start > 0; });
+  add("is taken to its last element",
+      [](const Axis& axis) { return axis.cut.count > 0 && std::max(axis.cut.start, axis.last()) == axis.size - 1; });
+  add("runs backwards to element 0",
+      [](const Axis& axis) { return axis.cut.count > 0 && axis.cut.step < 0 && axis.last() == 0; });
+  add("is not taken whole", [](const Axis& axis) { return !axis.is_whole(); });
+  add("gives no element", [](const Axis& axis) { return axis.cut.count == 0; });
+  add("is dropped", [](const Axis& axis) { return axis.cut.kind == Cut::Kind::kPick; });
+  for (const int64_t least : {8, 7, 6, 5, 4, 3, 2}) {
+    list.add(std::ranges::count_if(axes, &Axis::moves) >= least, "at least {} axes give several elements", least);
+    list.add(std::ssize(axes) - std::ranges::count_if(axes, &Axis::is_whole) >= least,
+             "at least {} axes are not taken whole", least);
+  }
+}
+
+void add_row(FeatureList& list, const std::vector<Axis>& axes, int64_t width) {
+  const Cut row = axes.empty() ? Cut::range(0, 0, 0) : axes.back().cut;
+  for (const int64_t step : {1, -1, 2, -2, 3, -3, 4, -4}) list.add(row.step == step, "the last step is {}", step);
+  for (const uint64_t step : {2, 3, 4}) list.add(magnitude(row.step) == step, "the last step is {} in size", step);
+  for (const uint64_t step : {17, 16, 8, 5, 4, 3})
+    list.add(magnitude(row.step) >= step && row.count > 1, "the last step is at least {} in size", step);
+  list.add_ladder(row.count, "a row has", " elements", 1, 20);
+  list.add_ladder(row.count * width, "a row has", " bytes", 4, 22);
+  list.add(row.count >= 3, "a row has at least 3 elements");
+  for (const int64_t count : {2, 4, 8, 16})
+    list.add(row.count % count != 0, "a row's length is no multiple of {}", count);
+  for (const int64_t bytes : {16, 32, 64})
+    list.add(row.count * width % bytes != 0, "a row's bytes are no multiple of {}", bytes);
+  for (const int64_t bytes : {16, 32})
+    list.add(row.count > 0 && row.count * width % bytes == 0, "a row's bytes are a multiple of {}", bytes);
+  for (const int64_t bytes : {4, 16, 32})
+    list.add(row.count > 0 && row.start * width % bytes != 0, "a row starts off a multiple of {} bytes", bytes);
+}
+
+void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const std::vector<Axis>& axes) {
+  const int64_t width = width_bytes(call.dtype), inputs = reference::element_count(call.shape);
+  int64_t outputs = ruling.valid() ? 1 : 0, longest = 0;
+  for (const Axis& axis : axes) {
+    outputs *= axis.cut.count;
+    longest = std::max(longest, axis.cut.count);
+  }
+  for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
+    list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
+  list.add(call.shape.empty(), "the rank is 0");
+  list.add(inputs == 0, "the input is empty");
+  list.add(ruling.valid() && outputs == inputs && inputs > 1 && call.op == Op::kSlice,
+           "the output has as many elements as the input");
+  list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
+  list.add_ladder(outputs, "the output has", " elements", 1, 22);
+  list.add(outputs > 0, "the output is not empty");
+  list.add_ladder(outputs * width, "the output has", " bytes", 4, 22);
+  list.add_ladder(outputs > 0 && !axes.empty() ? outputs / axes.back().cut.count : 0, "there are", " rows", 1, 18);
+  list.add_ladder(longest, "an axis gives", " elements", 2, 18);
+  list.add_ladder(inputs, "the input has", " elements", 1, 22);
+  list.add_ladder(inputs * width, "the input has", " bytes", 8, 22);
+}
+
+void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
+  const SliceArgs& args = call.slice;
+  const uint64_t shortest = call.shape.empty() ? 0 : std::ranges::min(call.shape);
+  const auto add_numbers = [&](std::string_view what, auto wanted) {
+    int64_t least = 0, most = 0;
+    bool minus_one = false;
+    for_each_number(args, [&](int64_t number, Role role, size_t /*entry*/) {
+      if (!wanted(role)) return;
+      least = std::min(least, number);
+      most = std::max(most, number);
+      minus_one |= number == -1;
+    });
+    const uint64_t largest = std::max(magnitude(least), magnitude(most));
+    list.add(least < 0, "{} is negative", what);
+    list.add(minus_one, "{} is -1", what);
+    list.add(magnitude(least) > shortest, "{} is below minus the shortest side", what);
+    list.add(magnitude(most) >= std::max<uint64_t>(shortest, 1), "{} is at least the shortest side", what);
+    for (const int power : {62, 32, 24, 15, 7})
+      list.add(largest >= uint64_t{1} << power, "{} is at least 2^{} in size", what, power);
+    list.add(largest >= INT32_MAX, "{} is at least 2^31 - 1 in size", what);
+  };
+  add_numbers("a begin", [](Role role) { return role == Role::kBegin; });
+  add_numbers("an end", [](Role role) { return role == Role::kEnd; });
+  add_numbers("a written step", [](Role role) { return role == Role::kStep; });
+  add_numbers("a bound", [](Role role) { return role <= Role::kEnd; });
+  add_numbers("a number", [](Role /*role*/) { return true; });
+
+  constexpr std::array<std::string_view, reference::kMaskCount> kMaskWords{
+      "a begin is open or masked", "an end is open or masked", "there is an ellipsis", "a new axis is asked for",
+      "an axis is shrunk or picked"};
+  const unsigned masks = traits_of(call, ruling, false).masks;
+  for (size_t mask = 0; mask < reference::kMaskCount; ++mask)
+    list.add((masks >> mask & 1U) != 0, "{}", kMaskWords[mask]);
+  list.add((masks & 3U) != 0, "a bound is open or masked");
+  const bool slice = call.op == Op::kSlice, lists = !args.begin.empty();
+  const Ints axes = args.axes.value_or(Ints{});
+  list.add(slice && entry_count(args) < call.shape.size(), "there are fewer entries than axes");
+  list.add(entry_count(args) > 1, "there are several entries");
+  list.add(args.axes.has_value(), "axes are named");
+  list.add(lists && !args.axes, "axes are left out");
+  list.add(std::ranges::any_of(axes, [](int64_t axis) { return axis < 0; }), "an axis is named from the back");
+  list.add(!std::ranges::is_sorted(axes), "the named axes are out of order");
+  list.add(lists && !args.strides, "the steps are left out");
+  list.add(args.padding.has_value(), "the output is padded");
+  list.add(args.int32_indices, "the indices are int32");
+}
+
+void add_value(FeatureList& list, const Call& call) {
+  const bool fill = call.op == Op::kFill;
+  const Dtype held = call.fill.value_dtype;
+  const reference::Number value = fill ? decode(held, call.fill.value) : reference::Number{1};
+  const bool finite = std::isfinite(value.re);
+  list.add(call.fill.value_shape.has_value(), "the value is a tensor");
+  list.add(fill && !call.fill.value_shape, "the value is a scalar");
+  list.add(fill && is_integer(held), "the value is an integer");
+  list.add(is_real_float(held) || is_complex(held), "the value is floating");
+  list.add(is_complex(held), "the value is complex");
+  list.add(value.im != 0, "the value has an imaginary part");
+  list.add(std::signbit(value.re), "the value is negative");
+  list.add(value.re == 0, "the value's real part is 0");
+  list.add(std::isnan(value.re), "the value is NaN");
+  list.add(!finite, "the value is not finite");
+  list.add(finite && value.re != std::trunc(value.re), "the value has a fraction");
+  list.add(fill && finite && reference::through_float32(value).re != value.re, "float32 cannot hold the value");
+  list.add(fill && finite && !is_integer(call.dtype) && rounded(call.dtype, value).re != value.re,
+           "the value has to be rounded");
+  for (const int power : {63, 53, 31, 24, 15, 7})
+    list.add(std::fabs(value.re) >= std::ldexp(1.0L, power), "the value is at least 2^{} in size", power);
+  for (const int power : {-126, -14, 0})
+    list.add(value.re != 0 && std::fabs(value.re) < std::ldexp(1.0L, power), "the value is below 2^{} in size", power);
+}
+
+Features list_features(const Call& call, const Ruling& ruling, std::vector<std::string>* texts) {
+  FeatureList list(texts);
+  const std::vector<Axis> axes = axes_of(call, ruling);
+  add_kind(list, call, ruling);
+  add_view(list, call);
+  add_cuts(list, axes);
+  add_spelling(list, call, ruling);
+  add_sizes(list, call, ruling, axes);
+  add_row(list, axes, width_bytes(call.dtype));
+  add_value(list, call);
+  return list.bits();
 }
 
 }  // namespace
 
-Features features_of(const Call& call, const Ruling& ruling) {
-  FeatureList list;
-  add_tensor(list, call);
-  if (call.op == Op::kSlice) {
-    add_selection(list, ruling.selection);
-    add_spelling(list, call);
-  } else {
-    add_value(list, call.fill);
-  }
-  return list.bits();
+Features features_of(const Capabilities& backend, const Case& c) {
+  const Ruling ruling = reference::resolve(c.call);
+  const std::optional<Call> translation = admit(backend, c, ruling).translation;
+  return translation ? list_features(*translation, reference::resolve(*translation), nullptr)
+                     : list_features(c.call, ruling, nullptr);
+}
+
+const std::string& feature_text(size_t feature) {
+  static const std::vector<std::string> kTexts = [] {
+    std::vector<std::string> texts;
+    list_features({}, {}, &texts);
+    return texts;
+  }();
+  return kTexts.at(feature);
 }
 
 }  // namespace slicecheck

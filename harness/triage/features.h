@@ -1,15 +1,21 @@
-// What is notable about a case. The features that survive shrinking are, roughly, those that the fault needs.
+// Statements about a case, such as "a step is negative". A fault's condition is the set that all its cases have.
 #pragma once
 
-#include <cstdint>
+#include <bitset>
+#include <string>
 
-#include "harness/cases/case.h"
+#include "harness/cases/capabilities.h"
 
 namespace slicecheck {
 
-// A set, one bit a feature. The simplest case has none.
-using Features = uint64_t;
+inline constexpr size_t kFeatureCount = 576;
+using Features = std::bitset<kFeatureCount>;
 
-Features features_of(const Call& call, const Ruling& ruling);
+// Of the call as the backend gets it, which is its translation if it has one.
+Features features_of(const Capabilities& backend, const Case& c);
+
+inline bool includes(const Features& all, const Features& some) { return (all & some) == some; }
+
+const std::string& feature_text(size_t feature);
 
 }  // namespace slicecheck

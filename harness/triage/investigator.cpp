@@ -3,41 +3,34 @@
 #include <rapidcheck.h>
 #include <rapidcheck/shrinkable/Operations.h>
 
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "harness/cases/json.h"
 #include "harness/generate/property.h"
+#include "harness/generate/sibling.h"
 #include "harness/generate/translate.h"
-#include "harness/judge/answer.h"
-#include "harness/run/interrupt.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
-namespace {
 
-// The unit is a probe of a small case.
-constexpr int64_t kBudget = 100'000, kRestartCost = 200, kTimeoutCost = 10'000, kElementsPerUnit = 1024;
-
-}  // namespace
-
-Outcome Investigator::confirm(const Case& c) {
-  if (waiver_ == nullptr) worker_.stop();  // a known fault is not worth loading libtorch again
-  return look_at(c);
+bool Investigator::is_avoided(const Case& c) const {
+  if (avoided_.empty()) return false;
+  const Features features = features_of(prober_.info().capabilities, c);
+  return std::ranges::any_of(avoided_, [&](const Features& condition) { return includes(features, condition); });
 }
 
-std::optional<bool> Investigator::fails(const Case& c) {
-  if (budget_ <= 0 || interrupt_count() > 1) return std::nullopt;
-  // Waiting out each hang in full would take minutes. The final case is confirmed with the whole timeout.
-  const Outcome outcome = worker_.examine(c, spec_.timeout_seconds / (verdict_ == Verdict::kTimeout ? 10 : 1));
-  budget_ -= 1 + reference::element_count(c.call.shape) / kElementsPerUnit;
-  if (outcome.verdict >= Verdict::kOutOfBounds && !outcome.self_reported)
-    budget_ -= outcome.verdict == Verdict::kTimeout ? kTimeoutCost : kRestartCost;
-  if (outcome.verdict == Verdict::kUnsupported) return std::nullopt;
-  // A new fault must not shrink into a known one, nor the other way.
-  return outcome.verdict == verdict_ && waiver_of(c.call, reference::resolve(c.call), verdict_) == waiver_;
-}
-
-Case Investigator::shrink(Case c) {
+// Each step offers many of the same small cases again, so those that have passed are remembered.
+Case Investigator::descend(Case c) {
+  std::unordered_set<std::string> passed;
   const auto tree = rc::shrinkable::shrinkRecur(std::move(c), shrinks_of);
-  return rc::shrinkable::findLocalMin(tree, [&](const Case& candidate) { return fails(candidate).value_or(false); })
+  return rc::shrinkable::findLocalMin(tree,
+                                      [&](const Case& candidate) {
+                                        return !prober_.exhausted() && passed.insert(case_text(candidate)).second &&
+                                               fails(candidate);
+                                      })
       .first;
 }
 
@@ -60,60 +53,80 @@ std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   return other;
 }
 
-// The simplest dialect is the backend's first own one, and the simplest dtype float32.
-Case Investigator::simplest_variant(Case c) {
-  const DialectSet& own = info_.dialects(c.call.op);
+// The plainest dialect is the backend's first own one, and the plainest dtype float32.
+Case Investigator::in_plainest_kind(Case c) {
+  const DialectSet& own = prober_.info().capabilities.native(c.call.op);
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
     if (own.any() && !own[dialect]) continue;
     if (dialect == ordinal(c.call.dialect)) break;
-    if (std::optional<Case> other = in_dialect(c, dialect); other && fails(*other) == true) {
+    if (std::optional<Case> other = in_dialect(c, dialect); other && fails(*other)) {
       c = *std::move(other);
       break;
     }
   }
   std::optional<Case> other = in_dtype(c, ordinal(Dtype::kFloat32));
-  return other && fails(*other) == true ? *std::move(other) : c;
+  return other && fails(*other) ? *std::move(other) : c;
 }
 
-// A variant that cannot be tried counts as failing, unless all that were tried pass.
-template <class Set, class Variant>
-Set Investigator::spread(size_t own, Variant variant) {
-  Set failing, passing;
-  for (size_t i = 0; i < failing.size(); ++i) {
-    const std::optional<Case> other = i == own ? std::nullopt : variant(i);
-    if (const std::optional<bool> result = other ? fails(*other) : std::nullopt) (*result ? failing : passing).set(i);
+// A threshold in bytes is reached with fewer elements if they are wider.
+Case Investigator::in_widest_dtype(Case c) {
+  using enum Dtype;
+  for (const Dtype dtype : {kComplex128, kFloat64, kInt64, kFloat32, kFloat16}) {
+    if (size_of(c) <= 2 || width_bytes(dtype) <= width_bytes(c.call.dtype)) break;
+    const std::optional<Case> other = in_dtype(c, ordinal(dtype));
+    if (!other || !fails(*other)) continue;
+    Case shrunk = descend(*other);
+    return size_of(shrunk) < size_of(c) ? shrunk : c;
   }
-  return failing.none() && passing.any() ? Set().set(own) : ~passing;
+  return c;
 }
 
-Investigation Investigator::investigate(const FiledCase& hit, Verdict seen) {
-  const Ruling ruling = reference::resolve(hit.c.call);
-  waiver_ = waiver_of(hit.c.call, ruling, seen);
-  Investigation result{
-      {.witness = with_expect(hit.c), .outcome = confirm(hit.c), .against_reference = !agrees_with_reference(hit.c)}};
-  Finding& finding = result.finding;
-  finding.confirmed = is_finding(finding.outcome.verdict);
-  if (!finding.confirmed) finding.outcome = {.verdict = seen, .translated = finding.outcome.translated};
-  verdict_ = finding.outcome.verdict;
-  if (!finding.against_reference) finding.waiver = waiver_of(hit.c.call, ruling, verdict_);
-  waiver_ = finding.waiver;
-  if (!finding.confirmed || finding.against_reference) return result;
-
-  budget_ = kBudget;
-  Case c = hit.c;
+Case Investigator::shrink(Case c, bool any_kind) {
   c.expect.reset();
-  c = shrink(hit.origin.empty() ? simplest_variant(std::move(c)) : std::move(c));
-  if (hit.origin.empty()) c = shrink(simplest_variant(std::move(c)));
-  if (Outcome outcome = confirm(c); outcome.verdict == verdict_) {
-    finding.witness = with_expect(c);
-    finding.outcome = std::move(outcome);
-    if (waiver_ != nullptr || (verdict_ == Verdict::kTimeout && !finding.outcome.self_reported)) return result;
-    budget_ = kBudget;
-    result.dialects =
-        spread<DialectSet>(ordinal(c.call.dialect), [&](size_t dialect) { return in_dialect(c, dialect); });
-    result.dtypes = spread<DtypeSet>(ordinal(c.call.dtype), [&](size_t dtype) { return in_dtype(c, dtype); });
+  if (!any_kind) return descend(std::move(c));
+  c = descend(in_plainest_kind(std::move(c)));
+  if (Case plainer = in_plainest_kind(c); plainer != c) c = descend(std::move(plainer));
+  return in_widest_dtype(std::move(c));
+}
+
+std::vector<Case> Investigator::variants_of(const Case& witness) const {
+  const size_t neighbours = size_of(witness) <= 4096 ? 120 : 20;
+  std::vector<Case> variants;
+  for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
+    if (std::optional<Case> other = in_dtype(witness, dtype)) variants.push_back(*std::move(other));
   }
-  return result;
+  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
+    if (std::optional<Case> other = in_dialect(witness, dialect)) variants.push_back(*std::move(other));
+  }
+  for (size_t i = 0; i < neighbours; ++i) {
+    Rng rng(0, i);
+    Case other{.call = witness.call, .data = {.seed = witness.data.seed}};
+    for (size_t changes = 0; changes <= i % 3; ++changes)
+      other = draw_sibling(rng, std::move(other), {witness.call.dtype});
+    if (reference::buffer_elements(input_layout(other.call)) <= 8 * size_of(witness) + 4096)
+      variants.push_back(std::move(other));
+  }
+  return variants;
+}
+
+// Variants are grouped by the features that they lack. Where most of a group still fail, those are not needed. One that
+// fails by chance, through another fault, is outvoted.
+Features Investigator::widen(const Case& witness, Features condition) {
+  std::vector<std::pair<Features, bool>> trials;
+  for (const Case& variant : variants_of(witness)) {
+    const Features features = features_of(prober_.info().capabilities, variant);
+    if (includes(features, condition) || is_avoided(variant)) continue;
+    if (const std::optional<Outcome> outcome = prober_.probe(variant))
+      trials.emplace_back(features, outcome->verdict == failure_.verdict);
+  }
+  for (Features before; std::exchange(before, condition) != condition;) {
+    std::unordered_map<Features, int> votes;
+    for (const auto& [features, failed] : trials) votes[before & ~features] += failed ? 1 : -1;
+    for (const auto& [lacking, vote] : votes) {
+      if (vote > 0) condition &= ~lacking;
+    }
+  }
+  return condition;
 }
 
 }  // namespace slicecheck

@@ -1,55 +1,40 @@
-// Turns one failing case into a finding: confirms it, shrinks it, and learns where else it occurs.
+// Makes one failing case small, and learns which of its features the fault needs.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <functional>
+#include <vector>
 
-#include "harness/run/worker.h"
-#include "harness/triage/finding.h"
+#include "harness/triage/features.h"
+#include "harness/triage/prober.h"
 
 namespace slicecheck {
 
-struct Investigation {
-  Finding finding;
-  DialectSet dialects = DialectSet().set();  // less those in which the witness is seen to pass
-  DtypeSet dtypes = DtypeSet().set();
-};
-
-// Its effort is bounded by a count of probes, never by the clock, so its results repeat.
 class Investigator {
  public:
-  Investigator(const WorkerSpec& spec, BackendInfo info, const Scope& scope)
-      : spec_(spec), info_(std::move(info)), scope_(scope), worker_(spec) {}
+  // No case that meets one of the conditions in `avoided` is tried: another fault would make it fail.
+  Investigator(Prober& prober, const Scope& scope, Failure failure, std::vector<Features> avoided = {})
+      : prober_(prober), scope_(scope), failure_(failure), avoided_(std::move(avoided)) {}
 
-  // A case from a file keeps its dialect and dtype. A generated one moves to the simplest in the scope that still fail.
-  Investigation investigate(const FiledCase& hit, Verdict seen);
+  // With `any_kind`, it may move to another dialect and dtype of the scope.
+  Case shrink(Case c, bool any_kind);
 
-  const Waiver* waiver_of(const Call& call, const Ruling& ruling, Verdict verdict) const {
-    return waiver_for(spec_.name, info_.version, call, ruling, verdict);
-  }
-
-  Outcome look_at(const Case& c) { return worker_.examine(c, spec_.timeout_seconds); }
+  // Varies the witness, and returns the condition without the features that the fault turns out not to need.
+  Features widen(const Case& witness, Features condition);
 
  private:
-  // The same, in a fresh worker unless the fault is known.
-  Outcome confirm(const Case& c);
-  // Whether the case fails as the one under investigation does. Nothing if it did not run.
-  std::optional<bool> fails(const Case& c);
-  Case shrink(Case c);
-  Case simplest_variant(Case c);
+  bool is_avoided(const Case& c) const;
+  bool fails(const Case& c) { return !is_avoided(c) && prober_.fails(c, failure_); }
+  Case descend(Case c);
+  Case in_plainest_kind(Case c);
+  Case in_widest_dtype(Case c);
   std::optional<Case> in_dialect(const Case& c, size_t dialect) const;
   std::optional<Case> in_dtype(const Case& c, size_t dtype) const;
-  template <class Set, class Variant>
-  Set spread(size_t own, Variant variant);
+  std::vector<Case> variants_of(const Case& witness) const;
 
-  WorkerSpec spec_;
-  BackendInfo info_;
+  Prober& prober_;
   Scope scope_;
-  Worker worker_;
-
-  Verdict verdict_ = Verdict::kPass;
-  const Waiver* waiver_ = nullptr;
-  int64_t budget_ = 0;
+  Failure failure_;
+  std::vector<Features> avoided_;
 };
 
 }  // namespace slicecheck

@@ -1,93 +1,283 @@
 #include "harness/triage/triage.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "harness/generate/shrink.h"
 #include "harness/judge/answer.h"
-#include "reference/reference.h"
+#include "harness/triage/history.h"
+#include "harness/triage/investigator.h"
 
 namespace slicecheck {
 namespace {
 
-// Past this, a case that fits no condition joins the first finding of its kind, so a hopeless backend cannot stall a
+// Past this, a hit that meets no condition joins the first finding of its verdict, so a hopeless backend cannot stall a
 // run.
-constexpr size_t kMostInvestigations = 200;
-constexpr size_t kMostOrigins = 20;
+constexpr int kMostInvestigations = 200;
+// A witness may be a local minimum, so other hits of its cause are shrunk too.
+constexpr int kMostAttempts = 4;
+// Beside a stateful fault, so many hits are tried alone in each round, in case they have another cause.
+constexpr int kMostRechecks = 400;
+constexpr size_t kMostCounted = 50'000;
+
+bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
 
 }  // namespace
 
-bool Triage::Condition::holds_for(const Profile& profile) const {
-  if (witness.waiver != nullptr || profile.waiver != nullptr) return witness.waiver == profile.waiver;
-  return verdicts[ordinal(profile.verdict)] && profile.op == witness.op && dialects[ordinal(profile.dialect)] &&
-         dtypes[ordinal(profile.dtype)] &&
-         (witness.broken_rule.empty() || witness.broken_rule == profile.broken_rule) &&
-         (witness.features & ~profile.features) == 0;
+bool Triage::add(Hit hit) {
+  const Case& c = hit.filed.c;
+  Failure failure = prober_.failure_of(c, hit.record.verdict, hit.record.symptom);
+  const bool disputed = !agrees_with_reference(c);
+  if (disputed) failure.waiver = nullptr;
+  const Features features = features_of(prober_.info().capabilities, c);
+  waiting_.push_back({std::move(hit), failure, features, disputed});
+  return failure.waiver != nullptr;
 }
 
-Triage::Profile Triage::profile_of(const Call& call, Verdict verdict) const {
-  const Ruling ruling = reference::resolve(call);
-  return {verdict,
-          call.op,
-          call.dialect,
-          call.dtype,
-          ruling.valid() ? "" : ruling.rule.label,
-          features_of(call, ruling),
-          investigator_.waiver_of(call, ruling, verdict)};
-}
-
-// A finding that was not shrunk has no condition to speak of, unless from a waiver, so it takes in no other case.
-std::optional<size_t> Triage::match(const Profile& profile) const {
-  for (size_t i = 0; i < findings_.size(); ++i) {
-    const Finding& finding = findings_[i];
-    const bool has_condition = finding.waiver != nullptr || (finding.confirmed && !finding.against_reference);
-    if (has_condition && conditions_[i].holds_for(profile)) return i;
+Triage::Cause* Triage::match(const Waiting& waiting) {
+  if (waiting.disputed) return nullptr;
+  for (Cause& cause : causes_) {
+    const bool holds = waiting.failure.waiver != nullptr
+                           ? cause.finding.waiver == waiting.failure.waiver
+                           : cause.kind == Cause::Kind::kByCondition && cause.op == waiting.hit.record.op &&
+                                 waiting.hit.filed.c.earlier.empty() &&
+                                 std::ranges::count(cause.failures, waiting.failure) > 0 &&
+                                 includes(waiting.features, cause.condition);
+    if (holds) return &cause;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
-size_t Triage::investigate(const FiledCase& hit, const Profile& profile) {
-  const auto first_of_its_kind = [&](bool unconfirmed_only) -> std::optional<size_t> {
-    for (size_t i = 0; i < findings_.size(); ++i) {
-      const bool same_kind = conditions_[i].verdicts[ordinal(profile.verdict)] && findings_[i].waiver == profile.waiver;
-      if (same_kind && !(unconfirmed_only && findings_[i].confirmed)) return i;
-    }
-    return std::nullopt;
+// The part of all cases that meet the condition and fail, other than through a third cause.
+double Triage::rate_of(const Features& condition, const Cause* one, const Cause* other) const {
+  const auto counts = [&](const auto& hit) {
+    return (hit.cause == nullptr || hit.cause == one || hit.cause == other) && includes(hit.features, condition);
   };
-  if (const auto same = investigations_++ >= kMostInvestigations ? first_of_its_kind(false) : std::nullopt)
-    return *same;
-
-  Investigation result = investigator_.investigate(hit, profile.verdict);
-  const Finding& finding = result.finding;
-  Profile shrunk = profile_of(finding.witness.call, finding.outcome.verdict);
-  std::optional<size_t> index = !finding.confirmed          ? first_of_its_kind(true)
-                                : finding.against_reference ? std::nullopt
-                                                            : match(shrunk);
-  if (!finding.against_reference) investigated_[profile] = index.value_or(findings_.size());
-  if (!index) {
-    index = findings_.size();
-    conditions_.push_back({{}, shrunk, result.dialects, result.dtypes});
-    findings_.push_back(std::move(result.finding));
-  }
-  Condition& condition = conditions_[*index];
-  condition.verdicts.set(ordinal(profile.verdict)).set(ordinal(shrunk.verdict));
-  // Only a valid call has a selection, so the features of one that shrank into validity say nothing.
-  if (profile.broken_rule == shrunk.broken_rule) condition.witness.features &= profile.features;
-  condition.dialects.set(ordinal(profile.dialect));
-  condition.dtypes.set(ordinal(profile.dtype));
-  return *index;
+  const auto earlier = static_cast<double>(std::ranges::count_if(counted_, counts));
+  if (!counting_) return earlier / static_cast<double>(counted_cases_);
+  return (earlier + static_cast<double>(std::ranges::count_if(waiting_, counts))) / static_cast<double>(cases_);
 }
 
-Finding& Triage::add(const FiledCase& hit, Verdict verdict, uint64_t ran_before) {
-  Profile profile = profile_of(hit.c.call, verdict);
-  // A case that disputes the reference is a matter of its own, however much it looks like another.
-  std::optional<size_t> index;
-  if (agrees_with_reference(hit.c)) {
-    const auto seen = investigated_.find(profile);
-    index = seen != investigated_.end() ? seen->second : match(profile);
-  } else {
-    profile.waiver = nullptr;
+// What a condition says is measured in bits: a condition that one case in 8 meets says 3. It cannot say more of a fault
+// than the fault's own rarity does, and what it has beyond that is an accident of its first few cases. Joining two
+// conditions may lose a little; or up to half, if the cases that it newly takes in fail about as often as the old ones.
+bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk) {
+  const Features joint = cause.condition & other_condition;
+  const double own_share = population_.share(cause.condition), joint_share = population_.share(joint);
+  double own_bits = -std::log2(own_share);
+  bool as_dense = true;
+  if (cases_ > 0) {
+    const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
+    own_bits = std::min(own_bits, -std::log2(joint_rate));
+    as_dense = (joint_rate - own_rate) * own_share >= (shrunk ? 0.05 : 0.3) * own_rate * (joint_share - own_share);
   }
-  Finding& finding = findings_[index ? *index : investigate(hit, profile)];
-  if (finding.count++ == 0) finding.first_at = ran_before;
-  if (!hit.origin.empty() && finding.origins.size() < kMostOrigins) finding.origins.push_back(hit.origin);
-  return finding;
+  const double kept = as_dense ? (shrunk ? 0.45 : 0.7) : (shrunk ? 0.8 : 0.95);
+  return -std::log2(joint_share) >= kept * own_bits - 0.15;
+}
+
+// Widens a condition to take the hit in, if it is so near that shrinking it would be a waste.
+Triage::Cause* Triage::absorb(const Waiting& waiting) {
+  if (waiting.disputed || waiting.failure.waiver != nullptr || !waiting.hit.filed.c.earlier.empty()) return nullptr;
+  for (Cause& cause : causes_) {
+    if (cause.kind != Cause::Kind::kByCondition || cause.op != waiting.hit.record.op ||
+        std::ranges::count(cause.failures, waiting.failure) == 0 ||
+        !is_one_cause(cause, waiting.features, nullptr, false)) {
+      continue;
+    }
+    cause.condition &= waiting.features;
+    return &cause;
+  }
+  return nullptr;
+}
+
+std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& failure) const {
+  std::vector<Features> conditions;
+  for (const Cause& cause : causes_) {
+    if (&cause != own && cause.kind == Cause::Kind::kByCondition && std::ranges::count(cause.failures, failure) > 0)
+      conditions.push_back(cause.condition);
+  }
+  return conditions;
+}
+
+// The probes share a worker. If what they arrive at does not fail in a fresh one, that worker's state has misled them,
+// and each gets a fresh one.
+Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided) {
+  const FiledCase& filed = waiting.hit.filed;
+  const Failure failure = prober_.failure_of(filed.c, outcome.verdict, outcome.symptom);
+  for (const bool always_fresh : {false, true}) {
+    prober_.begin(outcome.side, always_fresh);
+    const Case witness = Investigator(prober_, scope_, failure, avoided).shrink(filed.c, filed.origin.empty());
+    Outcome confirmed = failure.waiver != nullptr ? prober_.look_at(witness) : prober_.confirm(witness);
+    if (confirmed.verdict == outcome.verdict)
+      return {.witness = with_expect(witness),
+              .outcome = std::move(confirmed),
+              .confirmed = true,
+              .waiver = failure.waiver};
+    if (failure.waiver != nullptr) break;
+  }
+  return {.witness = with_expect(filed.c), .outcome = outcome, .confirmed = true, .waiver = failure.waiver};
+}
+
+Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& outcome) {
+  const Failure failure = prober_.failure_of(waiting.hit.filed.c, outcome.verdict, outcome.symptom);
+  const std::vector<Features> avoided = conditions_but(nullptr, failure);
+  Cause cause{
+      Cause::Kind::kByCondition, waiting.hit.record.op, {waiting.failure}, {}, shrunk(waiting, outcome, avoided)};
+  if (failure != waiting.failure) cause.failures.push_back(failure);
+  cause.finding.waiver = waiting.failure.waiver;
+  if (cause.finding.waiver != nullptr) {
+    cause.kind = Cause::Kind::kKnown;
+    return &causes_.emplace_back(std::move(cause));
+  }
+  prober_.begin(outcome.side, false);
+  const Features shared = features_of(prober_.info().capabilities, cause.finding.witness) & waiting.features;
+  cause.condition = Investigator(prober_, scope_, failure, avoided).widen(cause.finding.witness, shared);
+  return merge_causes(&causes_.emplace_back(std::move(cause)));
+}
+
+// Hits that do not fail alone have no features in common to speak of, so they are all one cause.
+Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
+  const Hit& hit = waiting.hit;
+  auto cause = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
+  if (cause == causes_.end()) {
+    const Outcome seen{.verdict = hit.record.verdict, .translated = hit.record.translated};
+    cause = causes_.insert(cause, {Cause::Kind::kStateful, hit.record.op, {}, {}, {with_expect(hit.filed.c), seen}, 0});
+  }
+  if (cause->finding.confirmed || cause->attempts++ >= kMostAttempts) return &*cause;
+
+  prober_.begin(Side::kBack, true);
+  const auto predecessors = [&](size_t count) { return lookback_(hit.index, count); };
+  const std::optional<Case> sequence =
+      hit.filed.c.earlier.empty() ? find_history(prober_, hit.filed.c, hit.record.verdict, predecessors) : hit.filed.c;
+  if (!sequence) return &*cause;
+  const Case witness = shrink_history(prober_, *sequence, hit.record.verdict);
+  if (Outcome outcome = prober_.confirm(witness); is_finding(outcome.verdict)) {
+    cause->finding.witness = with_expect(witness);
+    cause->finding.outcome = std::move(outcome);
+    cause->finding.confirmed = true;
+  }
+  return &*cause;
+}
+
+Triage::Cause* Triage::investigate(const Waiting& waiting) {
+  const Case& c = waiting.hit.filed.c;
+  const bool known = waiting.failure.waiver != nullptr;
+  prober_.begin(Side::kBack, false);
+  const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
+  if (stateful != causes_.end() && stateful->finding.confirmed && !known && !waiting.disputed && c.earlier.empty()) {
+    const std::optional<Outcome> again = rechecks_++ < kMostRechecks ? prober_.probe(c) : std::nullopt;
+    if (!again || !is_finding(again->verdict)) return &*stateful;
+  }
+  if (investigations_++ >= kMostInvestigations || prober_.exhausted()) {
+    for (Cause& cause : causes_) {
+      if (cause.finding.outcome.verdict == waiting.failure.verdict && cause.finding.waiver == waiting.failure.waiver)
+        return &cause;
+    }
+  }
+
+  Outcome outcome =
+      known ? prober_.look_at(c) : prober_.confirm(c);  // a known fault is not worth loading libtorch again
+  const bool confirmed = is_finding(outcome.verdict);
+  if (waiting.disputed || (known && !confirmed)) {
+    if (!confirmed) outcome = {.verdict = waiting.failure.verdict, .translated = outcome.translated};
+    const Finding finding{with_expect(c), std::move(outcome), confirmed, waiting.disputed, waiting.failure.waiver};
+    return &causes_.emplace_back(known ? Cause::Kind::kKnown : Cause::Kind::kDisputed, c.call.op,
+                                 std::vector<Failure>{}, Features{}, finding);
+  }
+  return confirmed && c.earlier.empty() ? investigate_alone(waiting, outcome) : investigate_history(waiting);
+}
+
+void Triage::improve_witness(const Waiting& waiting) {
+  Cause& cause = *waiting.cause;
+  Finding& finding = cause.finding;
+  const int64_t size = size_of(finding.witness);
+  const int most = size_of(waiting.hit.filed.c) < size ? 2 * kMostAttempts : size > 65536 ? 2 : kMostAttempts;
+  if (cause.kind != Cause::Kind::kByCondition || size <= 2 || cause.attempts >= most ||
+      !waiting.hit.filed.origin.empty())
+    return;
+  ++cause.attempts;
+  prober_.begin(Side::kBack, false);
+  if (prober_.exhausted()) return;
+  const Outcome outcome = prober_.look_at(waiting.hit.filed.c);
+  if (outcome.verdict != waiting.failure.verdict) return;
+  Finding other = shrunk(waiting, outcome, conditions_but(&cause, waiting.failure));
+  // A witness outside the condition may have slid into another fault.
+  const Features features = features_of(prober_.info().capabilities, other.witness);
+  if (size_of(other.witness) >= size || !is_one_cause(cause, features, nullptr, true)) return;
+  cause.condition &= features;
+  finding.witness = std::move(other.witness);
+  finding.outcome = std::move(other.outcome);
+}
+
+// Returns the cause that `followed` is, or has become part of.
+Triage::Cause* Triage::merge_causes(Cause* followed) {
+  for (auto wide = causes_.begin(); wide != causes_.end(); ++wide) {
+    for (auto other = causes_.begin(); other != causes_.end(); ++other) {
+      if (other == wide || wide->kind != Cause::Kind::kByCondition || other->kind != wide->kind ||
+          other->op != wide->op)
+        continue;
+      const Failure &first = wide->failures.front(), &second = other->failures.front();
+      if ((is_reported(first) || is_reported(second)) && first != second) continue;
+      if (population_.share(other->condition) > population_.share(wide->condition) ||
+          !is_one_cause(*wide, other->condition, &*other, true))
+        continue;
+
+      wide->condition &= other->condition;
+      for (const Failure& failure : other->failures) {
+        if (std::ranges::count(wide->failures, failure) == 0) wide->failures.push_back(failure);
+      }
+      wide->finding.take_in(std::move(other->finding));
+      for (Waiting& waiting : waiting_) waiting.cause = waiting.cause == &*other ? &*wide : waiting.cause;
+      for (Counted& counted : counted_) counted.cause = counted.cause == &*other ? &*wide : counted.cause;
+      if (followed == &*other) followed = &*wide;
+      causes_.erase(other);
+      return merge_causes(followed);
+    }
+  }
+  return followed;
+}
+
+void Triage::settle(uint64_t cases) {
+  if (waiting_.empty()) return;
+  cases_ = cases;
+  rechecks_ = 0;
+  const auto match_all = [&] {
+    for (Waiting& waiting : waiting_) {
+      if (waiting.cause == nullptr) waiting.cause = match(waiting);
+    }
+  };
+  // The smallest hit has the least way to shrink.
+  std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return size_of(waiting.hit.filed.c); });
+  match_all();
+  for (Waiting& waiting : waiting_) {
+    if (waiting.cause != nullptr) {
+      improve_witness(waiting);
+      continue;
+    }
+    Cause* cause = absorb(waiting);
+    if (cause == nullptr) cause = investigate(waiting);
+    waiting.cause = cause;
+    if (cause->kind != Cause::Kind::kStateful) match_all();
+  }
+  merge_causes(nullptr);
+
+  std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return waiting.hit.index; });
+  for (const Waiting& waiting : waiting_) {
+    waiting.cause->finding.count_in(waiting.hit.filed.origin, waiting.hit.ran_before);
+    if (counting_) counted_.push_back({waiting.features, waiting.cause});
+  }
+  if (counting_) counted_cases_ = cases;
+  counting_ = counted_.size() < kMostCounted;
+  waiting_.clear();
+}
+
+std::vector<Finding> Triage::findings() {
+  std::vector<Finding> findings;
+  for (Cause& cause : causes_) {
+    if (cause.kind == Cause::Kind::kByCondition) cause.finding.condition = population_.words(cause.condition);
+    findings.push_back(cause.finding);
+  }
+  return findings;
 }
 
 }  // namespace slicecheck

@@ -1,59 +1,95 @@
-// Groups one backend's failing cases into findings. It must get them in case order.
+// Groups one backend's failing cases by cause.
+//
+// A cause has a condition: features that its cases share. A hit that meets one is only counted. Any other is shrunk,
+// keeping clear of the known conditions so that it cannot slide into a common fault, and becomes a cause of its own.
+// Two causes are one if the features that they share still say most of what the wider one's did.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
-#include <deque>
-#include <map>
-#include <string_view>
-#include <tuple>
+#include <functional>
+#include <list>
+#include <vector>
 
-#include "harness/triage/features.h"
-#include "harness/triage/investigator.h"
+#include "harness/triage/finding.h"
+#include "harness/triage/hit.h"
+#include "harness/triage/population.h"
+#include "harness/triage/prober.h"
 
 namespace slicecheck {
 
 class Triage {
  public:
-  Triage(const WorkerSpec& spec, BackendInfo info, const Scope& scope) : investigator_(spec, std::move(info), scope) {}
+  // Gives up to `count` of the cases before the one at `index`.
+  using Lookback = std::function<std::vector<Case>(uint64_t index, size_t count)>;
 
-  // The finding that the case belongs to, which is new if its count is 1. `ran_before` counts this backend's earlier
-  // cases.
-  Finding& add(const FiledCase& hit, Verdict verdict, uint64_t ran_before);
+  Triage(const WorkerSpec& spec, const BackendInfo& info, const Scope& scope, Population& population, Lookback lookback)
+      : prober_(spec, info), scope_(scope), population_(population), lookback_(std::move(lookback)) {}
 
-  const std::deque<Finding>& findings() const { return findings_; }
-  Investigator& investigator() { return investigator_; }
+  // Holds the hit until settle(). Returns whether it is a known fault.
+  bool add(Hit hit);
+  size_t waiting() const { return waiting_.size(); }
+
+  // Puts each waiting hit down to a cause. Hits are judged together, so that it can tell a common fault from a rare
+  // one. `cases` is how many the run has had, or 0 if they are from files and so say nothing of how common a fault is.
+  void settle(uint64_t cases);
+
+  std::vector<Finding> findings();
+
+  Prober& prober() { return prober_; }
 
  private:
-  struct Profile {
-    Verdict verdict;
+  struct Cause {
+    enum class Kind : uint8_t {
+      kByCondition,
+      kKnown,     // it has a waiver
+      kStateful,  // its hits do not fail alone
+      kDisputed   // one case, whose `expect` is not the reference's answer
+    };
+    Kind kind;
     Op op;
-    Dialect dialect;
-    Dtype dtype;
-    std::string_view broken_rule;  // empty if the call is valid
+    std::vector<Failure> failures;
+    Features condition;
+    Finding finding;
+    int attempts = 1;  // at a small witness
+  };
+
+  struct Waiting {
+    Hit hit;
+    Failure failure;
     Features features;
-    const Waiver* waiver;
-    auto operator<=>(const Profile&) const = default;
+    bool disputed;
+    Cause* cause = nullptr;
   };
 
-  // Which later cases are put down to a finding without being shrunk.
-  struct Condition {
-    std::bitset<kVerdictNames.size()> verdicts;
-    Profile witness;  // its `features` are those that every case shrunk to it has had
-    DialectSet dialects;
-    DtypeSet dtypes;
-    bool holds_for(const Profile& profile) const;
+  // A hit that has been counted.
+  struct Counted {
+    Features features;
+    const Cause* cause;
   };
 
-  Profile profile_of(const Call& call, Verdict verdict) const;
-  std::optional<size_t> match(const Profile& profile) const;
-  size_t investigate(const FiledCase& hit, const Profile& profile);
+  Cause* match(const Waiting& waiting);
+  Cause* absorb(const Waiting& waiting);
+  Cause* investigate(const Waiting& waiting);
+  Cause* investigate_alone(const Waiting& waiting, const Outcome& outcome);
+  Cause* investigate_history(const Waiting& waiting);
+  Finding shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided);
+  void improve_witness(const Waiting& waiting);
+  std::vector<Features> conditions_but(const Cause* own, const Failure& failure) const;
+  bool is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk);
+  double rate_of(const Features& condition, const Cause* one, const Cause* other) const;
+  Cause* merge_causes(Cause* followed);
 
-  Investigator investigator_;
-  std::deque<Finding> findings_;
-  std::deque<Condition> conditions_;  // one for each finding
-  std::map<Profile, size_t> investigated_;
-  size_t investigations_ = 0;
+  Prober prober_;
+  Scope scope_;
+  Population& population_;
+  Lookback lookback_;
+
+  std::list<Cause> causes_;
+  std::vector<Waiting> waiting_;
+  std::vector<Counted> counted_;  // all the hits of the first `counted_cases_` cases
+  uint64_t counted_cases_ = 0, cases_ = 0;
+  bool counting_ = true;
+  int investigations_ = 0, rechecks_ = 0;
 };
 
 }  // namespace slicecheck

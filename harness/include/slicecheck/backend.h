@@ -130,12 +130,32 @@ typedef struct slicecheck_call {
   int64_t offset_elements; /* of `tensor.data` in its buffer */
   uint64_t* paths;         /* the backend may set bit i, if the call takes entry i of its `paths` */
   slicecheck_model* model; /* the backend may fill this in */
+  /* The call as a case in format 1, without `data` and `expect`. The text lasts until the backend returns. */
+  const char* (*case_json)(const struct slicecheck_call* call);
 } slicecheck_call;
 
 typedef struct slicecheck_result {
   int32_t status;      /* slicecheck_status */
   const char* message; /* why, or null; it must last until the next call */
 } slicecheck_result;
+
+/* What a backend does not take. */
+enum slicecheck_refusal {
+  SLICECHECK_NO_NEGATIVE_STEPS = 1,
+  SLICECHECK_NO_VIEWS = 2,
+  SLICECHECK_NO_NEGATIVE_STRIDES = 4, /* of a view */
+  SLICECHECK_NO_EMPTY = 8,            /* inputs and outputs with no element */
+  SLICECHECK_NO_INVALID = 16          /* calls that are not valid, for a kernel that leaves checking to its caller */
+};
+
+/* A case outside these never reaches the backend, and the generator keeps inside them. A zero sets no limit. */
+typedef struct slicecheck_limits {
+  int32_t min_rank, max_rank; /* of the input */
+  int64_t max_elements;       /* of the input */
+  int64_t max_step;           /* of either sign */
+  uint32_t refusals;          /* slicecheck_refusal, joined with | */
+  uint32_t slow_calls; /* 1 if even a tiny call takes tens of microseconds: large cases then get a larger share */
+} slicecheck_limits;
 
 typedef struct slicecheck_backend {
   uint32_t abi_version; /* SLICECHECK_ABI_VERSION */
@@ -153,6 +173,7 @@ typedef struct slicecheck_backend {
   const char* const* paths; /* up to 64 ways through the kernel, for reports to count, then null; or null */
   const char* load_error;   /* why the backend cannot start, or null */
   void (*unload)(void);     /* optional; called after the last call, unless the worker ends by a crash or a hang */
+  slicecheck_limits limits;
 } slicecheck_backend;
 
 /* Returns a description that lasts as long as the library, or null if the backend cannot start. */

@@ -1,0 +1,195 @@
+"""Runs a Python backend as a slicecheck worker: adapter.py FILE [OTHER_PYTHON].
+
+It needs Python 3.9 or later, and NumPy. bridge.cpp is its other half.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import importlib.machinery
+import importlib.util
+import json
+import os
+import struct
+import sys
+import traceback
+import warnings
+from typing import Any, Callable, NoReturn
+
+if importlib.util.find_spec("numpy") is None:
+    if len(sys.argv) > 2:
+        os.execv(sys.argv[2], [sys.argv[2], *sys.argv[:2]])
+    sys.exit(f"{sys.executable} has no NumPy; --python names another interpreter")
+
+# The bridge comes before NumPy, which might otherwise bring in a C++ runtime that is too old for it.
+bridge = ctypes.PyDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), "bridge.so"))
+bridge.slicecheck_output.restype = ctypes.c_void_p
+
+import numpy as np  # noqa: E402
+
+Array = np.ndarray[Any, Any]
+
+DONE, REJECTED, UNSUPPORTED = range(3)
+
+# In the order of slicecheck_dtype.
+NUMPY_DTYPES = (
+    *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float16"),
+    *(None, "float32", "float64", None, "complex64", "complex128"),
+)
+# For the others: the name in ml_dtypes, and the type that carries the bits where that is not to be had.
+OTHER_DTYPES = {
+    "bfloat16": ("bfloat16", "uint16"),
+    "complex32": ("", "uint32"),
+    "float8_e4m3fn": ("float8_e4m3fn", "uint8"),
+    "float8_e5m2": ("float8_e5m2", "uint8"),
+    "float8_e8m0": ("float8_e8m0fnu", "uint8"),
+    "hifloat8": ("", "uint8"),
+}
+CODES = {np.dtype(name): code for code, name in enumerate(NUMPY_DTYPES) if name}
+SAME_DTYPE = -1
+
+# One buffer over all of memory, so that an array at any address is only an offset into it.
+ORIGIN = 4096
+MEMORY: Any = (ctypes.c_char * (1 << 62)).from_address(ORIGIN)
+
+
+def say(text: str) -> None:
+    bridge.slicecheck_say(text.encode(errors="replace"))
+
+
+def describe(error: BaseException) -> str:
+    return "".join(traceback.format_exception_only(type(error), error)).strip()
+
+
+def end_process(error: BaseException) -> NoReturn:
+    """ctypes would swallow what leaves a callback, so this ends the process as the interpreter would."""
+    code = error.code if isinstance(error, SystemExit) else describe(error)
+    if not isinstance(code, int) and code is not None:
+        print(code, file=sys.__stderr__, flush=True)
+    os._exit(code if isinstance(code, int) else int(code is not None))
+
+
+class Dtypes(dict[str, "np.dtype[Any]"]):
+    def __missing__(self, name: str) -> np.dtype[Any]:
+        extended, bits = OTHER_DTYPES.get(name, ("", name))
+        library = importlib.import_module("ml_dtypes") if extended and importlib.util.find_spec("ml_dtypes") else None
+        self[name] = np.dtype(getattr(library, extended, bits))
+        return self[name]
+
+
+class Backend:
+    def __init__(self) -> None:
+        self.functions: dict[str, Callable[[dict[str, Any], Array], Any]] = {}
+        self.modes: list[str] = []
+        self.dtypes = Dtypes()
+
+    def import_file(self, path: str) -> dict[str, Any]:
+        """Imports it as a script would be run: its folder is on the path, and nothing is written beside it."""
+        sys.dont_write_bytecode = True
+        sys.path[0] = os.path.dirname(path)
+        sys.argv = [path]
+        loader = importlib.machinery.SourceFileLoader("slicecheck_backend", path)
+        spec = importlib.machinery.ModuleSpec(loader.name, loader, origin=path)
+        spec.has_location = True
+        module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
+        loader.exec_module(module)
+        return vars(module)
+
+    def load(self) -> None:
+        path = sys.argv[1]
+        try:
+            names = self.import_file(path)
+            self.functions = {op: names[op] for op in ("slice", "fill") if callable(names.get(op))}
+            self.modes = list(names.get("MODES", ()))
+            declarations = {
+                "slice": "slice" in self.functions,
+                "fill": "fill" in self.functions,
+                "DIALECTS": names.get("DIALECTS"),
+                "DTYPES": names.get("DTYPES", [name for name in NUMPY_DTYPES if name]),
+                "MODES": names.get("MODES", []),
+                "LIMITS": names.get("LIMITS", {}),
+                "VERSION": str(names.get("VERSION", f"Python {sys.version.split()[0]}, NumPy {np.__version__}")),
+            }
+            say(json.dumps(declarations, default=plain))
+        except BaseException as error:
+            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+            where = f"{os.path.basename(path)}:{lines[-1]}: " if lines else ""
+            hint = f" (in {sys.executable}; --python names another)" if isinstance(error, ImportError) else ""
+            say(json.dumps({"error": where + describe(error) + hint}))
+
+    def run(self, text: bytes, address: int, buffer_elements: int, mode: int) -> int:
+        try:
+            case = json.loads(text)
+            if self.modes:
+                case["mode"] = self.modes[mode]
+            op, dtype = case["op"], self.dtypes[case["dtype"]]
+            try:
+                x = array_of(case, np.ndarray(buffer_elements, dtype, MEMORY, address - ORIGIN))
+            except ValueError:
+                say("NumPy cannot make an array of this shape")
+                return UNSUPPORTED
+            try:
+                result = self.functions[op](case, x)
+            except NotImplementedError as error:
+                say(str(error) or "it raised NotImplementedError")
+                return UNSUPPORTED
+            except Exception as error:
+                say(describe(error) if len(error.args) != 1 else f"{type(error).__name__}: {error}")
+                return REJECTED
+            if op == "slice":
+                deliver(result, dtype)
+            return DONE
+        except BaseException as error:
+            end_process(error)
+
+
+def plain(value: Any) -> Any:
+    """What JSON lacks and a declaration may hold: sets, and NumPy's types and numbers."""
+    if isinstance(value, np.generic):
+        return value.item()
+    return np.dtype(value).name if isinstance(value, (type, np.dtype)) else list(value)
+
+
+def array_of(case: dict[str, Any], buffer: Array) -> Array:
+    view = case.get("view")
+    if view is None or not buffer.size:
+        return buffer.reshape(case["shape"])
+    width = buffer.itemsize
+    return np.ndarray(case["shape"], buffer.dtype, buffer, view["offset"] * width, [n * width for n in view["strides"]])
+
+
+def deliver(result: Any, dtype: np.dtype[Any]) -> None:
+    """Copies the result into the harness's output, or says why it is none."""
+    if type(result) is not np.ndarray:
+        if not hasattr(result, "__array__"):
+            return say(f"it returned {'None' if result is None else 'a ' + type(result).__name__}, and not an array")
+        try:
+            result = np.asarray(result)
+        except Exception as error:
+            return say(f"what it returned cannot become an array: {describe(error)}")
+    code = SAME_DTYPE if result.dtype == dtype else CODES.get(result.dtype)
+    if code is None:
+        return say(f"it returned an array of {result.dtype}, and not of {dtype}")
+    address = bridge.slicecheck_output(code, result.ndim, struct.pack(f"{result.ndim}q", *result.shape))
+    if address and result.size:
+        np.ndarray(result.shape, result.dtype, MEMORY, address - ORIGIN)[...] = result
+
+
+def fork() -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the only other threads are those of NumPy's BLAS, which handles a fork
+        return os.fork()
+
+
+def main() -> None:
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    backend = Backend()
+    callback, integer = ctypes.PYFUNCTYPE, ctypes.c_int
+    bridge.slicecheck_serve(
+        callback(integer)(fork),
+        callback(None)(backend.load),
+        callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer)(backend.run),
+    )
+
+
+main()

@@ -1,0 +1,126 @@
+// A worker inside a Python interpreter. adapter.py loads this library and hands over control, so a Python backend's
+// arrays lie between the same guards as any other's, and a call costs no message between processes.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "harness/backends/support.h"
+#include "harness/cases/input_error.h"
+#include "harness/cases/json_field.h"
+#include "harness/run/library.h"
+#include "harness/run/nursery.h"
+#include "harness/run/serve.h"
+
+namespace slicecheck::backends {
+namespace {
+
+using Fork = int (*)();
+using Load = void (*)();  // it says the file's declarations, or {"error"}
+using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode);
+
+Run g_run = nullptr;
+const slicecheck_call* g_call = nullptr;
+std::string g_said;
+
+slicecheck_result run(const slicecheck_call* call) {
+  const int64_t width = call->tensor.dtype.bits / 8;
+  const Hull hull = hull_of(call->tensor);
+  const uint8_t* buffer = static_cast<const uint8_t*>(call->tensor.data) - call->offset_elements * width;
+  g_call = call;
+  g_said.clear();
+  const int status = g_run(call->case_json(call), buffer, (hull.begin + hull.bytes - buffer) / width, call->mode);
+  return {status, g_said.empty() ? nullptr : g_said.c_str()};
+}
+
+std::vector<Field> items_of(const Field& list, const std::string& key) {
+  if (!list.json().is_array()) list.fail_not("a list of names");
+  std::vector<Field> items;
+  for (const Json& item : list.json()) items.emplace_back(item, key);
+  return items;
+}
+
+uint32_t set_of(const Field& root, const std::string& key, std::span<const std::string_view> names, const char* what) {
+  uint32_t set = 0;
+  for (const Field& item : items_of(root.at(key), key)) set |= SLICECHECK_BIT(item.name_in(names, what));
+  if (set == 0) root.at(key).fail("it is empty");
+  return set;
+}
+
+slicecheck_limits limits_of(const Field& field) {
+  constexpr std::array<std::string_view, 9> kKeys{"negative_steps", "views",        "negative_strides",
+                                                  "empty",          "invalid",      "min_rank",
+                                                  "max_rank",       "max_elements", "max_step"};
+  field.allow_only(kKeys);
+  const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
+    const std::optional<Field> given = field.find(key);
+    if (given && given->integer() < least) given->fail(fmt::format("it must be at least {}", least));
+    return given ? std::min(given->integer(), most) : 0;
+  };
+  slicecheck_limits limits{static_cast<int32_t>(number("min_rank", 0, kMaxRank)),
+                           static_cast<int32_t>(number("max_rank", 1, kMaxRank)), number("max_elements", 1, INT64_MAX),
+                           number("max_step", 1, INT64_MAX)};
+  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_INVALID; ++i) {
+    const std::optional<Field> given = field.find(kKeys[i]);
+    if (given && !given->json().is_boolean()) given->fail_not("True or False");
+    if (given && given->json() == false) limits.refusals |= SLICECHECK_BIT(i);
+  }
+  return limits;
+}
+
+slicecheck_backend backend_of(const Json& json) {
+  if (json.contains("error")) throw LoadError(json["error"].get<std::string>());
+  static std::string version;
+  static std::vector<std::string> modes;
+  static std::vector<const char*> mode_names;
+  const Field root(json, "");
+  version = root.at("VERSION").text();
+  for (const Field& item : items_of(root.at("MODES"), "MODES")) modes.push_back(item.text());
+  if (modes.size() > 32) root.at("MODES").fail("it has more than 32");
+  for (const std::string& mode : modes) mode_names.push_back(mode.c_str());
+  mode_names.push_back(nullptr);
+
+  const uint32_t dialects = set_of(root, "DIALECTS", reference::kDialectNames, "dialect");
+  slicecheck_backend backend{.abi_version = SLICECHECK_ABI_VERSION,
+                             .struct_size = sizeof(slicecheck_backend),
+                             .version = version.c_str(),
+                             .slice_dialects = json["slice"] == true ? dialects : 0,
+                             .fill_dialects = json["fill"] == true ? dialects & kAllFillDialects : 0,
+                             .slice = run,
+                             .fill = run,
+                             .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
+                             .modes = mode_names.data(),
+                             .limits = limits_of(root.at("LIMITS"))};
+  backend.limits.slow_calls = 1;
+  if ((backend.slice_dialects | backend.fill_dialects) == 0)
+    throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");
+  return backend;
+}
+
+}  // namespace
+}  // namespace slicecheck::backends
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void slicecheck_say(const char* text) { slicecheck::backends::g_said = text; }
+
+void* slicecheck_output(int32_t dtype, int32_t rank, const int64_t* shape) {
+  using slicecheck::backends::g_call;
+  return g_call->make_output(g_call, dtype < 0 ? g_call->dtype : dtype, rank, shape);
+}
+
+[[noreturn]] void slicecheck_serve(slicecheck::backends::Fork fork, slicecheck::backends::Load load,
+                                   slicecheck::backends::Run run) {
+  using namespace slicecheck;
+  backends::g_run = run;
+  become_worker(fork);
+  serve([&] {
+    load();
+    return backends::backend_of(Json::parse(backends::g_said));
+  });
+}
+}
+#pragma GCC visibility pop

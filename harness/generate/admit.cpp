@@ -1,0 +1,47 @@
+#include "harness/generate/admit.h"
+
+#include <algorithm>
+
+#include "harness/generate/edit.h"
+#include "harness/generate/translate.h"
+#include "reference/layout.h"
+
+namespace slicecheck {
+
+std::string_view broken_limit(const Limits& limits, const Call& call, const Ruling& ruling) {
+  if (limits == Limits{}) return {};
+  const int64_t rank = std::ssize(call.shape), elements = reference::element_count(call.shape);
+  if (rank < limits.min_rank || rank > limits.max_rank) return "the rank is outside its limits";
+  if (elements > limits.max_elements) return "the input is above its limit of elements";
+  if (!limits.views && call.view) return "it takes no view";
+  if (!limits.negative_strides && has_negative_stride(call)) return "it takes no negative stride";
+  if (!limits.invalid && !ruling.valid()) return "it takes only valid calls";
+  if (!limits.empty && (elements == 0 || std::ranges::count(ruling.selection, 0, &Cut::count) > 0))
+    return "it takes nothing empty";
+  std::string_view broken;
+  for_each_number(call.slice, [&](int64_t step, Role role, size_t /*entry*/) {
+    if (role != Role::kStep) return;
+    if (step < 0 && !limits.negative_steps) broken = "it takes no negative step";
+    if (limits.max_step < INT64_MAX && magnitude(step) > magnitude(limits.max_step))
+      broken = "a step is above its limit";
+  });
+  return broken;
+}
+
+Admission admit(const Capabilities& backend, const Case& c, const Ruling& ruling) {
+  const Op op = c.call.op;
+  const DialectSet& targets = backend.targets(op);
+  if (targets.none()) return {op == Op::kSlice ? "it has no slice" : "it has no fill"};
+  if (!backend.dtypes[ordinal(c.call.dtype)]) return {"it lacks the dtype"};
+  if (backend.native(op)[ordinal(c.call.dialect)]) return {broken_limit(backend.limits, c.call, ruling)};
+
+  if (!ruling.valid() || validity_of(c, ruling) != Validity::kValid) return {"only a valid case can be translated"};
+  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
+    if (!targets[dialect]) continue;
+    if (std::optional<Call> call = translate(c.call, ruling, static_cast<Dialect>(dialect)))
+      return {broken_limit(backend.limits, *call, ruling), std::move(call)};
+  }
+  return {"there is no exact translation"};
+}
+
+}  // namespace slicecheck

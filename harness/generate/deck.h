@@ -1,0 +1,51 @@
+// The cases of a run that has no files: random ones, or all of some set. Each is had by its index.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+#include "harness/generate/enumeration.h"
+#include "harness/generate/generator.h"
+
+namespace slicecheck {
+
+// All that it takes to make the same deck in another process.
+struct DeckSpec {
+  enum class Kind : uint8_t { kRandom, kSmallScope, kSweep };
+
+  Kind kind = Kind::kRandom;
+  Scope scope;
+  std::vector<Capabilities> backends;
+  uint64_t seed = 0;
+  std::array<int64_t, 2> bounds{};  // the greatest rank and side, or length and step
+};
+
+class Deck {
+ public:
+  // Throws std::invalid_argument if it would have no case, or too many.
+  explicit Deck(const DeckSpec& spec) : seed_(spec.seed) {
+    if (spec.kind == DeckSpec::Kind::kRandom) {
+      generator_.emplace(spec.scope, spec.backends);
+      return;
+    }
+    const auto make = spec.kind == DeckSpec::Kind::kSweep ? sweep : small_scope;
+    enumeration_ = make(spec.scope, spec.backends, spec.bounds[0], spec.bounds[1]);
+    if (enumeration_.size() == 0)
+      throw std::invalid_argument("no chosen backend has the chosen op and one of the chosen dtypes");
+  }
+
+  bool is_random() const { return generator_.has_value(); }
+  uint64_t size() const { return generator_ ? UINT64_MAX : enumeration_.size(); }
+  Case at(uint64_t index) const { return generator_ ? generator_->draw(seed_, index) : enumeration_.at(index); }
+  const std::vector<std::string>& description() const { return enumeration_.description; }
+
+ private:
+  uint64_t seed_;
+  std::optional<Generator> generator_;
+  Enumeration enumeration_;
+};
+
+}  // namespace slicecheck

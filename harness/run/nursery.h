@@ -1,0 +1,56 @@
+// Makes worker processes by forking a helper that has started up and has never loaded the backend. So a worker is
+// fresh, and after a crash the next one costs milliseconds, also where starting up means an interpreter and NumPy.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "harness/run/posix.h"
+
+namespace slicecheck {
+
+// The descriptors that a worker starts with.
+inline constexpr int kWorkerSocket = 3, kWorkerBoard = 4;
+
+// Moves a descriptor above those, so that handing one over cannot overwrite another.
+Descriptor lifted(int fd);
+
+// The harness's side. It has one worker at a time. The helper dies with the thread that started it, and a worker with
+// its helper.
+class Nursery {
+ public:
+  // `output` gets what the processes print, or -1 for the harness's stderr.
+  Nursery(std::vector<std::string> command, int board, int output)
+      : command_(std::move(command)), board_(board), output_(output) {}
+  Nursery(const Nursery&) = delete;
+  Nursery& operator=(const Nursery&) = delete;
+  ~Nursery() { stop_helper(); }
+
+  // Returns the channel to a new worker. It is closed if the helper did not start. Throws LoadError if there is no such
+  // program.
+  Channel start_worker();
+  bool has_worker() const { return worker_ != 0; }
+  bool worker_has_ended();
+  // Kills the worker and all that it has started, and returns its wait status.
+  int stop_worker() noexcept;
+
+ private:
+  void start_helper();
+  void stop_helper() noexcept;
+  bool read_status(int milliseconds);
+
+  std::vector<std::string> command_;
+  int board_, output_;
+  Channel control_;
+  pid_t helper_ = 0, worker_ = 0;
+  bool ended_ = false;
+  int status_ = 0;
+};
+
+// The helper's side. It returns only in a new worker, whose socket is then kWorkerSocket.
+void become_worker(const std::function<pid_t()>& fork_process);
+
+}  // namespace slicecheck

@@ -1,0 +1,42 @@
+#include "harness/run/protocol.h"
+
+#include <nlohmann/json.hpp>
+
+template <size_t kSize>
+struct nlohmann::adl_serializer<std::bitset<kSize>> {
+  static void to_json(slicecheck::Json& json, const std::bitset<kSize>& set) { json = set.to_ullong(); }
+  static void from_json(const slicecheck::Json& json, std::bitset<kSize>& set) { set = json.get<uint64_t>(); }
+};
+
+namespace slicecheck {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views,
+                                   negative_strides, empty, invalid)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, symptom, side, translated, failed_modes, digest, earlier_failure,
+                                   evidence)
+
+Json capabilities_json(const Capabilities& capabilities) { return capabilities; }
+Capabilities capabilities_from(const Json& json) { return json; }
+
+Json deck_json(const DeckSpec& spec) {
+  const Scope& scope = spec.scope;
+  return {{"kind", spec.kind},          {"op", scope.op ? Json(*scope.op) : Json()},
+          {"dialects", scope.dialects}, {"dtypes", scope.dtypes},
+          {"backends", spec.backends},  {"seed", spec.seed},
+          {"bounds", spec.bounds}};
+}
+
+DeckSpec deck_from(const Json& json) {
+  const std::optional<Op> op = json["op"].is_null() ? std::nullopt : std::optional(json["op"].get<Op>());
+  return {json["kind"],
+          {op, json["dialects"].get<DialectSet>(), json["dtypes"].get<DtypeSet>()},
+          json["backends"],
+          json["seed"],
+          json["bounds"]};
+}
+
+Json outcome_json(const Outcome& outcome) { return outcome; }
+Outcome outcome_from(const Json& json) { return json; }
+
+}  // namespace slicecheck

@@ -1,0 +1,59 @@
+// Tries cases on a backend for triage, and counts what that costs.
+//
+// Effort is bounded by this count and not by the clock, so findings repeat. Only the end of a timed run, or a second
+// Ctrl-C, cuts it short.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "harness/run/worker.h"
+#include "harness/triage/waivers.h"
+
+namespace slicecheck {
+
+// How a case fails. Shrinking keeps it.
+struct Failure {
+  Verdict verdict = Verdict::kPass;
+  uint16_t symptom = kPlainSymptom;
+  const Waiver* waiver = nullptr;
+  bool operator==(const Failure&) const = default;
+};
+
+class Prober {
+ public:
+  Prober(const WorkerSpec& spec, BackendInfo info) : spec_(spec), info_(std::move(info)), worker_(spec) {}
+
+  const BackendInfo& info() const { return info_; }
+  Failure failure_of(const Case& c, Verdict verdict, uint16_t symptom) const;
+
+  // A close look, with the whole timeout unless another is given.
+  Outcome look_at(const Case& c) { return worker_.examine(c, spec_.timeout_seconds); }
+  Outcome confirm(const Case& c, std::optional<double> timeout_seconds = {});
+
+  // Starts a new count. A large case gets one call, against the guard on `side`.
+  void begin(Side side, bool always_fresh, std::optional<double> timeout_seconds = {});
+  bool exhausted() const;
+  // Nothing if the case did not run, or the count is spent.
+  std::optional<Outcome> probe(const Case& c);
+  // Whether the case fails in just this way.
+  bool fails(const Case& c, const Failure& failure);
+
+ private:
+  WorkerSpec spec_;
+  BackendInfo info_;
+  Worker worker_;
+  int64_t budget_ = 0;
+  Side side_ = Side::kBack;
+  bool always_fresh_ = false;
+  double timeout_seconds_ = 0;
+};
+
+// The input's elements, as shrinking counts them.
+inline int64_t size_of(const Case& c) {
+  int64_t elements = 1;
+  for (const int64_t side : c.call.shape) elements *= std::max<int64_t>(side, 1);
+  return elements;
+}
+
+}  // namespace slicecheck
