@@ -47,6 +47,9 @@ const slicecheck_backend* slicecheck_get_backend() {
       .slice = faults::slice,
       .fill = faults::fill,
       .load_error = kError.empty() ? nullptr : kError.c_str(),
+      // With $SLOW_CALLS set it gets the mix of sizes that a Python backend does.
+      .limits = {.slow_calls = std::getenv("SLOW_CALLS") != nullptr ? 1U : 0U},
+
   };
   return &kBackend;
 }

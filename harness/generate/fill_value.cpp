@@ -1,5 +1,6 @@
 #include "harness/generate/fill_value.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -23,6 +24,15 @@ Real draw_tie(Rng& rng, Dtype dtype) {
   return middle * (1 + rng.one_of<Real>({0, 0, 0x1p-22L, -0x1p-22L, 0x1p-40L, -0x1p-40L, 0x1p-60L}));
 }
 
+// An integer at a tie, or 1 off it, so large that float32 or even float64 would round it onto the tie.
+Real draw_whole_tie(Rng& rng, Dtype dtype) {
+  const Real tie = draw_tie(rng, dtype);
+  if (!std::isfinite(tie) || tie == 0) return tie;
+  const int most = std::min(std::ilogb(greatest(dtype)), 62);
+  const auto exponent = static_cast<int>(rng.between(rng.percent(50) ? 2 : std::max(most - 8, 2), most));
+  return std::round(std::scalbn(tie, exponent - std::ilogb(tie))) + static_cast<Real>(rng.between(-1, 1));
+}
+
 // One byte throughout, or all but one byte: where a kernel may take memset for a fill.
 uint64_t draw_even_bytes(Rng& rng, int64_t width) {
   const uint64_t even = (rng.percent(50) ? 0 : rng.percent(30) ? 0xff : rng.below(256)) * 0x0101010101010101;
@@ -38,7 +48,8 @@ Real draw_real(Rng& rng, Dtype target, Dtype source) {
   if (kind < 30) return decode_code(target, rng.bits());
   if (kind < 45) return static_cast<Real>(rng.between(-3, 130));
   if (kind < 55) return static_cast<Real>(rng.between(-1000, 1000)) / 10;
-  if (kind < 70) return draw_tie(rng, target);
+  if (kind < 70)
+    return is_integer(source) && is_real_float(target) ? draw_whole_tie(rng, target) : draw_tie(rng, target);
   if (kind < 80) {
     const Real limit = rng.one_of<Real>({greatest(target), greatest(target), lowest(target), -greatest(target)});
     const Real unit = is_integer(target) ? 1 : limit / rng.one_of<Real>({14, 28, 256, 4094, 0x1p30L});
@@ -62,7 +73,7 @@ Dtype draw_source(Rng& rng, Dialect dialect, Dtype target, bool tensor) {
   if (rng.percent(is_complex(target) ? 50 : 5)) return Dtype::kComplex128;
   if (rng.percent(5)) return Dtype::kBool;
   if (rng.percent(target == Dtype::kUint64 ? 30 : 2)) return Dtype::kUint64;
-  return rng.percent(is_integer(target) ? 60 : 20) ? Dtype::kInt64 : Dtype::kFloat64;
+  return rng.percent(is_integer(target) ? 60 : 30) ? Dtype::kInt64 : Dtype::kFloat64;
 }
 
 }  // namespace
@@ -82,6 +93,7 @@ reference::FillArgs draw_fill_args(Rng& rng, Dialect dialect, Dtype target) {
     Number value{draw_real(rng, part_of(target), part_of(source))};
     if (is_complex(source) && rng.percent(is_complex(target) ? 85 : 30))
       value.im = draw_real(rng, part_of(target), part_of(source));
+    if (value.im != 0 && rng.percent(15)) value.re = 0;
     if (const std::optional<Element> held = hold(source, value)) {
       args.value = *held;
       return args;

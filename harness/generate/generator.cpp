@@ -99,12 +99,14 @@ bool Generator::is_wanted(const Call& call) const {
 
 Case Generator::draw(uint64_t seed, uint64_t index) const {
   Rng rng(seed, index);
-  // One case in eight is a sibling of the one before it, and one in 32 of the one before that: A, B, nearly A.
-  if (index % 8 == 7 || index % 32 == 20) {
-    const Case elder = draw(seed, index - (index % 8 == 7 ? 1 : 2));
+  // Some cases are siblings of the one before, and a few of the one before that: A, B, nearly A.
+  const uint64_t place = index % 32;
+  const bool often = slow_calls_ || index < kOpeningCases;
+  if (const bool next = often ? place % 8 == 7 : place == 31; next || (place == 20 && (often || index % 128 == 20))) {
+    Case elder = draw(seed, index - (next ? 1 : 2));
     const auto kind = std::ranges::find_if(
         kinds_, [&](const Kind& other) { return other.op == elder.call.op && other.dialect == elder.call.dialect; });
-    Case c = draw_sibling(rng, elder, kind->dtypes);
+    Case c = draw_sibling(rng, std::move(elder), kind->dtypes);
     if (buffer_bytes(c.call) <= kMaxGeneratedBytes && is_wanted(c.call)) return c;
   }
   Sizing sizing{slow_calls_, index < kOpeningCases ? std::optional(index) : std::nullopt};
@@ -136,7 +138,8 @@ Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   // A broken call does nothing with its elements, so a large one would be wasted.
   const bool small = reference::element_count(call.shape) < 4096;
   if (!foreign && small && rng.percent(call.op == Op::kSlice ? 18 : 4)) mutate(rng, call);
-  if (rng.percent(call.op == Op::kSlice ? 14 : 40)) call.view = draw_view(rng, call.shape, draw_view_kinds(rng, call));
+  if (rng.percent(call.op == Op::kFill ? 45 : sizing.slow_calls ? 20 : 14))
+    call.view = draw_view(rng, call.shape, draw_view_kinds(rng, call));
   if (rng.percent(50)) c.data.seed = rng.below(256);
   return c;
 }

@@ -149,12 +149,18 @@ int64_t least_offset(const Ints& shape, const Ints& strides) {
 reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
   Ints order(shape.size());
   std::iota(order.rbegin(), order.rend(), 0);
-  if (rng.percent(30)) rng.shuffle(order);
+  const bool transposed = shape.size() > 1 && rng.percent(12);  // and otherwise dense
+  if (transposed) {
+    std::swap(order[0], order[rng.percent(70) ? 1 : shape.size() - 1]);
+    kinds = {};
+  } else if (rng.percent(25)) {
+    rng.shuffle(order);
+  }
 
   reference::View view{.strides = Ints(shape.size())};
   // Each gap can double the buffer. Sometimes there is one on every axis, so that none merge.
-  const bool all_gaps = reference::element_count(shape) <= 1024 && rng.percent(12);
-  int64_t pitch = 1, gaps_left = 2;
+  const bool all_gaps = !transposed && reference::element_count(shape) <= 1024 && rng.percent(12);
+  int64_t pitch = 1, gaps_left = transposed ? 0 : 2;
   for (const int64_t axis : order) {
     if (all_gaps) {
       pitch += pitch > 1 || rng.percent(50) ? 1 : 0;

@@ -77,7 +77,7 @@ class Shrinker {
   void keep(Case c) {
     const Ruling ruling = reference::resolve(c.call);
     if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
-    if (const Complexity key = complexity(c); key < limit_) found_.emplace_back(key, std::move(c));
+    if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
   }
 
   // How far the view lies from its buffer's start.
@@ -123,6 +123,42 @@ class Shrinker {
       });
       if (!is_new) shrink_cut(i, axis++, cut);
     }
+    if (reference::element_count(call_.shape) > 16) rearrange();
+  }
+
+  // A threshold on a total or on a pitch holds every axis up while they are shrunk one at a time. So neighbouring axes
+  // become one; and where little of the input is taken, it becomes a view of just that.
+  void rearrange() {
+    Selection cuts = ruling_.selection;
+    std::erase_if(cuts, [](const Cut& cut) { return cut.kind == Cut::Kind::kNewAxis; });
+    if (cuts.size() != call_.shape.size() || std::ranges::count(cuts, 0, &Cut::count) > 0) return;
+    for (size_t axis = 1; axis < cuts.size() && !call_.view; ++axis) {
+      const int64_t count = cuts[axis - 1].count * cuts[axis].count, size = call_.shape[axis - 1] * call_.shape[axis];
+      const int64_t step = cuts[axis].count > 1 ? cuts[axis].step : 1, span = (count - 1) * std::abs(step);
+      for (const int64_t side : {span + 1, size}) {
+        if (span >= side || side > size) continue;
+        respell([&](Call& call, Selection& selection) {
+          selection = cuts;
+          selection[axis] = Cut::range(step > 0 ? 0 : span, step, count);
+          call.shape[axis] = side;
+          erase_at(selection, axis - 1);
+          erase_axis(call, axis - 1);
+        });
+      }
+    }
+    const reference::Layout taken = selected_layout(input_layout(call_), cuts);
+    Ints shape, strides;
+    for (const auto [size, stride] : taken.axes) {
+      shape.push_back(size);
+      strides.push_back(size > 1 ? stride : 1);
+    }
+    if (reference::element_count(shape) * 64 > reference::element_count(call_.shape)) return;
+    respell([&](Call& call, Selection& selection) {
+      call.shape = shape;
+      call.view = {0, strides};
+      selection.resize(shape.size());
+      std::ranges::transform(shape, selection.begin(), Cut::whole);
+    });
   }
 
   void shrink_cut(size_t i, size_t axis, const Cut& cut) {
@@ -175,6 +211,12 @@ class Shrinker {
                                  magnitude(number) <= static_cast<uint64_t>(size + 2);
             if (follows) number += number > 0 ? side - size : size - side;
           });
+        });
+      }
+      if (call_.op == Op::kFill && axis > 0) {
+        edit([&](Call& call) {
+          call.shape[axis] *= call.shape[axis - 1];
+          erase_axis(call, axis - 1);
         });
       }
       for (size_t entry = 0; entry <= entries; ++entry)
@@ -310,12 +352,11 @@ class Shrinker {
 
 }  // namespace
 
-Complexity complexity(const Case& c) {
+Complexity complexity(const Case& c, const Ruling& ruling) {
   const Call& call = c.call;
   const SliceArgs& args = call.slice;
   uint64_t elements = 1, words = entry_count(args), numbers = 0;
   for (const int64_t size : call.shape) elements *= std::max<int64_t>(size, 1);
-  const Ruling ruling = reference::resolve(call);
   const uint64_t empties = std::ranges::count(call.shape, 0) + std::ranges::count(ruling.selection, 0, &Cut::count);
 
   uint64_t view = 0;
@@ -349,6 +390,8 @@ Complexity complexity(const Case& c) {
   }
   return {elements, call.shape.size(), call.view ? 1U : 0U, empties, view, words, numbers, c.data != Data{} ? 1U : 0U};
 }
+
+Complexity complexity(const Case& c) { return complexity(c, reference::resolve(c.call)); }
 
 std::vector<Case> smaller(const Case& c) { return Shrinker(c).run(); }
 

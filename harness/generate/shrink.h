@@ -13,6 +13,7 @@ namespace slicecheck {
 // data. Every step lowers it, so shrinking ends.
 using Complexity = std::array<uint64_t, 8>;
 Complexity complexity(const Case& c);
+Complexity complexity(const Case& c, const Ruling& ruling);
 
 // Simplest first. Each keeps the op, dialect and dtype, and is valid, or not by the same rule, as `c` is. None has an
 // `expect`.

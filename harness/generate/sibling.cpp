@@ -19,12 +19,14 @@ void nudge_number(Rng& rng, Call& call) {
   *number = role == Role::kStep && nudged == 0 ? 2 * *number : nudged;
 }
 
-// The same shapes in and out, from other elements: one cut moves along its axis or turns round.
+// The same shapes in and out, from other elements: one cut tightens, turns round or moves along its axis.
 void move_cut(Rng& rng, Call& call) {
   Selection selection = reference::resolve(call).selection;
   if (selection.empty()) return;
   Cut& cut = selection[rng.below(selection.size())];
-  if (cut.count > 1 && (cut.start == 0 || rng.percent(40))) {
+  if (cut.count > 1 && magnitude(cut.step) > 1 && rng.percent(50)) {
+    cut.step += cut.step > 0 ? -1 : 1;
+  } else if (cut.count > 1 && (cut.start == 0 || rng.percent(40))) {
     cut = Cut::range(cut.start + (cut.count - 1) * cut.step, -cut.step, cut.count);
   } else if (cut.count > 0 && std::min(cut.start, cut.start + (cut.count - 1) * cut.step) > 0) {
     --cut.start;
@@ -45,11 +47,27 @@ void change_side(Rng& rng, Call& call) {
   call.view.reset();
 }
 
-void change_arguments(Rng& rng, Call& call) {
-  if (call.op == Op::kFill) {
-    call.fill = draw_fill_args(rng, call.dialect, call.dtype);
-    return;
+// Another value; or one that compares or converts alike; or the same bits in another type.
+void change_value(Rng& rng, Call& call) {
+  reference::FillArgs& args = call.fill;
+  const reference::Number value = decode(args.value_dtype, args.value);
+  const auto other = rng.one_of<reference::Number>({{-value.re, value.im},
+                                                    {value.re, -value.im},
+                                                    {value.re + 0.5L, value.im},
+                                                    {value.re * (1 + 0x1p-40L), value.im}});
+  const std::optional<Element> held = hold(args.value_dtype, other);
+  if (held && *held != args.value && rng.percent(50)) {
+    args.value = *held;
+  } else if (width_bytes(args.value_dtype) == 8 && !is_complex(args.value_dtype) && rng.percent(20)) {
+    args.value_dtype = is_integer(args.value_dtype) ? Dtype::kFloat64 : Dtype::kInt64;
+    args.value = *hold(args.value_dtype, decode(args.value_dtype, args.value));
+  } else {
+    args = draw_fill_args(rng, call.dialect, call.dtype);
   }
+}
+
+void change_arguments(Rng& rng, Call& call) {
+  if (call.op == Op::kFill) return change_value(rng, call);
   SliceArgs& args = call.slice;
   const size_t how = rng.below(10);
   if (how < 5) return nudge_number(rng, call);

@@ -22,7 +22,7 @@ enum Style : uint8_t {
 
 // Per mille, and fixed: they must not follow the clock. Each row keeps the large styles to about half of the time.
 using Shares = std::array<size_t, 7>;
-constexpr Shares kForFastCalls{727, 220, 25, 8, 10, 7, 3}, kForSlowCalls{500, 230, 70, 40, 65, 70, 25};
+constexpr Shares kForFastCalls{760, 205, 18, 6, 6, 4, 1}, kForSlowCalls{530, 240, 70, 35, 55, 55, 15};
 
 class SidesDrawer {
  public:
@@ -49,11 +49,11 @@ class SidesDrawer {
     return style;
   }
 
-  // How often to double a size. Each doubling is half as likely as the last, or for slow calls nearly three quarters.
+  // How often to double a size. Each doubling is half as likely as the last, or for slow calls 70%.
   int doublings(int most) {
     if (sizing_.turn) return static_cast<int>(*sizing_.turn / kTurns * 5 % (most + 1));
     int count = 0;
-    while (count < most && rng_.percent(sizing_.slow_calls ? 72 : 50)) ++count;
+    while (count < most && rng_.percent(sizing_.slow_calls ? 70 : 50)) ++count;
     return count == most && rng_.percent(60) ? static_cast<int>(rng_.below(most)) : count;
   }
 
@@ -103,6 +103,11 @@ class SidesDrawer {
   void block() {
     const int64_t inner = start(rng_.one_of({2, 2, 3, 3, 4, 4}), 3);
     int64_t room = 2500;
+    if (rng_.percent(25)) {  // a matrix
+      sides_.sizes.assign(inner + 1, 1);
+      for (const int64_t axis : {inner - 1, inner}) sides_.set(axis, kTaken, rng_.between(8, 70));
+      return;
+    }
     for (int picks = 0; picks < 3 && room > 4; ++picks) {
       const int64_t side =
           rng_.percent(30) ? rng_.one_of({4, 8, 16, 32, 64}) : rng_.between(4, rng_.percent(70) ? 20 : 80);

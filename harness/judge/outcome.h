@@ -36,8 +36,9 @@ using Evidence = std::vector<std::pair<std::string, std::string>>;
 
 inline constexpr std::string_view kAbandonedReason = "the run ended before the call did";
 
-// Tells failures of one verdict apart. A fault that a backend reports itself has a hash of its message's first word.
-enum Symptom : uint16_t { kPlainSymptom, kWrongShape, kWrongForm, kFirstReportedSymptom };
+// Tells failures of one verdict apart. A crash has its signal's, and a fault that a backend reports itself has a hash
+// of its message's first word.
+enum Symptom : uint16_t { kPlainSymptom, kWrongShape, kWrongForm, kFirstSignalSymptom, kFirstReportedSymptom = 256 };
 
 struct Outcome {
   Verdict verdict = Verdict::kPass;

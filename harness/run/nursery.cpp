@@ -21,7 +21,7 @@
 namespace slicecheck {
 namespace {
 
-constexpr int kStartMilliseconds = 120'000;
+constexpr int kStartMilliseconds = 120'000, kStopMilliseconds = 1000;
 
 // A message of one byte, with room for one descriptor.
 struct Envelope {
@@ -88,8 +88,13 @@ void Nursery::start_helper() {
   throw LoadError("cannot run " + command_.front() + ": " + std::generic_category().message(error));
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
 void Nursery::stop_helper() noexcept {
   if (helper_ == 0) return;
+  // Once the socket is closed, an idle helper reaps its last worker and ends, so that the worker's CPU time counts as
+  // ours.
+  shutdown(control_.descriptor(), SHUT_WR);
+  if (worker_ == 0) control_.receive(kStopMilliseconds);
   kill(-helper_, SIGKILL);
   TEMP_FAILURE_RETRY(waitpid(std::exchange(helper_, 0), &status_, 0));
 }
@@ -143,8 +148,8 @@ void become_worker(const std::function<pid_t()>& fork_process) {
   // it.
   for (pid_t worker = 0;;) {
     Descriptor socket(receive_descriptor(kWorkerSocket));
-    if (socket.get() < 0) _exit(0);
     if (worker > 0) TEMP_FAILURE_RETRY(waitpid(worker, nullptr, 0));
+    if (socket.get() < 0) _exit(0);
     worker = fork_process();
     if (worker < 0) _exit(1);
     setpgid(worker, 0);

@@ -36,10 +36,11 @@ class Nursery {
   bool worker_has_ended();
   // Kills the worker and all that it has started, and returns its wait status.
   int stop_worker() noexcept;
+  void stop_helper() noexcept;
 
  private:
   void start_helper();
-  void stop_helper() noexcept;
+
   bool read_status(int milliseconds);
 
   std::vector<std::string> command_;

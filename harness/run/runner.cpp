@@ -40,7 +40,7 @@ class Pipeline {
       const std::scoped_lock lock(mutex_);
       if (!error_) error_ = std::current_exception();
     }
-    for (const std::unique_ptr<Worker>& worker : job) worker->stop();  // before the end of this thread kills them
+    for (const std::unique_ptr<Worker>& worker : job) worker->retire();  // before the end of this thread kills them
     const std::scoped_lock lock(mutex_);
     --running_;
     changed_.notify_all();

@@ -150,6 +150,7 @@ Outcome Worker::post_mortem(Ending ending, double timeout_seconds) {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", board_->guard.data())}};
   } else {
+    outcome.symptom = kFirstSignalSymptom + (WIFSIGNALED(status_) ? WTERMSIG(status_) : 0);
     outcome.evidence = {{"ended by", status_text(status_)}};
     if (std::string output = last_output(); !output.empty())
       outcome.evidence.emplace_back("it says", std::move(output));

@@ -43,6 +43,11 @@ class Worker {
   BackendInfo start();
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
+  // That, and the helper that makes new ones.
+  void retire() noexcept {
+    stop();
+    nursery_.stop_helper();
+  }
 
   // Runs the batch through any crashes and hangs. Shortens it if the user interrupts, or once it is `out_of_time`.
   Batch::Results run(const Source& source, Batch& batch, const std::function<bool()>& out_of_time);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include "harness/cases/syntax.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/edit.h"
 #include "harness/judge/traits.h"
@@ -33,6 +34,7 @@ class FeatureList {
       add(amount >= int64_t{1} << power, "{} at least {}{}", what, fmt::group_digits(int64_t{1} << power), unit);
   }
 
+  size_t size() const { return count_; }
   const Features& bits() const { return bits_; }
 
  private:
@@ -65,10 +67,10 @@ std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
 void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   const Dtype dtype = call.dtype;
   const int64_t width = width_bytes(dtype);
-  const uint8_t rule = traits_of(call, ruling, false).rule;
+  const uint8_t rule = ruling.valid() ? Traits::kNoRule : traits_of(call, ruling, false).rule;
   for (size_t i = 0; i < listed_rules().size(); ++i)
     list.add(rule == i, "it comes under the rule {}", listed_rules()[i].label);
-  list.add(ruling.valid(), "the call is valid");
+
   for (size_t i = 0; i < kDialectCount; ++i)
     list.add(ordinal(call.dialect) == i, "the dialect is {}", reference::kDialectNames[i]);
   for (size_t i = 0; i < kDtypeCount; ++i) list.add(ordinal(dtype) == i, "the dtype is {}", reference::kDtypeNames[i]);
@@ -160,6 +162,46 @@ void add_row(FeatureList& list, const std::vector<Axis>& axes, int64_t width) {
     list.add(row.count > 0 && row.start * width % bytes != 0, "a row starts off a multiple of {} bytes", bytes);
 }
 
+// The way through memory, which is what a kernel sees: steps and view strides multiplied, and axes merged where they
+// can be.
+void add_walk(FeatureList& list, const Call& call, const std::vector<Axis>& axes) {
+  const reference::Layout input = input_layout(call);
+  const int64_t width = width_bytes(call.dtype);
+  std::vector<reference::Layout::Axis> loops;
+  int64_t first = 0, longest_stride = 0;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    const Cut& cut = axes[i].cut;
+    if (cut.count > 0) first += cut.start * input.axes[i].stride;
+    if (!axes[i].moves()) continue;
+    const int64_t stride = cut.step * input.axes[i].stride;
+    longest_stride = std::max(longest_stride, std::abs(stride));
+    if (!loops.empty() && loops.back().stride == cut.count * stride) {
+      loops.back() = {loops.back().size * cut.count, stride};
+    } else {
+      loops.push_back({cut.count, stride});
+    }
+  }
+  const auto [run, stride] = loops.empty() ? reference::Layout::Axis{0, 0} : loops.back();
+  list.add(std::ranges::any_of(loops, [](const auto& loop) { return loop.stride < 0; }), "memory is walked backwards");
+  list.add(stride < 0, "the innermost loop walks memory backwards");
+  list.add(std::abs(stride) > 1, "the innermost loop skips memory");
+  list.add(stride > 1, "the innermost loop skips memory forwards");
+  list.add(run > 0 && stride != 1, "the innermost loop is not contiguous");
+  for (const int64_t step : {1, -1, 2, -2, 3, 4})
+    list.add(stride == step, "the innermost loop steps by {} in memory", step);
+  for (const size_t least : {8, 7, 6, 5, 4, 3, 2})
+    list.add(loops.size() >= least, "at least {} axes do not merge", least);
+  list.add_ladder(run, "the innermost loop has", " elements", 2, 18);
+  list.add_ladder(run * width, "the innermost loop has", " bytes", 4, 20);
+  for (const int64_t bytes : {4, 16, 32})
+    list.add(first * width % bytes != 0, "the first element is off a multiple of {} bytes", bytes);
+  for (const int power : {16, 15, 8, 7}) {
+    list.add(std::abs(first) >> power > 0, "the first element is at least 2^{} elements in", power);
+    list.add(longest_stride * width >> power > 0, "a loop steps by at least 2^{} bytes", power);
+  }
+  list.add_ladder(buffer_elements(input) * width, "the buffer has", " bytes", 12, 22);
+}
+
 void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const std::vector<Axis>& axes) {
   const int64_t width = width_bytes(call.dtype), inputs = reference::element_count(call.shape);
   int64_t outputs = ruling.valid() ? 1 : 0, longest = 0;
@@ -167,10 +209,7 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
     outputs *= axis.cut.count;
     longest = std::max(longest, axis.cut.count);
   }
-  for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
-    list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
-  list.add(call.shape.empty(), "the rank is 0");
-  list.add(inputs == 0, "the input is empty");
+  list.add(ruling.valid(), "the call is valid");
   list.add(ruling.valid() && outputs == inputs && inputs > 1 && call.op == Op::kSlice,
            "the output has as many elements as the input");
   list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
@@ -179,8 +218,16 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
   list.add_ladder(outputs * width, "the output has", " bytes", 4, 22);
   list.add_ladder(outputs > 0 && !axes.empty() ? outputs / axes.back().cut.count : 0, "there are", " rows", 1, 18);
   list.add_ladder(longest, "an axis gives", " elements", 2, 18);
-  list.add_ladder(inputs, "the input has", " elements", 1, 22);
-  list.add_ladder(inputs * width, "the input has", " bytes", 8, 22);
+}
+
+void add_input(FeatureList& list, const Call& call) {
+  const int64_t elements = reference::element_count(call.shape);
+  for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
+    list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
+  list.add(call.shape.empty(), "the rank is 0");
+  list.add(elements == 0, "the input is empty");
+  list.add_ladder(elements, "the input has", " elements", 1, 22);
+  list.add_ladder(elements * width_bytes(call.dtype), "the input has", " bytes", 8, 22);
 }
 
 void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
@@ -217,10 +264,25 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask)
     list.add((masks >> mask & 1U) != 0, "{}", kMaskWords[mask]);
   list.add((masks & 3U) != 0, "a bound is open or masked");
-  const bool slice = call.op == Op::kSlice, lists = !args.begin.empty();
+  list.add((masks & 12U) != 0, "there is an ellipsis or a new axis");
+  const bool slice = call.op == Op::kSlice, lists = slice && !syntax_of(call.dialect).takes_index();
+  const auto masked = [&](reference::Mask mask, size_t entry) {
+    return (args.mask_bits[mask] >> entry & 1) != 0 ||
+           (entry < args.mask_lists[mask].size() && args.mask_lists[mask][entry] != 0);
+  };
+  for (size_t first = 0; first < reference::kMaskCount; ++first) {
+    for (size_t second = std::max<size_t>(first + 1, reference::kEllipsisMask); second < reference::kMaskCount;
+         ++second) {
+      bool both = false;
+      for (size_t entry = 0; entry < args.begin.size(); ++entry)
+        both |=
+            masked(static_cast<reference::Mask>(first), entry) && masked(static_cast<reference::Mask>(second), entry);
+      list.add(both, "one entry is in both {} and {}", kMaskKeys[first], kMaskKeys[second]);
+    }
+  }
   const Ints axes = args.axes.value_or(Ints{});
   list.add(slice && entry_count(args) < call.shape.size(), "there are fewer entries than axes");
-  list.add(entry_count(args) > 1, "there are several entries");
+  for (const size_t least : {17, 9, 5, 2}) list.add(entry_count(args) >= least, "there are at least {} entries", least);
   list.add(args.axes.has_value(), "axes are named");
   list.add(lists && !args.axes, "axes are left out");
   list.add(std::ranges::any_of(axes, [](int64_t axis) { return axis < 0; }), "an axis is named from the back");
@@ -255,17 +317,25 @@ void add_value(FeatureList& list, const Call& call) {
     list.add(value.re != 0 && std::fabs(value.re) < std::ldexp(1.0L, power), "the value is below 2^{} in size", power);
 }
 
-Features list_features(const Call& call, const Ruling& ruling, std::vector<std::string>* texts) {
+struct Listing {
+  Features present, of_selection;
+};
+
+Listing list_features(const Call& call, const Ruling& ruling, std::vector<std::string>* texts) {
   FeatureList list(texts);
-  const std::vector<Axis> axes = axes_of(call, ruling);
   add_kind(list, call, ruling);
   add_view(list, call);
+  add_value(list, call);
+  const size_t first = list.size();
+  const std::vector<Axis> axes = axes_of(call, ruling);
   add_cuts(list, axes);
-  add_spelling(list, call, ruling);
   add_sizes(list, call, ruling, axes);
   add_row(list, axes, width_bytes(call.dtype));
-  add_value(list, call);
-  return list.bits();
+  add_walk(list, call, axes);
+  const Features of_selection = ~Features() >> (kFeatureCount - list.size() + first) << first;
+  add_input(list, call);
+  add_spelling(list, call, ruling);
+  return {list.bits(), of_selection};
 }
 
 }  // namespace
@@ -273,8 +343,14 @@ Features list_features(const Call& call, const Ruling& ruling, std::vector<std::
 Features features_of(const Capabilities& backend, const Case& c) {
   const Ruling ruling = reference::resolve(c.call);
   const std::optional<Call> translation = admit(backend, c, ruling).translation;
-  return translation ? list_features(*translation, reference::resolve(*translation), nullptr)
-                     : list_features(c.call, ruling, nullptr);
+  if (translation) return list_features(*translation, reference::resolve(*translation), nullptr).present;
+  const auto [present, of_selection] = list_features(c.call, ruling, nullptr);
+  return ruling.validity == Validity::kUnspecified ? present | of_selection : present;
+}
+
+Features known_part(const Features& features) {
+  static const Features kOfSelection = list_features({}, {}, nullptr).of_selection;
+  return includes(features, kOfSelection) ? features & ~kOfSelection : features;
 }
 
 const std::string& feature_text(size_t feature) {

@@ -8,11 +8,15 @@
 
 namespace slicecheck {
 
-inline constexpr size_t kFeatureCount = 576;
+inline constexpr size_t kFeatureCount = 704;
 using Features = std::bitset<kFeatureCount>;
 
-// Of the call as the backend gets it, which is its translation if it has one.
+// Of the call as the backend gets it, which is its translation if it has one. What a backend selects in an unspecified
+// call is not known, so such a call has every feature of a selection, and none of those keeps it from a condition.
 Features features_of(const Capabilities& backend, const Case& c);
+
+// The features without those that are there only because they are not known.
+Features known_part(const Features& features);
 
 inline bool includes(const Features& all, const Features& some) { return (all & some) == some; }
 

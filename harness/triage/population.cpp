@@ -10,26 +10,28 @@ const std::vector<Features>& Population::sample() {
   const Deck deck(deck_);
   const uint64_t stride = deck.is_random() ? 1 : (deck.size() / kSize) | 1U;
   for (uint64_t index = 0; index < deck.size() && sample_.size() < kSize; index += stride)
-    sample_.push_back(features_of(backend_, deck.at(index)));
+    sample_.push_back(known_part(features_of(backend_, deck.at(index))));
   return sample_;
 }
 
 double Population::share(const Features& condition) {
+  const Features known = known_part(condition);
   const auto count =
-      std::ranges::count_if(sample(), [&](const Features& features) { return includes(features, condition); });
+      std::ranges::count_if(sample(), [&](const Features& features) { return includes(features, known); });
   return (static_cast<double>(count) + 0.5) / static_cast<double>(sample().size());
 }
 
 // Each round takes the feature that rules out the most cases that are still left.
 std::vector<std::string> Population::words(const Features& condition) {
   constexpr size_t kMostWords = 5, kFewestLeft = 4;
+  const Features known = known_part(condition);
   std::vector<const Features*> left;
   for (const Features& features : sample()) left.push_back(&features);
   std::vector<std::string> words;
   while (words.size() < kMostWords && left.size() >= kFewestLeft) {
     size_t best = kFeatureCount, best_count = left.size() * 4 / 5;
     for (size_t feature = 0; feature < kFeatureCount; ++feature) {
-      if (!condition[feature]) continue;
+      if (!known[feature]) continue;
       const auto count = static_cast<size_t>(
           std::ranges::count_if(left, [&](const Features* features) { return (*features)[feature]; }));
       if (count >= best_count) continue;

@@ -218,9 +218,12 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
         continue;
       const Failure &first = wide->failures.front(), &second = other->failures.front();
       if ((is_reported(first) || is_reported(second)) && first != second) continue;
-      if (population_.share(other->condition) > population_.share(wide->condition) ||
-          !is_one_cause(*wide, other->condition, &*other, true))
-        continue;
+      // A cause seen only in unspecified calls has too little known of it to take in another.
+      const auto vague = [](const Cause& cause) { return known_part(cause.condition) != cause.condition; };
+      const bool wider = vague(*wide) != vague(*other)
+                             ? vague(*other)
+                             : population_.share(wide->condition) >= population_.share(other->condition);
+      if (!wider || !is_one_cause(*wide, other->condition, &*other, true)) continue;
 
       wide->condition &= other->condition;
       for (const Failure& failure : other->failures) {

@@ -6,6 +6,8 @@ It needs Python 3.9 or later, and NumPy. bridge.cpp is its other half.
 from __future__ import annotations
 
 import ctypes
+import gc
+
 import importlib.machinery
 import importlib.util
 import json
@@ -47,6 +49,7 @@ OTHER_DTYPES = {
 }
 CODES = {np.dtype(name): code for code, name in enumerate(NUMPY_DTYPES) if name}
 SAME_DTYPE = -1
+DECODE = json.JSONDecoder().raw_decode  # half the cost of json.loads
 
 # One buffer over all of memory, so that an array at any address is only an offset into it.
 ORIGIN = 4096
@@ -58,7 +61,7 @@ def say(text: str) -> None:
 
 
 def describe(error: BaseException) -> str:
-    return "".join(traceback.format_exception_only(type(error), error)).strip()
+    return f"{type(error).__name__}: {error}"
 
 
 def end_process(error: BaseException) -> NoReturn:
@@ -119,7 +122,7 @@ class Backend:
 
     def run(self, text: bytes, address: int, buffer_elements: int, mode: int) -> int:
         try:
-            case = json.loads(text)
+            case = DECODE(text.decode())[0]
             if self.modes:
                 case["mode"] = self.modes[mode]
             op, dtype = case["op"], self.dtypes[case["dtype"]]
@@ -134,7 +137,7 @@ class Backend:
                 say(str(error) or "it raised NotImplementedError")
                 return UNSUPPORTED
             except Exception as error:
-                say(describe(error) if len(error.args) != 1 else f"{type(error).__name__}: {error}")
+                say(describe(error))
                 return REJECTED
             if op == "slice":
                 deliver(result, dtype)
@@ -184,6 +187,7 @@ def fork() -> int:
 def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     backend = Backend()
+    gc.freeze()  # so that a collection in a worker does not copy every page of the helper
     callback, integer = ctypes.PYFUNCTYPE, ctypes.c_int
     bridge.slicecheck_serve(
         callback(integer)(fork),
