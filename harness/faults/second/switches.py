@@ -1,0 +1,21 @@
+"""Which planted faults are on: the comma list in the environment variable FAULT."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+_LINES = Path(__file__).with_name("planted.jsonl").read_text(encoding="utf-8").splitlines()
+_KNOWN = frozenset(json.loads(line)["id"] for line in _LINES)
+_SELECTED = frozenset(name.strip() for name in os.environ.get("FAULT", "").split(",")) - {""}
+
+if _SELECTED - _KNOWN:
+    raise ValueError(f"unknown fault in FAULT: {', '.join(sorted(_SELECTED - _KNOWN))}")
+
+
+def on(name: str) -> bool:
+    # A misspelt name would otherwise be a fault that can never be switched on.
+    if name not in _KNOWN:
+        raise KeyError(f"{name} is not in planted.jsonl")
+    return name in _SELECTED
