@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
-
 import deep
+import numpy as np
 import runs
 import stepping
 import walks

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-
 import rules
 import scalars
 from switches import on

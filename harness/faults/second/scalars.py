@@ -6,7 +6,6 @@ import math
 from typing import Any
 
 import numpy as np
-
 from switches import on
 from walks import Array
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-
 from switches import on
 from walks import Array, Walk, ceil_div
 
