@@ -19,14 +19,20 @@ from pathlib import Path
 from typing import Any
 
 Case = dict[str, Any]
+Run = tuple[list[dict[str, Any]], int, float]  # the findings, the cases and the seconds
 
 
 @dataclass
 class Score:
     fault: Case
     findings: list[dict[str, Any]]
+    cases: int
     run_seconds: float
     found_seconds: float | None = None
+
+    @property
+    def rate(self) -> float:
+        return int(sum(finding["count"] for finding in self.findings)) / self.cases
 
     @property
     def first_at(self) -> int:
@@ -50,15 +56,16 @@ class Bench:
         self.options = options
         self.report = Path(folder, "report.json")
 
-    def run(self, fault: str, *arguments: str) -> tuple[list[dict[str, Any]], float]:
+    def run(self, fault: str, *arguments: str) -> Run:
         command = [self.options.program, *arguments, "--backend", self.options.backend, "--report", str(self.report)]
         began = time.monotonic()
         ran = subprocess.run(command, env={**os.environ, "FAULT": fault}, capture_output=True, text=True, check=False)
         if ran.returncode not in (0, 1):
             sys.exit(f"{fault}: exit {ran.returncode}\n{ran.stderr}")
-        return json.loads(self.report.read_text())["findings"], time.monotonic() - began
+        report = json.loads(self.report.read_text())
+        return report["findings"], report["cases"], time.monotonic() - began
 
-    def fuzz(self, fault: str, case: Case, *length: str) -> tuple[list[dict[str, Any]], float]:
+    def fuzz(self, fault: str, case: Case, *length: str) -> Run:
         options = self.options
         length = length or (("--cases", options.cases) if options.cases else ("--time", options.time))
         return self.run(fault, "fuzz", "--op", case["op"], "--dialect", case["dialect"], "--seed", options.seed, *length)
@@ -66,8 +73,32 @@ class Bench:
     def score(self, fault: Case) -> Score:
         score = Score(fault, *self.fuzz(fault["id"], fault))
         if score.findings and not self.options.untimed:
-            score.found_seconds = self.fuzz(fault["id"], fault, "--cases", str(score.first_at + 1))[1]
+            score.found_seconds = self.fuzz(fault["id"], fault, "--cases", str(score.first_at + 1))[2]
         return score
+
+    def shows_beside(self, rare: Case, common: Case) -> bool:
+        """With both on, whether some finding is the rare fault's: it fails with that alone, and not with the other."""
+        file = self.report.with_name("case.json")
+        for finding in self.fuzz(f"{rare['id']},{common['id']}", rare)[0]:
+            file.write_text(json.dumps(finding["case"]))
+            if self.run(rare["id"], "replay", str(file))[0] and not self.run(common["id"], "replay", str(file))[0]:
+                return True
+        return False
+
+
+def pair_up(bench: Bench, scores: list[Score]) -> tuple[int, int]:
+    """Runs each fault that hits at most 1 case in 1,000 beside one that hits about 1 in 10, taking those in turn."""
+    shown = pairs = 0
+    for rare in (score for score in scores if 0 < score.rate <= 0.001):
+        scope = [(score.fault["op"], score.fault["dialect"]) for score in (rare, *scores)]
+        commons = [score for score, own in zip(scores, scope[1:]) if own == scope[0] and 0.04 <= score.rate <= 0.25]
+        if commons:
+            common = commons[pairs % len(commons)]
+            shows = bench.shows_beside(rare.fault, common.fault)
+            names = [f"{score.fault['id']} (1 in {1 / score.rate:,.0f})" for score in (rare, common)]
+            print(f"{names[0]} beside {names[1]}: {'reported' if shows else 'hidden'}", flush=True)
+            shown, pairs = shown + shows, pairs + 1
+    return shown, pairs
 
 
 def row(score: Score) -> str:
@@ -89,6 +120,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cases", help="cases for each fault, in place of a time")
     parser.add_argument("--only", action="append", help="a fault or a kind; repeat it for several")
     parser.add_argument("--untimed", action="store_true", help="skip the second run, which stops at the first hit")
+    parser.add_argument("--pairs", action="store_true", help="also run each rare fault beside a common one")
     return parser.parse_args()
 
 
@@ -105,6 +137,7 @@ def main() -> int:
         for fault in faults:
             scores.append(bench.score(fault))
             print(row(scores[-1]), flush=True)
+        shown, pairs = pair_up(bench, scores) if options.pairs else (0, 0)
         controls = {(fault["op"], fault["dialect"]): fault for fault in faults}.values()
         false_alarms = sum(len(bench.fuzz("", case)[0]) for case in controls)
 
@@ -112,6 +145,8 @@ def main() -> int:
     single = sum(len(score.findings) == 1 for score in scores)
     small = sum(score.is_small for score in scores)
     print(f"\nof {len(scores)} faults: {found} found, {single} as exactly one finding, {small} within twice the least size")
+    if pairs:
+        print(f"of {pairs} rare faults beside a common one: {shown} reported")
     print(f"with no fault planted: {false_alarms} findings")
     return int(false_alarms > 0 or found * 60 < len(scores) * 58 or min(single, small) * 10 < len(scores) * 9)
 

@@ -76,6 +76,7 @@ class Shrinker {
  private:
   void keep(Case c) {
     const Ruling ruling = reference::resolve(c.call);
+    if (c.call.view && buffer_elements(input_layout(c.call)) * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
     if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
     if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
   }
@@ -147,18 +148,33 @@ class Shrinker {
       }
     }
     const reference::Layout taken = selected_layout(input_layout(call_), cuts);
-    Ints shape, strides;
-    for (const auto [size, stride] : taken.axes) {
-      shape.push_back(size);
-      strides.push_back(size > 1 ? stride : 1);
+    as_view(taken);
+    for (size_t axis = 0; axis < taken.axes.size(); ++axis) {
+      const auto [size, stride] = taken.axes[axis];
+      for (int64_t side = 2; side < size; side = 2 * side - 1) {  // fewer elements over the same span
+        reference::Layout thinner = taken;
+        thinner.axes[axis] = {side, stride * ((size + side - 3) / (side - 1))};
+        as_view(thinner);
+      }
     }
-    if (reference::element_count(shape) * 64 > reference::element_count(call_.shape)) return;
-    respell([&](Call& call, Selection& selection) {
-      call.shape = shape;
-      call.view = {0, strides};
-      selection.resize(shape.size());
-      std::ranges::transform(shape, selection.begin(), Cut::whole);
-    });
+  }
+
+  // A view is harder to read, so it has to save much, unless there is one already.
+  void as_view(const reference::Layout& layout) {
+    Call call = call_;
+    call.shape.clear();
+    call.view = {0, {}};
+    Selection selection;
+    for (const auto [size, stride] : layout.axes) {
+      if (std::abs(stride) > kMaxViewStride) return;
+      call.shape.push_back(size);
+      call.view->strides.push_back(size > 1 ? stride : 1);
+      selection.push_back(Cut::whole(size));
+    }
+    const int64_t before = reference::element_count(call_.shape);
+    if (!call_.view && (before < 256 || 4 * reference::element_count(call.shape) > before)) return;
+    call.slice = {.int32_indices = call_.slice.int32_indices};
+    if (spell(selection, call)) offer(std::move(call));
   }
 
   void shrink_cut(size_t i, size_t axis, const Cut& cut) {
@@ -245,6 +261,13 @@ class Shrinker {
     };
     const int64_t margin = view_margin();
     for (const int64_t less : towards(margin, 0)) replace(view.strides, less);
+    for (size_t axis = 0; axis < view.strides.size(); ++axis) {  // half the elements, twice as far apart
+      if (call_.shape[axis] < 3 || std::abs(view.strides[axis]) > kMaxViewStride / 2) continue;
+      edit([&](Call& call) {
+        call.shape[axis] = call.shape[axis] / 2 + 1;
+        call.view->strides[axis] *= 2;
+      });
+    }
     for (size_t axis = 0; axis < view.strides.size(); ++axis) {
       const int64_t stride = view.strides[axis];
       Ints others = towards(stride, stride < 0 ? -1 : 1);

@@ -13,13 +13,18 @@ add_subdirectory(cann)
 
 slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
-          faults_test.cpp generator_test.cpp laws_test.cpp program.cpp
+          faults_test.cpp generator_test.cpp laws_test.cpp program.cpp sets_test.cpp
   LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
-add_dependencies(harness-tests slicecheck planted example planted-ascend nnopbase opapi_math)
+add_dependencies(harness-tests slicecheck planted planted-faults example planted-ascend nnopbase opapi_math)
 target_compile_definitions(harness-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" HAVE_PEERS=$<BOOL:${SLICECHECK_PEERS}>)
 
+slicecheck_add_tests(property-tests SOURCES property_test.cpp ../examples/property_test.cpp LIBRARIES slicecheck-property)
+
+# An interpreter cannot load a library that was built with the sanitizers.
 if(NOT SLICECHECK_SANITIZE)
+  target_sources(harness-tests PRIVATE python_test.cpp)
+  target_compile_definitions(harness-tests PRIVATE PINNED_PYTHON="${SLICECHECK_PYTHON}")
   add_test(NAME "an installed copy runs without the build tree"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
   add_test(NAME "a fresh clone builds itself and runs from another folder"

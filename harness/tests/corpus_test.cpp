@@ -8,6 +8,7 @@
 #include "harness/cases/reader.h"
 #include "harness/generate/generator.h"
 #include "harness/judge/answer.h"
+#include "harness/judge/traits.h"
 #include "harness/tests/program.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
@@ -67,6 +68,26 @@ TEST_CASE("each rule has a case in the corpus, which the reference decides by th
     covered.insert(rule);
   }
   CHECK(covered == labels_in_reference());
+}
+
+TEST_CASE("coverage knows each rule that the reference can give, in each dialect that the corpus has it in") {
+  const std::regex given(R"re((invalid|unspecified|dispute)\(\s*"([a-z0-9.-]+)")re");
+  LabelSet in_reference, listed;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(SOURCE_DIR "/reference")) {
+    const std::string text = entry.is_regular_file() ? read_file(entry.path()) : "";
+    for (std::sregex_iterator match(text.begin(), text.end(), given), end; match != end; ++match)
+      in_reference.insert(match->str(2));
+  }
+  for (const ListedRule& rule : listed_rules()) listed.emplace(rule.label);
+  CHECK(listed == in_reference);
+
+  CaseReader reader({SOURCE_DIR "/corpus/rules"});
+  while (const std::optional<FiledCase> filed = reader.next()) {
+    INFO(filed->origin);
+    const Call& call = filed->c.call;
+    const uint8_t rule = traits_of(call, reference::resolve(call), false).rule;
+    if (rule != Traits::kNoRule) CHECK(listed_rules()[rule].dialects[ordinal(call.dialect)]);
+  }
 }
 
 TEST_CASE("the docs list each rule") {

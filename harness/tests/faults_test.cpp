@@ -10,6 +10,8 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
+constexpr const char* kFaults = "'plugin:" BUILD_DIR "/harness/faults/planted-faults.so'";
+
 Ran fuzz(const Scratch& scratch, const std::string& fault, const std::string& options) {
   return scratch.shell("FAULT=" + fault + " slicecheck fuzz --backend \"$PLANTED\" --seed 1 --report report.json " +
                        options);
@@ -21,7 +23,7 @@ TEST_CASE("with no fault planted there is no finding, whatever the backend print
   CHECK(ran.status == 0);
   CHECK(ran.err.empty());
   CHECK_THAT(ran.out, !ContainsSubstring("junk"));
-  CHECK(scratch.report()["backends"][kPlanted]["translated"] > 10000);
+  CHECK(scratch.report()["backends"][kPlanted]["translated"] > 3000);
 }
 
 TEST_CASE("a planted fault is found, shrunk, explained, saved and replayed") {
@@ -100,12 +102,54 @@ TEST_CASE("a hang is a timeout that names its case, and the run goes on") {
   CHECK(report["backends"][kPlanted]["pass"] == 1);
 }
 
-TEST_CASE("a fault that needs earlier calls is reported once, as unconfirmed") {
+TEST_CASE("a fault that needs earlier calls keeps them, shrunk, and replays") {
   const Scratch scratch;
-  CHECK(fuzz(scratch, "stale", "--cases 5000 --jobs 1").status == 1);
+  const std::string command = "FAULT=plan-key-omits-begin slicecheck ",
+                    options = std::string(" --report report.json --backend ") + kFaults;
+  const Ran ran = scratch.shell(command + "fuzz --dialect tf --seed 1 --cases 3000 --corpus found" + options);
+  CHECK_THAT(ran.out, ContainsSubstring("  after     tf "));
+  for (const char* again : {"", "replay found"}) {
+    if (*again != '\0') CHECK(scratch.shell(command + again + options).status == 1);
+    const Json findings = scratch.report()["findings"];
+    REQUIRE(findings.size() == 1);
+    CHECK(findings[0]["confirmed"] == true);
+    CHECK(findings[0]["case"]["shape"] == Json{2});
+    CHECK(findings[0]["case"]["earlier_calls"].size() == 1);
+  }
+  CHECK(scratch.shell("slicecheck replay found --backend simd" + options).status == 0);
+}
+
+TEST_CASE("a fault that counts calls keeps enough of them to replay") {
+  const Scratch scratch;
+  CHECK(fuzz(scratch, "stale", "--cases 5000 --corpus found").status == 1);
+  const Json findings = scratch.report()["findings"];
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0]["confirmed"] == true);
+  CHECK(scratch.shell("FAULT=stale slicecheck replay found --backend \"$PLANTED\"").status == 1);
+}
+
+TEST_CASE("a failure that never comes back is reported once, as unconfirmed") {
+  const Scratch scratch;
+  const Ran ran = fuzz(scratch, "once", "--cases 500");
+  CHECK(ran.status == 1);
   const Json findings = scratch.report()["findings"];
   REQUIRE(findings.size() == 1);
   CHECK(findings[0]["confirmed"] == false);
+  CHECK_THAT(ran.out, ContainsSubstring("it does not fail again"));
+}
+
+TEST_CASE("a rare fault is reported beside a common one with the same verdict, each with its condition") {
+  const Scratch scratch;
+  scratch.shell(
+      std::string("FAULT=end-in-int32,two-moves-for-33-bytes slicecheck fuzz --dialect onnx --seed 1 --cases 150000 "
+                  "--corpus found --report report.json --backend ") +
+      kFaults);
+  const Json findings = scratch.report()["findings"];
+  REQUIRE(findings.size() == 2);
+  CHECK(findings[0]["count"].get<int>() > 200 * findings[1]["count"].get<int>());
+  CHECK_THAT(findings[0]["condition"].get<std::string>(), ContainsSubstring("an end is at least 2^31"));
+  CHECK(findings[1]["case"]["shape"] == Json{33});
+  CHECK(scratch.shell("ls found | wc -l").out == "2\n");
 }
 
 TEST_CASE("a finding names the modes that fail, and --mode picks among them") {

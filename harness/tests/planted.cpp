@@ -1,4 +1,5 @@
 // The vector kernels behind a tf and torch-fill plug-in, with the faults that $FAULT lists planted in them.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -56,6 +57,7 @@ void spoil(const slicecheck_call& call, const impl::Region& region, const impl::
     [[maybe_unused]] const volatile std::byte gap = input[plan.src_offset_bytes + (2 * inner.count - 1) * stride];
   }
   if (static int calls = 0; planted("stale") && ++calls % 500 == 0) output[0] ^= std::byte{1};
+  if (planted("once") && mkdir("once", 0700) == 0) output[0] ^= std::byte{1};
   if (inner.step < 0) misbehave(input, output, bytes);
 }
 

@@ -115,6 +115,7 @@ void add_cuts(FeatureList& list, const std::vector<Axis>& axes) {
     list.add(count > 0, "an axis {}", words);
     list.add(last, "the last axis {}", words);
     list.add(count > (last ? 1 : 0), "an outer axis {}", words);
+    list.add(!axes.empty() && test(axes.front()), "the first axis {}", words);
   };
   add("has a negative step", [](const Axis& axis) { return axis.cut.step < 0; });
   add("runs backwards over several elements", [](const Axis& axis) { return axis.cut.step < 0 && axis.moves(); });
@@ -151,6 +152,7 @@ void add_row(FeatureList& list, const std::vector<Axis>& axes, int64_t width) {
     list.add(magnitude(row.step) >= step && row.count > 1, "the last step is at least {} in size", step);
   list.add_ladder(row.count, "a row has", " elements", 1, 20);
   list.add_ladder(row.count * width, "a row has", " bytes", 4, 22);
+  for (int64_t count = 1; count <= 8; ++count) list.add(row.count == count, "a row's length is {}", count);
   list.add(row.count >= 3, "a row has at least 3 elements");
   for (const int64_t count : {2, 4, 8, 16})
     list.add(row.count % count != 0, "a row's length is no multiple of {}", count);
@@ -215,6 +217,8 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
   list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
   list.add_ladder(outputs, "the output has", " elements", 1, 22);
   list.add(outputs > 0, "the output is not empty");
+  for (const int64_t count : {2, 4, 8})
+    list.add(outputs % count != 0, "the output's length is no multiple of {}", count);
   list.add_ladder(outputs * width, "the output has", " bytes", 4, 22);
   list.add_ladder(outputs > 0 && !axes.empty() ? outputs / axes.back().cut.count : 0, "there are", " rows", 1, 18);
   list.add_ladder(longest, "an axis gives", " elements", 2, 18);
@@ -224,7 +228,10 @@ void add_input(FeatureList& list, const Call& call) {
   const int64_t elements = reference::element_count(call.shape);
   for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
     list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
-  list.add(call.shape.empty(), "the rank is 0");
+  for (size_t rank = 0; rank <= 8; ++rank) list.add(call.shape.size() == rank, "the rank is {}", rank);
+  for (int64_t side = 1; side <= 8; ++side)
+    list.add(!call.shape.empty() && call.shape.back() == side, "the last side is {}", side);
+  list.add(!call.shape.empty() && call.shape.back() % 2 == 1, "the last side is odd");
   list.add(elements == 0, "the input is empty");
   list.add_ladder(elements, "the input has", " elements", 1, 22);
   list.add_ladder(elements * width_bytes(call.dtype), "the input has", " bytes", 8, 22);

@@ -89,6 +89,26 @@ Case Investigator::shrink(Case c, bool any_kind) {
   return in_widest_dtype(std::move(c));
 }
 
+std::optional<Case> Investigator::avoided_twin(const Case& witness) {
+  const auto positions_of = [](const Call& call) {
+    const Ruling ruling = reference::resolve(call);
+    const reference::Layout input = input_layout(call);
+    Ints positions;
+    if (ruling.valid())
+      for_each_position(call.op == Op::kFill ? input : selected_layout(input, ruling.selection),
+                        [&](int64_t at) { positions.push_back(at); });
+    return positions;
+  };
+  const Ints positions = positions_of(witness.call);
+  if (avoided_.empty() || positions.size() < 2) return std::nullopt;
+  for (Case& other : smaller(witness)) {
+    if (size_of(other) == size_of(witness) && other.call.fill == witness.call.fill && is_avoided(other) &&
+        positions_of(other.call) == positions && prober_.fails(other, failure_))
+      return std::move(other);
+  }
+  return std::nullopt;
+}
+
 std::vector<Case> Investigator::variants_of(const Case& witness) const {
   const size_t neighbours = size_of(witness) <= 4096 ? 120 : 20;
   std::vector<Case> variants;

@@ -18,6 +18,10 @@ class Investigator {
   // With `any_kind`, it may move to another dialect and dtype of the scope.
   Case shrink(Case c, bool any_kind);
 
+  // The same elements, asked for in plainer words, if those fail too and meet a condition that is avoided. The witness
+  // is then only another way to that fault.
+  std::optional<Case> avoided_twin(const Case& witness);
+
   // Varies the witness, and returns the condition without the features that the fault turns out not to need.
   Features widen(const Case& witness, Features condition);
 

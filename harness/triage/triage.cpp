@@ -24,6 +24,16 @@ bool is_reported(const Failure& failure) { return failure.symptom >= kFirstRepor
 
 }  // namespace
 
+bool Triage::Cause::explains(const Failure& failure, const Features& features) const {
+  const auto holds = [&](const Features& one) { return includes(features, one); };
+  return kind == Kind::kByCondition && std::ranges::count(failures, failure) > 0 &&
+         (holds(condition) || std::ranges::any_of(side_doors, holds));
+}
+
+bool Triage::Cause::wants_witness(const Case& c) const {
+  return attempts < kMostAttempts && (!finding.confirmed || 2 * size_of(c) <= size_of(finding.witness));
+}
+
 bool Triage::add(Hit hit) {
   const Case& c = hit.filed.c;
   Failure failure = prober_.failure_of(c, hit.record.verdict, hit.record.symptom);
@@ -39,10 +49,8 @@ Triage::Cause* Triage::match(const Waiting& waiting) {
   for (Cause& cause : causes_) {
     const bool holds = waiting.failure.waiver != nullptr
                            ? cause.finding.waiver == waiting.failure.waiver
-                           : cause.kind == Cause::Kind::kByCondition && cause.op == waiting.hit.record.op &&
-                                 waiting.hit.filed.c.earlier.empty() &&
-                                 std::ranges::count(cause.failures, waiting.failure) > 0 &&
-                                 includes(waiting.features, cause.condition);
+                           : cause.op == waiting.hit.record.op && waiting.hit.filed.c.earlier.empty() &&
+                                 cause.explains(waiting.failure, waiting.features);
     if (holds) return &cause;
   }
   return nullptr;
@@ -131,8 +139,20 @@ Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& 
   }
   prober_.begin(outcome.side, false);
   const Features shared = features_of(prober_.info().capabilities, cause.finding.witness) & waiting.features;
-  cause.condition = Investigator(prober_, scope_, failure, avoided).widen(cause.finding.witness, shared);
-  return merge_causes(&causes_.emplace_back(std::move(cause)));
+  Investigator investigator(prober_, scope_, failure, avoided);
+  cause.condition = investigator.widen(cause.finding.witness, shared);
+  const std::optional<Case> twin = investigator.avoided_twin(cause.finding.witness);
+  const size_t causes_before = causes_.size();
+  Cause* result = merge_causes(&causes_.emplace_back(std::move(cause)));
+  if (!twin || result != &causes_.back() || causes_.size() <= causes_before) return result;
+
+  const Features features = features_of(prober_.info().capabilities, *twin);
+  const auto owner = std::ranges::find_if(
+      causes_, [&](const Cause& other) { return other.op == result->op && other.explains(failure, features); });
+  if (owner == causes_.end() || &*owner == result) return result;
+  owner->side_doors.push_back(result->condition);
+  causes_.pop_back();
+  return &*owner;
 }
 
 // Hits that do not fail alone have no features in common to speak of, so they are all one cause.
@@ -143,7 +163,8 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
     const Outcome seen{.verdict = hit.record.verdict, .translated = hit.record.translated};
     cause = causes_.insert(cause, {Cause::Kind::kStateful, hit.record.op, {}, {}, {with_expect(hit.filed.c), seen}, 0});
   }
-  if (cause->finding.confirmed || cause->attempts++ >= kMostAttempts) return &*cause;
+  if (!cause->wants_witness(hit.filed.c)) return &*cause;
+  ++cause->attempts;
 
   prober_.begin(Side::kBack, true);
   const auto predecessors = [&](size_t count) { return lookback_(hit.index, count); };
@@ -151,7 +172,9 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
       hit.filed.c.earlier.empty() ? find_history(prober_, hit.filed.c, hit.record.verdict, predecessors) : hit.filed.c;
   if (!sequence) return &*cause;
   const Case witness = shrink_history(prober_, *sequence, hit.record.verdict);
+  if (cause->finding.confirmed && size_of(witness) >= size_of(cause->finding.witness)) return &*cause;
   if (Outcome outcome = prober_.confirm(witness); is_finding(outcome.verdict)) {
+    cause->finding.condition = {"the earlier calls come first"};
     cause->finding.witness = with_expect(witness);
     cause->finding.outcome = std::move(outcome);
     cause->finding.confirmed = true;
@@ -164,7 +187,7 @@ Triage::Cause* Triage::investigate(const Waiting& waiting) {
   const bool known = waiting.failure.waiver != nullptr;
   prober_.begin(Side::kBack, false);
   const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
-  if (stateful != causes_.end() && stateful->finding.confirmed && !known && !waiting.disputed && c.earlier.empty()) {
+  if (stateful != causes_.end() && !stateful->wants_witness(c) && !known && !waiting.disputed && c.earlier.empty()) {
     const std::optional<Outcome> again = rechecks_++ < kMostRechecks ? prober_.probe(c) : std::nullopt;
     if (!again || !is_finding(again->verdict)) return &*stateful;
   }
@@ -229,6 +252,7 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
       for (const Failure& failure : other->failures) {
         if (std::ranges::count(wide->failures, failure) == 0) wide->failures.push_back(failure);
       }
+      wide->side_doors.insert(wide->side_doors.end(), other->side_doors.begin(), other->side_doors.end());
       wide->finding.take_in(std::move(other->finding));
       for (Waiting& waiting : waiting_) waiting.cause = waiting.cause == &*other ? &*wide : waiting.cause;
       for (Counted& counted : counted_) counted.cause = counted.cause == &*other ? &*wide : counted.cause;

@@ -50,7 +50,12 @@ class Triage {
     std::vector<Failure> failures;
     Features condition;
     Finding finding;
-    int attempts = 1;  // at a small witness
+    int attempts = 1;                  // at a small witness
+    std::vector<Features> side_doors;  // other conditions that lead to it, which are not worth stating
+
+    bool explains(const Failure& failure, const Features& features) const;
+    // Of a stateful cause: whether this hit is worth a search for its earlier calls.
+    bool wants_witness(const Case& c) const;
   };
 
   struct Waiting {

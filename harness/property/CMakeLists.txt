@@ -1,0 +1,10 @@
+# Shared, so that it carries its own copy of all that it needs. Its header is all that uses RapidCheck and Catch2.
+find_package(Catch2 3 QUIET)
+if(NOT Catch2_FOUND)
+  return()
+endif()
+add_library(slicecheck-property SHARED property.cpp)
+set_target_properties(slicecheck-property PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_link_libraries(slicecheck-property PRIVATE slicecheck-worker Catch2::Catch2 rapidcheck PUBLIC slicecheck-interface)
+add_dependencies(slicecheck slicecheck-property)
+install(TARGETS slicecheck-property LIBRARY DESTINATION lib)

@@ -1,0 +1,132 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <slicecheck/property.h>
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "harness/cases/json.h"
+#include "harness/cases/names.h"
+#include "harness/generate/admit.h"
+#include "harness/generate/generator.h"
+#include "harness/generate/shrink.h"
+#include "harness/judge/judge.h"
+#include "reference/reference.h"
+
+namespace slicecheck::property {
+namespace {
+
+template <class Set>
+Set set_of(const std::vector<std::string>& typed, std::span<const std::string_view> names, std::string_view what) {
+  Set set;
+  for (const std::string& name : typed) set.set(look_up(name, names, what));
+  return typed.empty() ? ~set : set;
+}
+
+Json argument(const Case& c, const std::string& key) { return case_to_json({c.call})["args"].value(key, Json()); }
+
+std::string wrong_elements(const Difference& difference, int64_t width) {
+  if (difference.wrong == 0) return "";
+  const auto hex = [&](const Element& element) {
+    return fmt::format("{:02x}", fmt::join(std::span(element).first(width), ""));
+  };
+  return fmt::format("{} of {} elements are wrong; the first, number {}, has the bytes {} and not {}", difference.wrong,
+                     difference.total, difference.first, hex(difference.got), hex(difference.expected));
+}
+
+}  // namespace
+
+struct Example::State {
+  Case c;
+  Limits limits;
+};
+
+struct Source::State {
+  Generator generator;
+  Limits limits;
+};
+
+Example::Example(const std::string& json) : state_(std::make_shared<State>(case_from_json(Json::parse(json)))) {}
+
+std::string Example::json() const { return case_text(state_->c); }
+std::string Example::dtype() const { return std::string(name(state_->c.call.dtype)); }
+Ints Example::shape() const { return state_->c.call.shape; }
+int64_t Example::offset() const { return input_layout(state_->c.call).offset; }
+
+Ints Example::strides() const {
+  Ints strides;
+  for (const reference::Layout::Axis& axis : input_layout(state_->c.call).axes) strides.push_back(axis.stride);
+  return strides;
+}
+
+std::vector<uint8_t> Example::input_bytes(size_t width) const {
+  const Call& call = state_->c.call;
+  if (std::cmp_not_equal(width, width_bytes(call.dtype)))
+    throw std::logic_error(
+        fmt::format("input<T>() needs a T of {} bytes for {}", width_bytes(call.dtype), name(call.dtype)));
+  thread_local InputData data;
+  const reference::Layout layout = input_layout(call);
+  const uint8_t* bytes = data.buffer(state_->c, layout, 0);
+  return {bytes, bytes + buffer_elements(layout) * width};
+}
+
+std::optional<Ints> Example::list(const std::string& key) const {
+  const Json json = argument(state_->c, key);
+  return json.is_null() ? std::nullopt : std::optional(json.get<Ints>());
+}
+
+int64_t Example::mask(const std::string& key) const {
+  const Json json = argument(state_->c, key);
+  return json.is_null() ? 0 : json.get<int64_t>();
+}
+
+std::string Example::text(const std::string& key) const {
+  const Json json = argument(state_->c, key);
+  return json.is_null() ? "" : json.is_string() ? json.get<std::string>() : json.dump();
+}
+
+std::string Example::fault_in(const std::optional<Output>& output) const {
+  const Case& c = state_->c;
+  const Ruling ruling = reference::resolve(c.call);
+  const Answer answer(c, ruling, true);
+  if (answer.validity == Validity::kUnspecified) return "";
+  if (answer.validity == Validity::kInvalid)
+    return output ? fmt::format("it accepted an invalid call ({}: {})", ruling.rule.label, ruling.rule.text) : "";
+  if (!output) return "it rejected a valid call";
+  if (output->shape != answer.shape) return fmt::format("the shape is {} and not {}", output->shape, answer.shape);
+
+  const int64_t width = width_bytes(c.call.dtype);
+  const Bytes input = input_bytes(width);
+  const bool fill = c.call.op == Op::kFill;
+  const size_t due_bytes = fill ? input.size() : reference::element_count(answer.shape) * width;
+  if (output->bytes.size() != due_bytes)
+    return fmt::format("it has {} bytes and not {}", output->bytes.size(), due_bytes);
+  if (!fill) return wrong_elements(compare_slice(answer, input.data(), output->bytes.data()), width);
+  Bytes target = output->bytes;
+  const Difference difference = compare_fill(answer, input.data(), target.data());
+  return target != input ? "it wrote outside the view" : wrong_elements(difference, width);
+}
+
+std::vector<Example> Example::smaller() const {
+  std::vector<Example> examples;
+  for (Case& c : slicecheck::smaller(state_->c)) {
+    if (broken_limit(state_->limits, c.call, reference::resolve(c.call)).empty())
+      examples.push_back(Example(std::make_shared<State>(std::move(c), state_->limits)));
+  }
+  return examples;
+}
+
+Source::Source(const Wanted& wanted) {
+  const Scope scope{static_cast<Op>(look_up(wanted.op, reference::kOpNames, "op")),
+                    set_of<DialectSet>(wanted.dialects, reference::kDialectNames, "dialect"),
+                    set_of<DtypeSet>(wanted.dtypes, reference::kDtypeNames, "dtype")};
+  const Capabilities kernel =
+      capabilities_of({.slice_dialects = UINT32_MAX, .fill_dialects = UINT32_MAX, .limits = wanted.limits});
+  state_ = std::make_shared<State>(Generator(scope, {kernel}), kernel.limits);
+}
+
+Example Source::draw(uint64_t seed) const {
+  return Example(std::make_shared<Example::State>(state_->generator.draw(seed, kOpeningCases), state_->limits));
+}
+
+}  // namespace slicecheck::property
