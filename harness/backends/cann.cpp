@@ -46,14 +46,8 @@ void limit(bool within, const char* why) {
 
 bool fits_int32(int64_t number) { return std::in_range<int32_t>(number); }
 
-void limit_tensor(const slicecheck_call& call) {
-  limit(std::ranges::all_of(strides_of(call.tensor), [](int64_t stride) { return stride >= 0; }),
-        "aclCreateTensor takes no negative stride");
-}
-
 void limit_slice(const slicecheck_call& call) {
   const slicecheck_slice_args& args = *call.slice;
-  limit_tensor(call);
   limit(call.tensor.ndim <= kMostRank, "the rank is above 8");
   for (const slicecheck_list list : {args.begin, args.end, args.strides, args.axes})
     limit(args.index_bits == 64 || std::ranges::all_of(span_of(list), fits_int32), "its indices are always int64");
@@ -145,7 +139,6 @@ slicecheck_result slice(const slicecheck_call& call) {
 
 slicecheck_result fill(const slicecheck_call& call) {
   const slicecheck_fill_args& args = *call.fill;
-  limit_tensor(call);
   limit(on_950() || (kFloat8Dtypes & SLICECHECK_BIT(call.dtype)) == 0, "only the 950 fills 8-bit floats");
   const Tensor target = upload_view(call);
   if (const std::optional<IntSpan> shape = if_given(args.value_shape)) {
@@ -193,6 +186,7 @@ slicecheck_backend describe() {
   backend.fill_dialects = set_of({SLICECHECK_CANN});
   backend.slice = with_verdict<slice>;
   backend.fill = with_verdict<fill>;
+  backend.limits = {.refusals = SLICECHECK_NO_NEGATIVE_STRIDES, .slow_calls = 1};  // aclCreateTensor takes none
   backend.unload = [] { session().close(); };
   return backend;
 }

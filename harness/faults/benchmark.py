@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Fuzzes a backend once for each of its planted faults, and prints how soon and how well each is found.
 
 The backend switches on the faults that $FAULT names. The catalogue has one case a line: the smallest that fails, with

@@ -22,7 +22,7 @@ enum Style : uint8_t {
 
 // Per mille, and fixed: they must not follow the clock. Each row keeps the large styles to about half of the time.
 using Shares = std::array<size_t, 7>;
-constexpr Shares kForFastCalls{760, 205, 18, 6, 6, 4, 1}, kForSlowCalls{530, 240, 70, 35, 55, 55, 15};
+constexpr Shares kForFastCalls{824, 150, 12, 4, 5, 4, 1}, kForSlowCalls{530, 240, 70, 35, 55, 55, 15};
 
 class SidesDrawer {
  public:
@@ -58,7 +58,7 @@ class SidesDrawer {
   }
 
   int64_t near(int64_t threshold) {
-    return rng_.percent(55) ? threshold + rng_.between(-1, 2) : rng_.between(threshold, threshold * 3 / 2);
+    return rng_.percent(55) ? threshold + rng_.one_of({-1, 0, 0, 1, 1, 2}) : rng_.between(threshold, threshold * 3 / 2);
   }
 
   // Returns the innermost axis.
@@ -132,6 +132,7 @@ class SidesDrawer {
           bytes <= 65536 ? 1024 * rng_.one_of({40, 48, 56, 64, 72, 120}) : 4096 * rng_.one_of({40, 46, 48, 56, 62, 72});
     }
     const int64_t inner = start_large();
+    if (bytes <= 1 << 20 && rng_.percent(20)) return sides_.set(inner, kTaken, near(bytes / width_));  // of each row
     const int64_t elements = near(bytes / width_) / reference::element_count(sides_.sizes);
     const int64_t row = inner == 0 || rng_.percent(25) ? elements
                         : rng_.percent(25)             ? rng_.between(1, 4)

@@ -152,7 +152,8 @@ std::span<const ListedRule> listed_rules() {
 
 Traits traits_of(const Call& call, const Ruling& ruling, bool translated) {
   Traits traits;
-  const auto note = [&](Trait trait, bool present) { traits.others |= unsigned{present} << trait; };
+  unsigned others = 0;
+  const auto note = [&](Trait trait, bool present) { others |= unsigned{present} << trait; };
   const int64_t bytes = reference::element_count(call.shape) * width_bytes(call.dtype);
   traits.size_tier = bytes <= 256 ? 0 : bytes <= 4096 ? 1 : bytes < 1 << 20 ? 2 : 3;
   note(kEmpty, bytes == 0);
@@ -165,14 +166,15 @@ Traits traits_of(const Call& call, const Ruling& ruling, bool translated) {
     note(kLongStep, magnitude(cut.step) > 1 && cut.count > 1);
     note(kEmpty, cut.count == 0);
   }
-  if (translated) return traits;
-
-  if (!ruling.rule.label.empty()) traits.rule = position_of(ruling.rule.label);
-  traits.masks = masks_of(call.slice);
-  for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
-    note(kNegativeIndex, number < 0 && role != Role::kStep);
-    note(kHugeNumber, magnitude(number) >= INT32_MAX);
-  });
+  if (!translated) {
+    if (!ruling.rule.label.empty()) traits.rule = position_of(ruling.rule.label);
+    traits.masks = masks_of(call.slice);
+    for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
+      note(kNegativeIndex, number < 0 && role != Role::kStep);
+      note(kHugeNumber, magnitude(number) >= INT32_MAX);
+    });
+  }
+  traits.others = static_cast<uint16_t>(others);
   return traits;
 }
 

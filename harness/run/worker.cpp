@@ -99,8 +99,7 @@ Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout
   for (double quiet_seconds = 0;; quiet_seconds += kTickMilliseconds / 1000.0) {
     const std::optional<std::string> line = channel_.receive(kTickMilliseconds);
     if (const uint64_t now = board_->pulse.beats; now != beats) {
-      if (beats % 2 == 1) slowest_seconds_ = std::max(slowest_seconds_, quiet_seconds);
-      waited_once_ |= now > 1;
+      if (now > 1) spec_.pace->note(beats % 2 == 1 ? quiet_seconds : 0);
       beats = now;
       quiet_seconds = 0;
     }
@@ -113,17 +112,16 @@ Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout
     if (abandon()) return Ending::kAbandoned;
     if (lseek(output_file_.get(), 0, SEEK_END) > kMostOutputBytes)
       checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
-    const double allowed_seconds = beats % 2 == 0        ? kOwnWorkSeconds
-                                   : timeout_seconds > 0 ? timeout_seconds
-                                                         : patience_seconds();
-    if (quiet_seconds > allowed_seconds * size_factor(*board_)) return Ending::kHung;
+    allowed_seconds_ = beats % 2 == 0 ? kOwnWorkSeconds : timeout_seconds > 0 ? timeout_seconds : patience_seconds();
+    if (quiet_seconds > allowed_seconds_ * size_factor(*board_)) return Ending::kHung;
   }
 }
 
 // The very first call gets the whole timeout, since it may be the one that compiles or opens a device.
 double Worker::patience_seconds() const {
-  if (!waited_once_ || !*spec_.impatient) return spec_.timeout_seconds;
-  return std::min(std::max(kLeastPatienceSeconds, 10 * slowest_seconds_), spec_.timeout_seconds);
+  const double slowest_seconds = spec_.pace->slowest_seconds;
+  if (slowest_seconds < 0 || !spec_.pace->impatient) return spec_.timeout_seconds;
+  return std::min(std::max(kLeastPatienceSeconds, 10 * slowest_seconds), spec_.timeout_seconds);
 }
 
 std::string Worker::last_output() const {
@@ -135,7 +133,7 @@ std::string Worker::last_output() const {
   return text.substr(text.rfind('\n') + 1);
 }
 
-Outcome Worker::post_mortem(Ending ending, double timeout_seconds) {
+Outcome Worker::post_mortem(Ending ending) {
   stop();
   if (ending == Ending::kAbandoned) return {.verdict = Verdict::kUnsupported, .reason = kAbandonedReason};
   Outcome outcome{.verdict = Verdict::kCrash,
@@ -145,7 +143,7 @@ Outcome Worker::post_mortem(Ending ending, double timeout_seconds) {
                   .failed_modes = 1U << (board_->pulse.mode & 31)};
   if (ending == Ending::kHung) {
     outcome.verdict = Verdict::kTimeout;
-    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", timeout_seconds * size_factor(*board_))}};
+    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_ * size_factor(*board_))}};
   } else if (board_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", board_->guard.data())}};
@@ -174,15 +172,15 @@ Batch::Results Worker::run(const Source& source, Batch& batch, const std::functi
       batch.size = board_->done;
       break;
     }
-    const double waited_seconds = patience_seconds();
-    waited_once_ = true;
-    const Outcome outcome = post_mortem(ending, waited_seconds);
+
+    if (ending == Ending::kHung) spec_.pace->note(0);
+    const Outcome outcome = post_mortem(ending);
     from = board_->done;
     if (ending == Ending::kAbandoned) batch.size = std::min(batch.size, from);
     if (from >= batch.size) break;
     const Case c = source.at(batch, from).c;
     Record& record = board_->records.at(from++) = record_of(c, reference::resolve(c.call), outcome);
-    record.cut_short = ending == Ending::kHung && waited_seconds < spec_.timeout_seconds;
+    record.cut_short = ending == Ending::kHung && allowed_seconds_ < spec_.timeout_seconds;
     if (out_of_time()) batch.size = from;
   }
   if (batch.needs_fresh_worker()) stop();
@@ -195,7 +193,7 @@ Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   if (!nursery_.has_worker()) start();
   const Ending ending =
       exchange(request, reply, timeout_seconds, [&] { return interrupt_count() > 1 || is_too_late(spec_); });
-  if (ending != Ending::kReplied) return post_mortem(ending, timeout_seconds);
+  if (ending != Ending::kReplied) return post_mortem(ending);
   throw_if_failed(reply, spec_);
   return outcome_from(reply);
 }

@@ -15,15 +15,26 @@
 
 namespace slicecheck {
 
+// What all of a backend's workers know of how long its calls take.
+struct Pace {
+  // While this is set, a call in a batch that takes far longer than any before it is cut short, to be waited out
+  // elsewhere.
+  std::atomic<bool> impatient = true;
+  std::atomic<double> slowest_seconds = -1;  // to a tick; negative until a call has ended, or has had the whole timeout
+
+  void note(double seconds) {
+    for (double known = slowest_seconds; seconds > known && !slowest_seconds.compare_exchange_weak(known, seconds);) {
+    }
+  }
+};
+
 struct WorkerSpec {
   std::string name;  // as typed
   std::vector<std::string> command;
   std::vector<std::string> modes;
   double timeout_seconds = 10;
   bool verbose = false;  // whether the backend's own output goes to stderr
-  // While this is set, a call in a batch that takes far longer than any before it is cut short, to be waited out
-  // elsewhere. All of a backend's workers share it.
-  std::shared_ptr<std::atomic<bool>> impatient = std::make_shared<std::atomic<bool>>(true);
+  std::shared_ptr<Pace> pace = std::make_shared<Pace>();
 };
 
 struct BackendInfo {
@@ -66,7 +77,7 @@ class Worker {
   Outcome ask(const Json& request, Json& reply, double timeout_seconds);
   Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
   double patience_seconds() const;
-  Outcome post_mortem(Ending ending, double timeout_seconds);
+  Outcome post_mortem(Ending ending);
   std::string last_output() const;
 
   WorkerSpec spec_;
@@ -76,8 +87,7 @@ class Worker {
   Channel channel_;
   bool unloads_ = false, idle_ = false;
   int status_ = 0;              // of the last process
-  bool waited_once_ = false;    // whether any call has ended, or has had the whole timeout
-  double slowest_seconds_ = 0;  // of the calls that ended, to a tick
+  double allowed_seconds_ = 0;  // for the last call
 };
 
 }  // namespace slicecheck

@@ -31,8 +31,12 @@ if(NOT SLICECHECK_SANITIZE)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fresh_clone_test.sh ${PROJECT_SOURCE_DIR})
   set_tests_properties("a fresh clone builds itself and runs from another folder" PROPERTIES LABELS slow TIMEOUT 1800)
 endif()
-# The page's commands are for the launcher's own build.
+# The pages' commands are for the launcher's own build.
 if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
   add_test(NAME "the page on checking an Ascend C kernel works as it is written"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ascend_page_test.sh ${PROJECT_SOURCE_DIR})
+  foreach(page backends property-tests)
+    add_test(NAME "the commands of docs/${page}.md work as they are written"
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)
+  endforeach()
 endif()

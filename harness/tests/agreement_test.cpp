@@ -69,8 +69,8 @@ void check_peer(const std::string& name) {
   CHECK(rc::check([&] {
     const Case c = *cases;
     const Ruling ruling = reference::resolve(c.call);
-    RC_PRE(waiver_for(name, peer.backend.version, c.call, ruling, Verdict::kCrash) ==
-           nullptr);  // it would end this process
+    const bool may_crash = waiver_for(name, peer.backend.version, c.call, ruling, Verdict::kCrash) != nullptr;
+    RC_PRE(!may_crash);  // it would end this process
     const Verdict verdict = peer.examine(c);
     RC_ASSERT(!is_finding(verdict) || waiver_for(name, peer.backend.version, c.call, ruling, verdict) != nullptr);
     if (c.call.op != Op::kSlice || !ruling.valid()) return;

@@ -5,16 +5,15 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$1"
-awk '/^```/ { inside = $0 == "```sh"; next } inside' docs/ascend-kernel.md | sed "s|/tmp/|$scratch/|g" >"$scratch/page.sh"
-bash -eu "$scratch/page.sh" | tee "$scratch/out"
+harness/tests/page_test.sh . docs/ascend-kernel.md | tee "$scratch/out"
 grep -q 'no findings' "$scratch/out"
 grep -q 'modelled' "$scratch/out"
 
 cp harness/examples/crop_* "$scratch"
 sed -i 's/TQueBind<TPosition::VECIN, TPosition::VECOUT, 1>/TQue<TPosition::VECIN, 1>/' "$scratch/crop_kernel.asc"
-sed -i "s|harness/examples/|$scratch/|; s/2201/3510/" "$scratch/page.sh"
+sed "s|harness/examples/|$scratch/|; s/2201/3510/" docs/ascend-kernel.md >"$scratch/page.md"
 status=0
-bash -eu "$scratch/page.sh" >"$scratch/out" || status=$?
+harness/tests/page_test.sh . "$scratch/page.md" >"$scratch/out" || status=$?
 test "$status" = 1
 shown=$(grep '^  it says ' docs/ascend-kernel.md)
 grep -F "$shown" "$scratch/out"

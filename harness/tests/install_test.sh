@@ -8,7 +8,8 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 test -f prefix/include/slicecheck/backend.h
-prefix/bin/slicecheck fuzz --cases 2000 --seed 1 --backend reference --backend simd
+prefix/bin/slicecheck fuzz --cases 2000 --seed 1 --backend reference --backend simd --backend numpy
+test -f prefix/lib/libslicecheck-property.so
 
 # The simulator's headers and library are enough to build a plug-in.
 "$3" -std=c++20 -shared -fPIC -D__NPU_ARCH__=3510 -I prefix/include -I prefix/include/slicecheck/ascend-sim \

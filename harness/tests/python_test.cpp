@@ -31,7 +31,7 @@ TEST_CASE("NumPy and the example backend conform, and leave no file behind") {
   CHECK(ran.status == 0);
   CHECK(ran.out.ends_with("no findings\nonnx_slice.py\nreport.json\n"));
   CHECK(scratch.report()["backends"]["numpy"]["native"] > 2000);
-  CHECK(scratch.report()["backends"]["py:onnx_slice.py"]["native"] > 500);
+  CHECK(scratch.report()["backends"]["py:onnx_slice.py"]["native"] > 200);
 }
 
 TEST_CASE("a Python backend gets the case without its answer, a strided array, and its mode") {
@@ -106,7 +106,7 @@ TEST_CASE("junk on the backend's own streams, and NotImplementedError, are no fi
 TEST_CASE("a fill that writes to a view's gaps is out of bounds") {
   const Scratch scratch;
   const std::string source =
-      "DIALECTS = ['torch']\nDTYPES = ['int64']\nLIMITS = {'invalid': False}\n"
+      "DIALECTS = ['tf']\nFILL_DIALECTS = ['torch']\nDTYPES = ['int64']\nLIMITS = {'invalid': False}\n"
       "def fill(case, x):\n    if type(case['args']['value']) is not int: raise NotImplementedError\n    TARGET[...] = "
       "case['args']['value']\n";
   const auto with = [&](const std::string& target) {

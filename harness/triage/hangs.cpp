@@ -21,7 +21,7 @@ Hangs::Result Hangs::wait_out(const Hit& hit) const {
   if (hit.record.cut_short && in_full.wait_for(brief * 1s) == std::future_status::ready) return {in_full.get()};
 
   Prober prober(spec_, info_);
-  prober.begin(Side::kBack, false, brief / 4);
+  prober.begin(Side::kBack, false, std::min(brief, std::max(0.1, 4 * spec_.pace->slowest_seconds)));
   const Case witness = agrees_with_reference(c) && c.earlier.empty()
                            ? Investigator(prober, scope_, {Verdict::kTimeout}).shrink(c, hit.filed.origin.empty())
                            : c;
@@ -48,8 +48,9 @@ void Hangs::poll(bool wait, const std::function<void(Hit, const Outcome&)>& sett
       if (!wait && watch_.wait_for(0s) != std::future_status::ready) return;
       Result result = watch_.get();
       outcome = std::move(result.outcome);
-      *spec_.impatient = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
-      if (*spec_.impatient) {
+      const bool hung = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
+      spec_.pace->impatient = hung;
+      if (hung) {
         finding_ = std::move(result.finding);
         condition_ = features_of(info_.capabilities, finding_->witness);
       }

@@ -8,7 +8,7 @@ namespace slicecheck {
 namespace {
 
 // The unit is a probe of a small case.
-constexpr int64_t kBudget = 30'000, kRestartCost = 60, kTimeoutCost = 2'500, kBytesPerUnit = 32768;
+constexpr int64_t kBudget = 30'000, kRestartCost = 60, kTimeoutCost = 1'000, kBytesPerUnit = 32768;
 constexpr int64_t kLargeElements = 2048;
 // Of the 10 s by which a run may overrun, this much is for probing.
 constexpr double kMostOvertimeSeconds = 7;
@@ -29,7 +29,8 @@ void Prober::begin(Side side, bool always_fresh, std::optional<double> timeout_s
   side_ = side;
   always_fresh_ = always_fresh;
   // A probe that hangs is only passed over, so it need not be waited out.
-  timeout_seconds_ = timeout_seconds.value_or(*spec_.impatient ? spec_.timeout_seconds / 10 : spec_.timeout_seconds);
+  timeout_seconds_ =
+      timeout_seconds.value_or(spec_.pace->impatient ? spec_.timeout_seconds / 10 : spec_.timeout_seconds);
 }
 
 bool Prober::exhausted() const {

@@ -207,7 +207,14 @@ Triage::Cause* Triage::investigate(const Waiting& waiting) {
     return &causes_.emplace_back(known ? Cause::Kind::kKnown : Cause::Kind::kDisputed, c.call.op,
                                  std::vector<Failure>{}, Features{}, finding);
   }
-  return confirmed && c.earlier.empty() ? investigate_alone(waiting, outcome) : investigate_history(waiting);
+  if (confirmed && c.earlier.empty()) return investigate_alone(waiting, outcome);
+  if (confirmed) {  // its file gives it earlier calls, which this fault may not need
+    Waiting alone = waiting;
+    alone.hit.filed.c.earlier.clear();
+    if (outcome = prober_.confirm(alone.hit.filed.c); is_finding(outcome.verdict))
+      return investigate_alone(alone, outcome);
+  }
+  return investigate_history(waiting);
 }
 
 void Triage::improve_witness(const Waiting& waiting) {

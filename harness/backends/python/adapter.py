@@ -108,6 +108,7 @@ class Backend:
                 "slice": "slice" in self.functions,
                 "fill": "fill" in self.functions,
                 "DIALECTS": names.get("DIALECTS"),
+                "FILL_DIALECTS": names.get("FILL_DIALECTS"),
                 "DTYPES": names.get("DTYPES", [name for name in NUMPY_DTYPES if name]),
                 "MODES": names.get("MODES", []),
                 "LIMITS": names.get("LIMITS", {}),

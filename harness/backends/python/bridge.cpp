@@ -83,11 +83,13 @@ slicecheck_backend backend_of(const Json& json) {
   mode_names.push_back(nullptr);
 
   const uint32_t dialects = set_of(root, "DIALECTS", reference::kDialectNames, "dialect");
+  const uint32_t fill_dialects =
+      root.find("FILL_DIALECTS") ? set_of(root, "FILL_DIALECTS", reference::kDialectNames, "dialect") : dialects;
   slicecheck_backend backend{.abi_version = SLICECHECK_ABI_VERSION,
                              .struct_size = sizeof(slicecheck_backend),
                              .version = version.c_str(),
                              .slice_dialects = json["slice"] == true ? dialects : 0,
-                             .fill_dialects = json["fill"] == true ? dialects & kAllFillDialects : 0,
+                             .fill_dialects = json["fill"] == true ? fill_dialects & kAllFillDialects : 0,
                              .slice = run,
                              .fill = run,
                              .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),

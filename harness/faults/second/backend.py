@@ -10,12 +10,11 @@ import plans
 import staging
 from walks import Array
 
-DIALECTS = ["tf", "onnx", "torch"]
+DIALECTS = ["tf", "onnx"]
+FILL_DIALECTS = ["torch"]
 
 
 def slice(case: dict[str, Any], x: Array) -> Array:
-    if case["dialect"] == "torch":
-        raise NotImplementedError("torch slices")
     plan = plans.slice_plan(case["dialect"], case["args"], x.shape)
     return copying.run(plan, staging.dense(x))
 
