@@ -6,7 +6,7 @@ target_link_libraries(slicecheck-interface INTERFACE dlpack::dlpack)
 
 # The generator's core links nothing but the reference, which needs only the standard library.
 add_library(slicecheck-generate STATIC
-  generate/admit.cpp generate/edit.cpp generate/enumeration.cpp generate/fill_value.cpp generate/generator.cpp
+  generate/admit.cpp generate/complexity.cpp generate/edit.cpp generate/enumeration.cpp generate/fill_value.cpp generate/generator.cpp
   generate/geometry.cpp generate/item_speller.cpp generate/mutate.cpp generate/shrink.cpp generate/sibling.cpp
   generate/sides.cpp generate/small_scope.cpp generate/speller.cpp generate/sweep.cpp generate/translate.cpp)
 slicecheck_expose_folder(slicecheck-generate harness PUBLIC)
@@ -23,8 +23,8 @@ add_library(slicecheck-harness STATIC
   report/coverage.cpp report/files.cpp report/finding_text.cpp report/json_report.cpp report/model_report.cpp
   report/text_report.cpp
   run/interrupt.cpp run/library.cpp run/runner.cpp run/source.cpp run/worker.cpp
-  triage/features.cpp triage/finding.cpp triage/hangs.cpp triage/history.cpp triage/investigator.cpp triage/population.cpp
-  triage/prober.cpp triage/triage.cpp triage/waivers.cpp)
+  triage/features.cpp triage/finding.cpp triage/hangs.cpp triage/history.cpp triage/investigator.cpp triage/merging.cpp
+  triage/population.cpp triage/prober.cpp triage/triage.cpp triage/waivers.cpp)
 target_link_libraries(slicecheck-harness PUBLIC slicecheck-worker rapidcheck Threads::Threads ${CMAKE_DL_LIBS})
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
 set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/generate/shrink.h"
+#include "harness/generate/complexity.h"
 #include "harness/report/files.h"
 #include "reference/reference.h"
 

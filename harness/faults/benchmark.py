@@ -69,7 +69,9 @@ class Bench:
     def fuzz(self, fault: str, case: Case, *length: str) -> Run:
         options = self.options
         length = length or (("--cases", options.cases) if options.cases else ("--time", options.time))
-        return self.run(fault, "fuzz", "--op", case["op"], "--dialect", case["dialect"], "--seed", options.seed, *length)
+        return self.run(
+            fault, "fuzz", "--op", case["op"], "--dialect", case["dialect"], "--seed", options.seed, *length
+        )
 
     def score(self, fault: Case) -> Score:
         score = Score(fault, *self.fuzz(fault["id"], fault))
@@ -145,7 +147,7 @@ def main() -> int:
     found = sum(bool(score.findings) for score in scores)
     single = sum(len(score.findings) == 1 for score in scores)
     small = sum(score.is_small for score in scores)
-    print(f"\nof {len(scores)} faults: {found} found, {single} as exactly one finding, {small} within twice the least size")
+    print(f"\nof {len(scores)} faults: {found} found, {single} as one finding, {small} within twice the least size")
     if pairs:
         print(f"of {pairs} rare faults beside a common one: {shown} reported")
     print(f"with no fault planted: {false_alarms} findings")

@@ -12,7 +12,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <system_error>
 
@@ -104,8 +103,7 @@ Channel Nursery::start_worker() {
     if (helper_ == 0) start_helper();
     auto [channel, far_end] = make_channel();
     send_descriptor(control_.descriptor(), far_end.get());
-    if (const std::optional<std::string> line = control_.receive(kStartMilliseconds))
-      worker_ = std::atoi(line->c_str());
+    if (const std::optional<std::string> line = control_.receive(kStartMilliseconds)) worker_ = std::stoi(*line);
     ended_ = worker_ <= 0;
     if (ended_) {
       worker_ = 0;
@@ -118,7 +116,7 @@ Channel Nursery::start_worker() {
 bool Nursery::read_status(int milliseconds) {
   if (ended_) return true;
   const std::optional<std::string> line = control_.receive(milliseconds);
-  if (line) status_ = std::atoi(line->c_str());
+  if (line) status_ = std::stoi(*line);
   if (control_.closed()) stop_helper();
   return ended_ = line || control_.closed();
 }

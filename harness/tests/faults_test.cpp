@@ -109,9 +109,9 @@ TEST_CASE("a fault that needs earlier calls keeps them, shrunk, and replays") {
                     options = std::string(" --report report.json --backend ") + kFaults;
   const Ran ran = scratch.shell(command + "fuzz --dialect tf --seed 1 --cases 3000 --corpus found" + options);
   CHECK_THAT(ran.out, ContainsSubstring("  after     tf "));
-  for (const char* again : {"", "replay found"}) {
-    if (*again != '\0') CHECK(scratch.shell(command + again + options).status == 1);
-    const Json findings = scratch.report()["findings"];
+  const Json found = scratch.report()["findings"];
+  CHECK(scratch.shell(command + "replay found" + options).status == 1);
+  for (const Json& findings : {found, scratch.report()["findings"]}) {
     REQUIRE(findings.size() == 1);
     CHECK(findings[0]["confirmed"] == true);
     CHECK(findings[0]["case"]["shape"] == Json{2});

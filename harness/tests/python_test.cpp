@@ -92,6 +92,14 @@ TEST_CASE("each way for a Python backend to go wrong gets its verdict, and the r
   CHECK_THAT(ran.out, ContainsSubstring(words));
 }
 
+TEST_CASE("a rare crash is reported beside a fault that nearly every case has") {
+  const Scratch scratch;
+  run(scratch, backend_with("if x.shape[-1:] == (33,): os.abort()\n    return None"), kFuzz + std::string("4000"));
+  const Json findings = scratch.report()["findings"];
+  REQUIRE(findings.size() == 2);
+  CHECK(findings[1]["kind"] == "crash");
+}
+
 TEST_CASE("junk on the backend's own streams, and NotImplementedError, are no findings") {
   const Scratch scratch;
   const Ran ran = run(scratch,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/generate/shrink.h"
+#include "harness/generate/complexity.h"
 
 namespace slicecheck {
 namespace {

@@ -1,9 +1,7 @@
 #include "harness/triage/triage.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "harness/generate/shrink.h"
 #include "harness/judge/answer.h"
 #include "harness/triage/history.h"
 #include "harness/triage/investigator.h"
@@ -19,8 +17,6 @@ constexpr int kMostAttempts = 4;
 // Beside a stateful fault, so many hits are tried alone in each round, in case they have another cause.
 constexpr int kMostRechecks = 400;
 constexpr size_t kMostCounted = 50'000;
-
-bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
 
 }  // namespace
 
@@ -52,48 +48,6 @@ Triage::Cause* Triage::match(const Waiting& waiting) {
                            : cause.op == waiting.hit.record.op && waiting.hit.filed.c.earlier.empty() &&
                                  cause.explains(waiting.failure, waiting.features);
     if (holds) return &cause;
-  }
-  return nullptr;
-}
-
-// The part of all cases that meet the condition and fail, other than through a third cause.
-double Triage::rate_of(const Features& condition, const Cause* one, const Cause* other) const {
-  const auto counts = [&](const auto& hit) {
-    return (hit.cause == nullptr || hit.cause == one || hit.cause == other) && includes(hit.features, condition);
-  };
-  const auto earlier = static_cast<double>(std::ranges::count_if(counted_, counts));
-  if (!counting_) return earlier / static_cast<double>(counted_cases_);
-  return (earlier + static_cast<double>(std::ranges::count_if(waiting_, counts))) / static_cast<double>(cases_);
-}
-
-// What a condition says is measured in bits: a condition that one case in 8 meets says 3. It cannot say more of a fault
-// than the fault's own rarity does, and what it has beyond that is an accident of its first few cases. Joining two
-// conditions may lose a little; or up to half, if the cases that it newly takes in fail about as often as the old ones.
-bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk) {
-  const Features joint = cause.condition & other_condition;
-  const double own_share = population_.share(cause.condition), joint_share = population_.share(joint);
-  double own_bits = -std::log2(own_share);
-  bool as_dense = true;
-  if (cases_ > 0) {
-    const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
-    own_bits = std::min(own_bits, -std::log2(joint_rate));
-    as_dense = (joint_rate - own_rate) * own_share >= (shrunk ? 0.05 : 0.3) * own_rate * (joint_share - own_share);
-  }
-  const double kept = as_dense ? (shrunk ? 0.45 : 0.7) : (shrunk ? 0.8 : 0.95);
-  return -std::log2(joint_share) >= kept * own_bits - 0.15;
-}
-
-// Widens a condition to take the hit in, if it is so near that shrinking it would be a waste.
-Triage::Cause* Triage::absorb(const Waiting& waiting) {
-  if (waiting.disputed || waiting.failure.waiver != nullptr || !waiting.hit.filed.c.earlier.empty()) return nullptr;
-  for (Cause& cause : causes_) {
-    if (cause.kind != Cause::Kind::kByCondition || cause.op != waiting.hit.record.op ||
-        std::ranges::count(cause.failures, waiting.failure) == 0 ||
-        !is_one_cause(cause, waiting.features, nullptr, false)) {
-      continue;
-    }
-    cause.condition &= waiting.features;
-    return &cause;
   }
   return nullptr;
 }
@@ -237,38 +191,6 @@ void Triage::improve_witness(const Waiting& waiting) {
   cause.condition &= features;
   finding.witness = std::move(other.witness);
   finding.outcome = std::move(other.outcome);
-}
-
-// Returns the cause that `followed` is, or has become part of.
-Triage::Cause* Triage::merge_causes(Cause* followed) {
-  for (auto wide = causes_.begin(); wide != causes_.end(); ++wide) {
-    for (auto other = causes_.begin(); other != causes_.end(); ++other) {
-      if (other == wide || wide->kind != Cause::Kind::kByCondition || other->kind != wide->kind ||
-          other->op != wide->op)
-        continue;
-      const Failure &first = wide->failures.front(), &second = other->failures.front();
-      if ((is_reported(first) || is_reported(second)) && first != second) continue;
-      // A cause seen only in unspecified calls has too little known of it to take in another.
-      const auto vague = [](const Cause& cause) { return known_part(cause.condition) != cause.condition; };
-      const bool wider = vague(*wide) != vague(*other)
-                             ? vague(*other)
-                             : population_.share(wide->condition) >= population_.share(other->condition);
-      if (!wider || !is_one_cause(*wide, other->condition, &*other, true)) continue;
-
-      wide->condition &= other->condition;
-      for (const Failure& failure : other->failures) {
-        if (std::ranges::count(wide->failures, failure) == 0) wide->failures.push_back(failure);
-      }
-      wide->side_doors.insert(wide->side_doors.end(), other->side_doors.begin(), other->side_doors.end());
-      wide->finding.take_in(std::move(other->finding));
-      for (Waiting& waiting : waiting_) waiting.cause = waiting.cause == &*other ? &*wide : waiting.cause;
-      for (Counted& counted : counted_) counted.cause = counted.cause == &*other ? &*wide : counted.cause;
-      if (followed == &*other) followed = &*wide;
-      causes_.erase(other);
-      return merge_causes(followed);
-    }
-  }
-  return followed;
 }
 
 void Triage::settle(uint64_t cases) {

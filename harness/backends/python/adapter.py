@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ctypes
 import gc
-
 import importlib.machinery
 import importlib.util
 import json

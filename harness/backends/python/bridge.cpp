@@ -79,8 +79,8 @@ slicecheck_backend backend_of(const Json& json) {
   version = root.at("VERSION").text();
   for (const Field& item : items_of(root.at("MODES"), "MODES")) modes.push_back(item.text());
   if (modes.size() > 32) root.at("MODES").fail("it has more than 32");
-  for (const std::string& mode : modes) mode_names.push_back(mode.c_str());
-  mode_names.push_back(nullptr);
+  mode_names.resize(modes.size() + 1);
+  std::ranges::transform(modes, mode_names.begin(), [](const std::string& mode) { return mode.c_str(); });
 
   const uint32_t dialects = set_of(root, "DIALECTS", reference::kDialectNames, "dialect");
   const uint32_t fill_dialects =
