@@ -1,9 +1,9 @@
 // The kernel library's CPU kernels as a backend.
-#include <hwy/contrib/thread_pool/thread_pool.h>
 
 #include <string>
 
 #include "harness/backends/planning.h"
+#include "impl/cpu/highway_pool.h"
 #include "impl/cpu/kernels.h"
 #include "impl/cpu/run.h"
 
@@ -11,9 +11,10 @@ namespace slicecheck::backends {
 namespace {
 
 // Three workers on any machine: enough to split rows unevenly, and the same splits everywhere.
-hwy::ThreadPool* pool() {
+const impl::cpu::Pool* pool() {
   static hwy::ThreadPool threads(2);
-  return &threads;
+  static const impl::cpu::Pool kPool = impl::cpu::pool_of(threads);
+  return &kPool;
 }
 
 slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {

@@ -65,7 +65,7 @@ void Hangs::poll(bool wait, const std::function<void(Hit, const Outcome&)>& sett
 }
 
 std::optional<Finding> Hangs::finding(Population& population) {
-  if (finding_) finding_->condition = population.words(condition_);
+  if (finding_) finding_->condition = population.words(finding_->witness.call.op, condition_);
   return finding_;
 }
 

@@ -26,12 +26,13 @@ double Triage::rate_of(const Features& condition, const Cause* one, const Cause*
 // conditions may lose a little; or up to half, if the cases that it newly takes in fail about as often as the old ones.
 bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk) {
   const Features joint = cause.condition & other_condition;
-  const double own_share = population_.share(cause.condition), joint_share = population_.share(joint);
+  const double own_share = population_.share(cause.op, cause.condition),
+               joint_share = population_.share(cause.op, joint);
   double own_bits = -std::log2(own_share);
   bool as_dense = true;
   if (cases_ > 0) {
     const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
-    own_bits = std::min(own_bits, -std::log2(joint_rate));
+    own_bits = std::min(own_bits, -std::log2(joint_rate / population_.share(cause.op)));
     as_dense = (joint_rate - own_rate) * own_share >= (shrunk ? 0.05 : 0.3) * own_rate * (joint_share - own_share);
   }
   const double kept = as_dense ? (shrunk ? 0.45 : 0.7) : (shrunk ? 0.8 : 0.95);
@@ -64,15 +65,15 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
       if ((is_reported(first) || is_reported(second)) && first != second) continue;
       // A cause seen only in unspecified calls has too little known of it to take in another.
       const auto vague = [](const Cause& cause) { return known_part(cause.condition) != cause.condition; };
-      const bool wider = vague(*wide) != vague(*other)
-                             ? vague(*other)
-                             : population_.share(wide->condition) >= population_.share(other->condition);
+      const bool wider = vague(*wide) != vague(*other) ? vague(*other)
+                                                       : population_.share(wide->op, wide->condition) >=
+                                                             population_.share(wide->op, other->condition);
       if (!wider || !is_one_cause(*wide, other->condition, &*other, true)) continue;
       // A condition that says next to nothing would take in any other, so a rare one with a verdict of its own stays
       // out.
       const bool rare =
           cases_ > 0 && rate_of(other->condition, &*other, &*other) < 0.01 * rate_of(wide->condition, &*wide, &*wide);
-      if (rare && population_.share(wide->condition) > 0.5 &&
+      if (rare && population_.share(wide->op, wide->condition) > 0.5 &&
           std::ranges::count(wide->failures, second.verdict, &Failure::verdict) == 0)
         continue;
 

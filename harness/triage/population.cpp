@@ -4,29 +4,36 @@
 
 namespace slicecheck {
 
-const std::vector<Features>& Population::sample() {
+const std::vector<Features>& Population::sample(Op op) {
   constexpr uint64_t kSize = 16384;
-  if (!sample_.empty()) return sample_;
+  if (drawn_ > 0) return samples_[ordinal(op)];
   const Deck deck(deck_);
   const uint64_t stride = deck.is_random() ? 1 : (deck.size() / kSize) | 1U;
-  for (uint64_t index = 0; index < deck.size() && sample_.size() < kSize; index += stride)
-    sample_.push_back(known_part(features_of(backend_, deck.at(index))));
-  return sample_;
+  for (uint64_t index = 0; index < deck.size() && drawn_ < kSize; index += stride, ++drawn_) {
+    const Case c = deck.at(index);
+    samples_[ordinal(c.call.op)].push_back(known_part(features_of(backend_, c)));
+  }
+  return samples_[ordinal(op)];
 }
 
-double Population::share(const Features& condition) {
+double Population::share(Op op, const Features& condition) {
   const Features known = known_part(condition);
   const auto count =
-      std::ranges::count_if(sample(), [&](const Features& features) { return includes(features, known); });
-  return (static_cast<double>(count) + 0.5) / static_cast<double>(sample().size());
+      std::ranges::count_if(sample(op), [&](const Features& features) { return includes(features, known); });
+  return (static_cast<double>(count) + 0.5) / (static_cast<double>(sample(op).size()) + 0.5);
+}
+
+double Population::share(Op op) {
+  const auto count = static_cast<double>(sample(op).size());
+  return (count + 0.5) / (static_cast<double>(drawn_) + 0.5);
 }
 
 // Each round takes the feature that rules out the most cases that are still left.
-std::vector<std::string> Population::words(const Features& condition) {
+std::vector<std::string> Population::words(Op op, const Features& condition) {
   constexpr size_t kMostWords = 5, kFewestLeft = 4;
   const Features known = known_part(condition);
   std::vector<const Features*> left;
-  for (const Features& features : sample()) left.push_back(&features);
+  for (const Features& features : sample(op)) left.push_back(&features);
   std::vector<std::string> words;
   while (words.size() < kMostWords && left.size() >= kFewestLeft) {
     size_t best = kFeatureCount, best_count = left.size() * 4 / 5;

@@ -1,6 +1,7 @@
 // A fixed sample of the cases that a backend is given. It tells how much a condition says.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -13,18 +14,24 @@ class Population {
  public:
   Population(DeckSpec deck, const Capabilities& backend) : deck_(std::move(deck)), backend_(backend) {}
 
-  // The part of the cases that meets the condition. Never 0.
-  double share(const Features& condition);
+  // The part of the op's cases that meets the condition. Never 0. What all of them have, such as the one dialect that
+  // the backend slices in, says nothing of a fault.
+  double share(Op op, const Features& condition);
+
+  // The part of all cases that the op has. Never 0.
+  double share(Op op);
 
   // The few features that say nearly all that the condition does.
-  std::vector<std::string> words(const Features& condition);
+  std::vector<std::string> words(Op op, const Features& condition);
 
  private:
-  const std::vector<Features>& sample();
+  const std::vector<Features>& sample(Op op);
 
   DeckSpec deck_;
   Capabilities backend_;
-  std::vector<Features> sample_;  // drawn when it is first needed, which in a clean run is never
+  // By op. They are drawn when first needed, which in a clean run is never.
+  std::array<std::vector<Features>, 2> samples_;
+  size_t drawn_ = 0;
 };
 
 }  // namespace slicecheck

@@ -230,7 +230,7 @@ void Triage::settle(uint64_t cases) {
 std::vector<Finding> Triage::findings() {
   std::vector<Finding> findings;
   for (Cause& cause : causes_) {
-    if (cause.kind == Cause::Kind::kByCondition) cause.finding.condition = population_.words(cause.condition);
+    if (cause.kind == Cause::Kind::kByCondition) cause.finding.condition = population_.words(cause.op, cause.condition);
     findings.push_back(cause.finding);
   }
   return findings;

@@ -1,6 +1,6 @@
 #include "impl/cpu/run.h"
 
-#include <hwy/contrib/thread_pool/thread_pool.h>
+#include <hwy/base.h>
 
 #include <algorithm>
 
@@ -51,25 +51,27 @@ bool writes_are_disjoint(const Plan& plan) {
   return true;
 }
 
-void run(const Plan& plan, Kernel kernel, const void* src, void* dst, hwy::ThreadPool* pool) {
+void run(const Plan& plan, Kernel kernel, const void* src, void* dst, const Pool* pool) {
   if (pool == nullptr || plan.elements * plan.width_bytes < kParallelBytes || !writes_are_disjoint(plan)) {
     return run_part(plan, kernel, src, dst, 0, plan.elements);
   }
-  const auto workers = static_cast<int64_t>(pool->NumWorkers());
+  const auto workers = int64_t{pool->workers};
   const int64_t share = hwy::DivCeil(plan.elements, workers * 64) * 64;  // whole cache lines of a dense output
-  pool->Run(0, hwy::DivCeil(plan.elements, share), [&](uint64_t task, size_t /*worker*/) {
-    const int64_t begin = static_cast<int64_t>(task) * share;
-    run_part(plan, kernel, src, dst, begin, std::min(begin + share, plan.elements));
-  });
+  auto part = [&](int64_t task) {
+    run_part(plan, kernel, src, dst, task * share, std::min((task + 1) * share, plan.elements));
+  };
+  pool->run(
+      pool->context, hwy::DivCeil(plan.elements, share),
+      [](void* call, int64_t task) { (*static_cast<decltype(part)*>(call))(task); }, &part);
 }
 
 }  // namespace
 
-void copy(const Plan& plan, const void* src, void* dst, hwy::ThreadPool* pool) {
+void copy(const Plan& plan, const void* src, void* dst, const Pool* pool) {
   if (plan.elements > 0) run(plan, copy_kernel(plan.width_bytes, plan.axes[plan.rank - 1]), src, dst, pool);
 }
 
-void fill(const Plan& plan, const Pattern& pattern, void* dst, hwy::ThreadPool* pool) {
+void fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool) {
   if (plan.elements > 0) run(plan, fill_kernel(plan.width_bytes, plan.axes[plan.rank - 1]), pattern.data(), dst, pool);
 }
 

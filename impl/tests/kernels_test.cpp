@@ -1,5 +1,4 @@
 // Each buffer ends exactly where its data does, so that AddressSanitizer sees any stray access.
-#include <hwy/contrib/thread_pool/thread_pool.h>
 
 #include <algorithm>
 #include <cstring>
@@ -7,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "impl/cpu/highway_pool.h"
 #include "impl/cpu/kernels.h"
 #include "impl/cpu/run.h"
 #include "impl/front/builder.h"
@@ -109,7 +109,8 @@ TEST_CASE("threads give the result of one thread") {
   cpu::fill(gaps, Pattern{}, filled.data());
 
   for (const size_t threads : {0, 1, 4}) {
-    hwy::ThreadPool pool(threads);
+    hwy::ThreadPool workers(threads);
+    const cpu::Pool pool = cpu::pool_of(workers);
     Bytes output(plan.elements), target = input;
     cpu::copy(plan, input.data(), output.data(), &pool);
     cpu::fill(gaps, Pattern{}, target.data(), &pool);
