@@ -33,7 +33,11 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
   if (cases_ > 0) {
     const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
     own_bits = std::min(own_bits, -std::log2(joint_rate / population_.share(cause.op)));
-    as_dense = (joint_rate - own_rate) * own_share >= (shrunk ? 0.05 : 0.3) * own_rate * (joint_share - own_share);
+    // A condition whose cases nearly all fail is a whole explanation already, and is slower to widen.
+    const bool whole =
+        own_rate * static_cast<double>(cases_) > 2.5 && own_rate > 0.6 * own_share * population_.share(cause.op);
+    as_dense =
+        (joint_rate - own_rate) * own_share >= (shrunk && !whole ? 0.05 : 0.3) * own_rate * (joint_share - own_share);
   }
   const double kept = as_dense ? (shrunk ? 0.45 : 0.7) : (shrunk ? 0.8 : 0.95);
   return -std::log2(joint_share) >= kept * own_bits - 0.15;
