@@ -14,12 +14,15 @@ target_link_libraries(slicecheck-generate PUBLIC slicecheck-reference)
 
 # What a worker needs, and what only the harness does.
 add_library(slicecheck-worker STATIC
+    bench/repeater.cpp bench/stage.cpp
   cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/to_json.cpp
   judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/traits.cpp judge/trial.cpp
   run/nursery.cpp run/posix.cpp run/protocol.cpp run/serve.cpp)
 target_link_libraries(slicecheck-worker PUBLIC slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json)
 add_library(slicecheck-harness STATIC
+    bench/contest.cpp bench/timings.cpp
   cases/reader.cpp
+  report/bench_chart.cpp report/bench_report.cpp
   report/coverage.cpp report/files.cpp report/finding_text.cpp report/json_report.cpp report/model_report.cpp
   report/text_report.cpp
   run/interrupt.cpp run/library.cpp run/runner.cpp run/source.cpp run/worker.cpp
@@ -29,11 +32,16 @@ target_link_libraries(slicecheck-harness PUBLIC slicecheck-worker rapidcheck Thr
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
 set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
 
-add_executable(slicecheck cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/model.cpp  cli/options.cpp)
+add_executable(slicecheck 
+  cli/bench.cpp cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/model.cpp cli/options.cpp
+  cli/start_workers.cpp)
 set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(slicecheck PRIVATE slicecheck-harness CLI11::CLI11)
 install(TARGETS slicecheck RUNTIME DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
+configure_file(bench/workloads.jsonl ${PROJECT_BINARY_DIR}/lib/slicecheck/workloads.jsonl COPYONLY)
+install(FILES bench/workloads.jsonl DESTINATION lib/slicecheck)
+
 
 slicecheck_add_backend(reference slicecheck-reference)
 add_library(slicecheck-planning STATIC backends/planning.cpp)
@@ -48,7 +56,12 @@ if(SLICECHECK_PEERS)
   find_package(Eigen3 REQUIRED)
   find_package(Torch REQUIRED)
   slicecheck_add_backend(eigen Eigen3::Eigen)
-  slicecheck_add_backend(libtorch torch)
+    slicecheck_add_backend(libtorch torch)
+  slicecheck_add_backend(libtorch-timed torch)
+  # Our kernels and libtorch's pick their instruction set at run time. Eigen's is fixed when it is compiled.
+  slicecheck_add_backend(eigen-timed Eigen3::Eigen Threads::Threads)
+  target_compile_options(backend-eigen-timed PRIVATE -O3 -march=native)
+
 endif()
 
 if(SLICECHECK_TESTS)

@@ -1,165 +1,32 @@
-// Eigen's Tensor module. It has no dialect, so every case arrives translated: a slice as a numpy index, a fill as
-// torch's.
-#include <algorithm>
-#include <complex>
-#include <unsupported/Eigen/CXX11/Tensor>
-#include <vector>
+// Eigen's Tensor module on trial: stridedSlice gives the shape as well as the elements.
+#include "harness/backends/eigen/calls.h"
 
-#include "harness/backends/support.h"
-
-namespace slicecheck::backends {
+namespace slicecheck::backends::eigen {
 namespace {
 
-constexpr int kMaxRank = 8;
-constexpr const char* kNoViews = "an Eigen tensor has no strides";
-
-template <class T, int kRank>
-using Map = Eigen::TensorMap<Eigen::Tensor<T, kRank, Eigen::RowMajor>>;
-
-bool is_dense(const DLTensor& tensor) {
-  int64_t pitch = 1;
-  for (int axis = tensor.ndim - 1; axis >= 0; pitch *= tensor.shape[axis--]) {
-    if (tensor.shape[axis] > 1 && tensor.strides[axis] != pitch) return std::ranges::count(shape_of(tensor), 0) > 0;
-  }
-  return true;
-}
-
-// A tensor of rank 0 goes as one of shape [1].
-template <class T, int kRank>
-slicecheck_result strided_slice(const slicecheck_call& call) {
-  Eigen::DSizes<Eigen::Index, kRank> shape, start, stop, step;
-  shape[0] = stop[0] = step[0] = 1;
-  int axis = 0;
-  for (const slicecheck_item& item : index_of(call)) {
-    if (item.kind == SLICECHECK_NEW_AXIS) continue;
-    const int64_t size = shape[axis] = call.tensor.shape[axis];
-    step[axis] = item.step;
-    start[axis] = item.has_begin != 0 || item.step > 0 ? item.begin : size - 1;
-    stop[axis] = item.kind == SLICECHECK_PICK ? item.begin + 1
-                 : item.has_end != 0          ? item.end
-                 : item.step > 0              ? size
-                                              : -1;
-    ++axis;
-  }
-  const Map<T, kRank> input(static_cast<T*>(call.tensor.data), shape);
-  const auto sliced = input.stridedSlice(start, stop, step);
-  const Eigen::DefaultDevice device;
-  const auto sizes = Eigen::TensorEvaluator<decltype(sliced), Eigen::DefaultDevice>(sliced, device).dimensions();
-
-  std::vector<int64_t> output_shape;
-  axis = 0;
-  for (const slicecheck_item& item : index_of(call)) {
-    const int64_t size = item.kind == SLICECHECK_NEW_AXIS ? 1 : sizes[axis++];
-    if (item.kind != SLICECHECK_PICK || size != 1) output_shape.push_back(size);
-  }
-  void* output = make_output(call, output_shape);
-  if (output == nullptr) return kNoOutput;
-  Map<T, kRank>(static_cast<T*>(output), sizes) = sliced;
-  return kDone;
-}
-
-template <class T, int kRank = kMaxRank>
-slicecheck_result slice_at_rank(const slicecheck_call& call) {
-  if constexpr (kRank > 1) {
-    if (call.tensor.ndim < kRank) return slice_at_rank<T, kRank - 1>(call);
-  }
-  return strided_slice<T, kRank>(call);
-}
-
-// A slice only moves bits, so one type serves each width.
 slicecheck_result slice(const slicecheck_call* call) {
-  if (!is_dense(call->tensor)) return unsupported(kNoViews);
-  if (call->tensor.ndim > kMaxRank) return unsupported("the rank is above 8");
-  switch (call->tensor.dtype.bits) {
-    case 8:
-      return slice_at_rank<uint8_t>(*call);
-    case 16:
-      return slice_at_rank<uint16_t>(*call);
-    case 32:
-      return slice_at_rank<float>(*call);
-    case 64:
-      return slice_at_rank<double>(*call);
-    default:
-      return slice_at_rank<std::complex<double>>(*call);
-  }
-}
-
-// Calls body(T()) with Eigen's type for the dtype.
-template <class Body>
-slicecheck_result with_type(int32_t dtype, Body body) {
-  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type
-  switch (dtype) {
-    case SLICECHECK_BOOL:
-      return body(bool());
-    case SLICECHECK_INT8:
-      return body(int8_t());
-    case SLICECHECK_INT16:
-      return body(int16_t());
-    case SLICECHECK_INT32:
-      return body(int32_t());
-    case SLICECHECK_INT64:
-      return body(int64_t());
-    case SLICECHECK_UINT8:
-      return body(uint8_t());
-    case SLICECHECK_UINT16:
-      return body(uint16_t());
-    case SLICECHECK_UINT32:
-      return body(uint32_t());
-    case SLICECHECK_UINT64:
-      return body(uint64_t());
-    case SLICECHECK_FLOAT16:
-      return body(Eigen::half());
-    case SLICECHECK_BFLOAT16:
-      return body(Eigen::bfloat16());
-    case SLICECHECK_FLOAT32:
-      return body(float());
-    case SLICECHECK_FLOAT64:
-      return body(double());
-    case SLICECHECK_COMPLEX64:
-      return body(std::complex<float>());
-    case SLICECHECK_COMPLEX128:
-      return body(std::complex<double>());
-    default:
-      return unsupported("it lacks the dtype");
-  }
-  // NOLINTEND(bugprone-branch-clone)
-}
-
-// Eigen's own cast makes the element.
-template <class Target>
-slicecheck_result fill_as(const slicecheck_call& call) {
-  Target element{};
-  const slicecheck_result result = with_type(call.fill->value_dtype, [&]<class Source>(Source /*type*/) {
-    if constexpr (Eigen::NumTraits<Source>::IsComplex && !Eigen::NumTraits<Target>::IsComplex) {
-      return unsupported("it has no cast from complex to real");
-    } else {
-      element = Eigen::internal::cast<Source, Target>(*static_cast<const Source*>(call.fill->value));
-      return kDone;
-    }
+  return with_slice(*call, [&]<class T, int kRank>(const Slice<T, kRank>& cut) {
+    const Map<T, kRank> input(static_cast<T*>(call->tensor.data), cut.shape);
+    const auto sliced = input.stridedSlice(cut.start, cut.stop, cut.step);
+    const Eigen::DefaultDevice device;
+    const auto sizes = Eigen::TensorEvaluator<decltype(sliced), Eigen::DefaultDevice>(sliced, device).dimensions();
+    T* output = cut.output(*call, sizes);
+    if (output == nullptr) return kNoOutput;
+    Map<T, kRank>(output, sizes) = sliced;
+    return kDone;
   });
-  if (result.status != SLICECHECK_DONE) return result;
-  Eigen::Index elements = 1;
-  for (const int64_t size : shape_of(call.tensor)) elements *= size;
-  Map<Target, 1>(static_cast<Target*>(call.tensor.data), elements).setConstant(element);
-  return kDone;
 }
 
 slicecheck_result fill(const slicecheck_call* call) {
   if (!is_dense(call->tensor)) return unsupported(kNoViews);
-  return with_type(call->dtype, [&]<class Target>(Target /*type*/) { return fill_as<Target>(*call); });
+  return with_fill(*call, [](auto target, auto element) { target.setConstant(element); });
 }
 
 }  // namespace
-}  // namespace slicecheck::backends
+}  // namespace slicecheck::backends::eigen
 
 const slicecheck_backend* slicecheck_get_backend() {
-  using namespace slicecheck::backends;
-  static constexpr slicecheck_backend kBackend{.abi_version = SLICECHECK_ABI_VERSION,
-                                               .struct_size = sizeof(slicecheck_backend),
-                                               .version = EIGEN_VERSION_STRING,
-                                               .slice = slice,
-                                               .fill = fill,
-                                               .translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY),
-                                               .translated_fill_dialects = SLICECHECK_BIT(SLICECHECK_TORCH)};
+  using namespace slicecheck::backends::eigen;
+  static const slicecheck_backend kBackend = describe(slice, fill);
   return &kBackend;
 }

@@ -10,6 +10,8 @@ int check_backends(const Options& options);
 
 int model_costs(const Options& options);
 
+int run_benchmark(const Options& options);
+
 int list_backends();
 
 }  // namespace slicecheck

@@ -6,10 +6,10 @@
 
 #include "harness/cases/input_error.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/start_workers.h"
 #include "harness/report/files.h"
 #include "harness/report/model_report.h"
 #include "harness/run/library.h"
-#include "harness/run/worker.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
 
@@ -38,22 +38,11 @@ ModelRow sizes_of(const Call& call, const Ruling& ruling) {
           .wanted_bytes = block_bytes(selected_layout(input, ruling.selection), width) + block_bytes(output, width)};
 }
 
-struct Modeller {
-  Modeller(const std::string& typed, const Options& options)
-      : name(typed),
-        worker({typed, worker_command(typed, options.python), options.modes, options.timeout_seconds, options.verbose}),
-        info(worker.start()) {}
-
-  std::string name;
-  Worker worker;
-  BackendInfo info;
-};
-
-void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<Modeller>& modellers,
+void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<StartedWorker>& modellers,
                 ModelResults& results) {
   ModelRow row = sizes_of(c.call, ruling);
   row.id = id;
-  for (Modeller& modeller : modellers) {
+  for (StartedWorker& modeller : modellers) {
     std::vector<ModelledCall> calls;
     const Verdict verdict = modeller.worker.model(c, calls).verdict;
     if (verdict != Verdict::kPass) {
@@ -78,17 +67,7 @@ void model_case(const std::string& id, const Case& c, const Ruling& ruling, std:
 int model_costs(const Options& options) {
   check_report_paths(options);
   CaseReader reader(options.paths);
-  std::deque<Modeller> modellers;
-  std::vector<std::string> modes;
-  for (const std::string& name : options.backends.empty() ? std::vector<std::string>{"ascend-sim"} : options.backends) {
-    try {
-      const BackendInfo& info = modellers.emplace_back(name, options).info;
-      modes.insert(modes.end(), info.modes.begin(), info.modes.end());
-    } catch (const LoadError& error) {
-      throw LoadError(fmt::format("the backend {} did not load: {}", name, error.what()));
-    }
-  }
-  check_modes(options, modes);
+  std::deque<StartedWorker> modellers = start_workers(options, {"ascend-sim"});
 
   ModelResults results;
   bool any_case = false;
@@ -104,7 +83,7 @@ int model_costs(const Options& options) {
   std::fputs(model_text(results).c_str(), stdout);
 
   if (std::ranges::any_of(results.others, is_finding, &Unmodelled::verdict)) return kExitFindings;
-  for (const Modeller& modeller : modellers) {
+  for (const StartedWorker& modeller : modellers) {
     if (std::ranges::count(results.rows, modeller.name, &ModelRow::backend) == 0)
       throw LoadError(fmt::format("the backend {} modelled no case", modeller.name));
   }

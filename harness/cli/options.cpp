@@ -141,6 +141,15 @@ std::optional<Options> parse_options(int argc, char** argv) {
   model.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
   add_backend_options(model, options, "ascend-sim");
 
+  CLI::App& bench = add_command("bench", Command::kBench, "Time backends beside memcpy and memset");
+  bench.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: built-in workloads)")->type_name("");
+  add_backend_options(bench, options, "simd, libtorch, eigen");
+  bench.get_option("--report")->type_name("FILE")->description("Write a report (.json) or a chart (.svg)");
+  add_number<int>(bench, "--threads", options.threads, 1, 256, "a whole number from 1 to 256",
+                  "How many threads each backend may use (default: 1)");
+  add_number<int64_t>(bench, "--grow", options.growth, 2, 1000, "a whole number from 2 to 1000",
+                      "Also time each workload at this many times its size");
+
   add_command("backends", Command::kBackends, "List the built-in backends");
 
   try {
@@ -159,8 +168,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
 
 void check_report_paths(const Options& options) {
   for (const std::string& report : options.reports) {
-    if (std::filesystem::path(report).extension() != ".json")
-      throw InputError(fmt::format("--report: {}: this version writes only .json reports", report));
+    const std::filesystem::path ending = std::filesystem::path(report).extension();
+    const bool charts = options.command == Command::kBench;
+    if (ending != ".json" && !(charts && ending == ".svg"))
+      throw InputError(fmt::format("--report: {}: this version writes only .json reports{}", report,
+                                   charts ? " and .svg charts" : ""));
     require_writable(report, "--report");
   }
 }

@@ -12,7 +12,7 @@ namespace slicecheck {
 
 enum ExitStatus : uint8_t { kExitConform = 0, kExitFindings = 1, kExitUsage = 2, kExitBackend = 3 };
 
-enum class Command : uint8_t { kFuzz, kReplay, kCompare, kExhaust, kSweep, kModel, kBackends };
+enum class Command : uint8_t { kFuzz, kReplay, kCompare, kExhaust, kSweep, kModel, kBench, kBackends };
 
 struct Options {
   Command command = Command::kFuzz;
@@ -26,6 +26,8 @@ struct Options {
   std::optional<std::string> corpus;
   std::string python;
   int64_t max_rank = 2, max_side = 3, max_length = 130, max_step = 17;
+  int threads = 1;
+  int64_t growth = 0;
   double timeout_seconds = 10;
   bool verbose = false;
 };

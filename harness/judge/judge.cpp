@@ -122,6 +122,17 @@ Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCa
   });
 }
 
+Outcome Judge::qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes) {
+  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+    const Setting setting{Side::kFront, 0, mode, threads};
+    Outcome outcome = trial_.run(c, call, answer, setting);
+    if (outcome.verdict == Verdict::kPass) modes.push_back(mode);
+    if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
+      outcome.evidence = explain_wrong_element(c, call, answer, setting, Difference(trial_.difference()));
+    return outcome;
+  });
+}
+
 Outcome Judge::examine(const Case& c, const Ruling& ruling) {
   int64_t earlier_failure = -1;
   for (int64_t i = 0; i < std::ssize(c.earlier); ++i) {

@@ -40,6 +40,9 @@ class Judge {
   // As check(), with each buffer at the start of a page. Adds the cost of each mode that has a model.
   Outcome model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls);
 
+  // One call a mode, as a benchmark makes it. Adds the modes that pass.
+  Outcome qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes);
+
   const char* guard_at(const void* address) const { return trial_.guard_at(address); }
 
  private:

@@ -161,6 +161,8 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
 
   slicecheck_call& abi = abi_.prepare(call, answer.input, input_);
   abi.mode = setting.mode;
+  abi.threads = setting.threads;
+
   abi.make_output = make_output;
   abi.host = this;
   abi.case_json = case_json;

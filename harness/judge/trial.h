@@ -19,6 +19,7 @@ struct Setting {
   Side side = Side::kBack;
   int coat = 0;
   int mode = 0;
+  int threads = 0;
 };
 
 class Trial {

@@ -21,7 +21,6 @@ namespace fs = std::filesystem;
 namespace {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
-fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
 
 bool is_on_path(const std::string& program) {
   const char* path = std::getenv("PATH");
@@ -48,7 +47,9 @@ std::vector<std::string> python_command(const fs::path& file, const std::string&
 
 }  // namespace
 
-std::vector<std::string> worker_command(const std::string& name, const std::string& python) {
+fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
+
+std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
   constexpr std::string_view kPlugin = "plugin:", kPython = "py:";
   constexpr std::array<std::string_view, 7> kReserved{"cuda",       "onnxruntime", "onnx-reference", "openvino",
                                                       "tensorflow", "xla",         "litert"};
@@ -59,7 +60,8 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
   try {
     const std::string_view known = kBuiltInBackends[look_up(name, kBuiltInBackends, "backend")];
     if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
-    return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}.so", known))};
+    const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");
+    return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}{}.so", known, timed_peer ? "-timed" : ""))};
   } catch (const InputError& error) {
     throw InputError(fmt::format("--backend: {}; your own is plugin:FILE.so or py:FILE.py", error.what()));
   }

@@ -4,6 +4,7 @@
 #include <slicecheck/backend.h>
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
@@ -22,9 +23,16 @@ inline constexpr std::array<std::string_view, 7> kBuiltInBackends{"reference", "
                                                                   "libtorch",  "eigen", "numpy"};
 inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascend-sim", "libtorch", "eigen"};
 
+// A file that is installed beside the built-in backends.
+std::filesystem::path own_file(std::string_view name);
+
+// A peer has a library for each: one puts its rules on trial, and the other takes its fastest routes.
+enum class Purpose : uint8_t { kChecking, kTiming };
+
 // How to start a worker for a name as typed. `python` is the user's choice of interpreter, or empty. Throws InputError
 // for a name that is no backend's, and LoadError for a backend that this program does not have.
-std::vector<std::string> worker_command(const std::string& name, const std::string& python);
+std::vector<std::string> worker_command(const std::string& name, const std::string& python,
+                                        Purpose purpose = Purpose::kChecking);
 
 // Loads it into this process for good. Fields that its header did not have yet are zero. Throws LoadError.
 slicecheck_backend load_backend(const std::filesystem::path& library);

@@ -123,6 +123,10 @@ bool Nursery::read_status(int milliseconds) {
 
 bool Nursery::worker_has_ended() { return read_status(0); }
 
+void Nursery::signal_worker(int signal) const noexcept {
+  if (worker_ != 0 && helper_ != 0) kill(-worker_, signal);
+}
+
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
 int Nursery::stop_worker() noexcept {
   if (worker_ != 0 && helper_ != 0) {

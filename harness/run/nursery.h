@@ -34,6 +34,8 @@ class Nursery {
   Channel start_worker();
   bool has_worker() const { return worker_ != 0; }
   bool worker_has_ended();
+  // To the worker, if there is one, and all that it has started.
+  void signal_worker(int signal) const noexcept;
   // Kills the worker and all that it has started, and returns its wait status.
   int stop_worker() noexcept;
   void stop_helper() noexcept;

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "harness/bench/repeater.h"
 #include "harness/cases/json.h"
 
 #include "harness/judge/judge.h"
@@ -77,7 +78,32 @@ void run_deck(const Json& request, Judge& judge, Board& board) {
   }
 }
 
-Json answer(const Json& request, Judge& judge, Board& board) {
+Json answer_for_timing(const Json& request, const slicecheck_backend& backend, Judge& judge, Pulse& pulse) {
+  static std::optional<Repeater> repeater;
+  if (request.contains("turn")) {
+    const std::vector<double> samples = repeater ? repeater->take_turn(request["turn"], pulse) : std::vector<double>{};
+    Json reply = outcome_json(
+        samples.empty() ? Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}}
+                        : Outcome{});
+    reply["samples"] = samples;
+    return reply;
+  }
+  repeater.reset();
+  const Case c = case_from_json(request["enter"]);
+  std::vector<int> modes;
+  const Outcome outcome = judge.qualify(c, reference::resolve(c.call), request["threads"], modes);
+  Json reply = outcome_json(outcome);
+  reply["why"] = outcome.reason;
+  if (outcome.verdict != Verdict::kPass) return reply;
+  repeater.emplace(backend, c, request["stage"], request["threads"]);
+  reply["modes"] = modes;
+  return reply;
+}
+
+Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge, Board& board) {
+  if (request.contains("enter") || request.contains("turn"))
+    return answer_for_timing(request, backend, judge, board.pulse);
+
   if (request.contains("examine")) {
     const Case c = case_from_json(request["examine"]);
     return outcome_json(judge.examine(c, reference::resolve(c.call)));
@@ -127,7 +153,7 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
     if (request.contains("unload")) return backend.unload();
-    const std::string reply = json_text(answer(request, judge, *g_board));
+    const std::string reply = json_text(answer(request, backend, judge, *g_board));
     std::fflush(stdout);
     channel.send(reply);
   }

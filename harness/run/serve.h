@@ -6,7 +6,9 @@
 //   {"cases", "from"}                 -> {}   the same for given cases, each looked at closely
 //   {"examine"}, {"glance", "side"}   -> the outcome of a close look, with its evidence, or of one call
 //   {"model"}                         -> the outcome of one call, and its modelled cost
-//   {"unload"}                        -> the process ends
+//   {"enter", "stage", "threads"}     -> the outcome of one call, and the modes that may now be timed on it
+//   {"turn"}                          -> samples of that call's time in this mode
+//   {"unload"}                         -> the process ends
 // A failure of the worker's own, as opposed to the backend's, is the reply {"error"}.
 #pragma once
 

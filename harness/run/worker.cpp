@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
@@ -83,6 +84,7 @@ BackendInfo Worker::start() {
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
 void Worker::stop() noexcept {
   if (std::exchange(unloads_, false) && idle_) {
+    nursery_.signal_worker(SIGCONT);
     channel_.send(R"({"unload":true})");
     channel_.receive(kUnloadMilliseconds);  // the worker answers by ending
   }
@@ -215,6 +217,27 @@ Outcome Worker::model(const Case& c, std::vector<ModelledCall>& calls) {
   if (!idle_) return outcome;
   for (const Json& call : reply["calls"])
     calls.push_back({call[0], call[1], {call[2], call[3], call[4], call[5], call[6], call[7]}});
+  return outcome;
+}
+
+Outcome Worker::ask_and_hold(const Json& request, Json& reply) {
+  nursery_.signal_worker(SIGCONT);
+  Outcome outcome = ask(request, reply, spec_.timeout_seconds);
+  nursery_.signal_worker(SIGSTOP);
+  return outcome;
+}
+
+Worker::Entry Worker::enter(const Case& c, const std::string& stage_path, int threads) {
+  Json reply;
+  Outcome outcome = ask_and_hold({{"enter", case_to_json(c)}, {"stage", stage_path}, {"threads", threads}}, reply);
+  if (!idle_) return {std::move(outcome)};
+  return {std::move(outcome), reply["why"], reply.value("modes", std::vector<int>{})};
+}
+
+Outcome Worker::take_turn(int mode, std::vector<double>& samples) {
+  Json reply;
+  Outcome outcome = ask_and_hold({{"turn", mode}}, reply);
+  if (idle_) samples.insert(samples.end(), reply["samples"].begin(), reply["samples"].end());
   return outcome;
 }
 

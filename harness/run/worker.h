@@ -71,10 +71,21 @@ class Worker {
   // Runs it once in each mode, and adds what the backend models each to cost.
   Outcome model(const Case& c, std::vector<ModelledCall>& calls);
 
+  struct Entry {
+    Outcome outcome;
+    std::string reason;      // why it is unsupported
+    std::vector<int> modes;  // that may be timed: none, unless it has passed
+  };
+  // Checks the case, and readies it for timing on the stage. After each of these two calls the process is held still.
+  Entry enter(const Case& c, const std::string& stage_path, int threads);
+  // Adds samples of that case's time.
+  Outcome take_turn(int mode, std::vector<double>& samples);
+
  private:
   enum class Ending : uint8_t { kReplied, kDied, kHung, kAbandoned };
 
   Outcome ask(const Json& request, Json& reply, double timeout_seconds);
+  Outcome ask_and_hold(const Json& request, Json& reply);
   Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
   double patience_seconds() const;
   Outcome post_mortem(Ending ending);
@@ -88,6 +99,14 @@ class Worker {
   bool unloads_ = false, idle_ = false;
   int status_ = 0;              // of the last process
   double allowed_seconds_ = 0;  // for the last call
+};
+
+struct StartedWorker {
+  explicit StartedWorker(const WorkerSpec& spec) : name(spec.name), worker(spec), info(worker.start()) {}
+
+  std::string name;
+  Worker worker;
+  BackendInfo info;
 };
 
 }  // namespace slicecheck

@@ -132,6 +132,8 @@ typedef struct slicecheck_call {
   slicecheck_model* model; /* the backend may fill this in */
   /* The call as a case in format 1, without `data` and `expect`. The text lasts until the backend returns. */
   const char* (*case_json)(const struct slicecheck_call* call);
+  int32_t threads; /* in a benchmark, how many the call may use, its own among them; otherwise 0 */
+
 } slicecheck_call;
 
 typedef struct slicecheck_result {

@@ -1,0 +1,38 @@
+#include "harness/bench/repeater.h"
+
+#include "harness/bench/stopwatch.h"
+#include "harness/cases/json.h"
+#include "harness/generate/admit.h"
+#include "harness/judge/judge.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+
+Repeater::Repeater(const slicecheck_backend& backend, const Case& c, const std::string& stage_path, int threads)
+    : backend_(backend), stage_(Answer(c, reference::resolve(c.call), false), stage_path) {
+  const Call call = admit(capabilities_of(backend), c, reference::resolve(c.call)).translation.value_or(c.call);
+  call_text_ = case_text({call});
+  call_ = &abi_.prepare(call, input_layout(call), stage_.input());
+  call_->host = this;
+  call_->threads = threads;
+  call_->make_output = [](const slicecheck_call* self, int32_t, int32_t, const int64_t*) -> void* {
+    return static_cast<Repeater*>(self->host)->stage_.output();
+  };
+  call_->case_json = [](const slicecheck_call* self) { return static_cast<Repeater*>(self->host)->call_text_.c_str(); };
+}
+
+std::vector<double> Repeater::take_turn(int mode, Pulse& pulse) {
+  uint64_t paths = 0;
+  slicecheck_model model{};
+  call_->paths = &paths;
+  call_->model = &model;
+  call_->mode = pulse.mode = mode;
+  const auto entry = call_->slice != nullptr ? backend_.slice : backend_.fill;
+  int32_t statuses = SLICECHECK_DONE;
+  ++pulse.beats;
+  const std::vector<double> samples = slicecheck::take_turn([&, call = call_] { statuses |= entry(call).status; });
+  ++pulse.beats;
+  return statuses == SLICECHECK_DONE ? samples : std::vector<double>{};
+}
+
+}  // namespace slicecheck
