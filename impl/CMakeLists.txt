@@ -1,6 +1,7 @@
 add_library(slicecheck-impl STATIC
   plan.cpp
-  cpu/kernels.cpp cpu/run.cpp
+  cpu/contiguous.cpp cpu/job.cpp cpu/moves.cpp cpu/run.cpp cpu/shuffle.cpp cpu/shuffle_table.cpp cpu/steps.cpp
+  cpu/transpose.cpp cpu/walk.cpp
   front/acl.cpp front/axes.cpp front/builder.cpp front/cldnn.cpp front/fill.cpp front/masked.cpp front/scalar.cpp
   front/subscripts.cpp)
 slicecheck_expose_folder(slicecheck-impl impl PUBLIC)

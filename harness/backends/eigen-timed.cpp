@@ -8,8 +8,9 @@
 namespace slicecheck::backends::eigen {
 namespace {
 
-enum Mode : uint8_t { kOneThread, kPool };
-constexpr std::array<const char*, 3> kModes{"one-thread", "pool", nullptr};
+// The plainest is last, because the last mode gives the reason why a case is unsupported.
+enum Mode : uint8_t { kPool, kOneThread };
+constexpr std::array<const char*, 3> kModes{"pool", "one-thread", nullptr};
 
 // A worker serves one run, so the count never changes.
 const Eigen::ThreadPoolDevice& pool(int threads) {

@@ -14,8 +14,8 @@ namespace slicecheck::backends {
 namespace {
 
 // flip makes a new tensor, which then has to be copied. index_select writes to the output, along one axis only.
-enum Mode : uint8_t { kPlain, kIndexSelect };
-constexpr std::array<const char*, 3> kModes{"plain", "index_select", nullptr};
+enum Mode : uint8_t { kIndexSelect, kPlain };
+constexpr std::array<const char*, 3> kModes{"index_select", "plain", nullptr};
 constexpr const char* kNotOneAxis = "index_select is for one backward axis";
 
 bool wraps(const at::Tensor& tensor, const void* data, at::IntArrayRef shape, at::ScalarType type) {

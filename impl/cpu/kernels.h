@@ -1,19 +1,40 @@
-// Row kernels, compiled for each CPU target and chosen at run time.
+// The kernels, compiled for each CPU target and chosen at run time. Each takes rows of any length.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "impl/plan.h"
+#include "impl/cpu/job.h"
 
 namespace slicecheck::impl::cpu {
 
-// Handles `rows.extent` rows of `row.extent` elements. For a fill, `src` is the Pattern.
-using Kernel = void (*)(const std::byte* src, std::byte* dst, Plan::Axis rows, Plan::Axis row);
+// kContiguous, kFill, and their streamed forms, whose stores are ordered only after finish_streaming().
+Kernel contiguous_kernel(Path path);
 
-// No kernel reads before the first or past the last element of a row, or writes between elements.
-Kernel copy_kernel(int width_bytes, const Plan::Axis& row);
-Kernel fill_kernel(int width_bytes, const Plan::Axis& row);
+// For a packed output. The step, in elements, is -1, or for a width below 16 from 2 to 4 in size.
+Kernel step_kernel(int width_bytes, int64_t step);
+
+// kMoves, kListedMoves and those of a fill.
+inline constexpr int64_t kLongestMove = 128;
+Kernel move_kernel(Path path, int64_t run_bytes);
+
+Kernel shuffle_kernel(int loads);
+
+// kTiled takes any strides. The others need a width below 16 and a packed output. For kTransposed, consecutive rows are
+// adjacent in the input. For kInterleaved, a unit has one element from each of 2 to 4 planes: the axis after the job's
+// loops.
+Kernel across_kernel(Path path, int width_bytes, int64_t planes);
+
+// Input that is wanted soon: so many lines of it for each line that is written.
+struct Fetch {
+  const std::byte* next;
+  int64_t stride_bytes;
+  int lines;
+};
+
+// Writes whole cache lines past the caches.
+void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch);
+void finish_streaming();
 
 // The Highway target that the kernels run on, such as "AVX2".
 const char* target_name();

@@ -101,7 +101,7 @@ TEST_CASE("any part of a plan runs alone and writes only itself") {
 TEST_CASE("threads give the result of one thread") {
   constexpr int64_t kRows = 701, kRow = 333;
   const Plan plan = ragged_plan(kRows, kRow);
-  REQUIRE(plan.elements >= cpu::kParallelBytes);
+
   const Bytes input = numbered(3 * kRows * (kRow + 1));
   const Plan gaps = plan_fill(1, List{3 * kRows, kRow}, List{kRow + 1, 1});
   Bytes copied(plan.elements), filled = input;
@@ -110,10 +110,12 @@ TEST_CASE("threads give the result of one thread") {
 
   for (const size_t threads : {0, 1, 4}) {
     hwy::ThreadPool workers(threads);
-    const cpu::Pool pool = cpu::pool_of(workers);
+    const cpu::Pool pool = cpu::pool_of(workers, 4096);
     Bytes output(plan.elements), target = input;
-    cpu::copy(plan, input.data(), output.data(), &pool);
-    cpu::fill(gaps, Pattern{}, target.data(), &pool);
+    const cpu::Paths paths =
+        cpu::copy(plan, input.data(), output.data(), &pool) | cpu::fill(gaps, Pattern{}, target.data(), &pool);
+    constexpr cpu::Paths kThreaded = bit(cpu::Path::kThreaded) | bit(cpu::Path::kFillThreaded);
+    CHECK((paths & kThreaded) == (threads > 0 ? kThreaded : 0));
     CHECK((output == copied));
     CHECK((target == filled));
   }

@@ -1,0 +1,152 @@
+// Contiguous rows, copied or filled, through the caches or past them.
+#include <hwy/cache_control.h>
+
+#include "impl/cpu/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "impl/cpu/contiguous.cpp"
+#include <hwy/foreach_target.h>  // IWYU pragma: keep
+// foreach_target.h must come first.
+#include "impl/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace slicecheck::impl::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr int64_t kLineBytes = 64;
+
+// Calls put(d, at) for vectors that cover [0, bytes), which is 16 or more. All but the first and the last are aligned
+// in `dst`, as far as multiples of `grain` can be.
+template <class Put>
+HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& put) {
+  const Wide d;
+  const int64_t size = lanes(d);
+  if (bytes < size) {
+    for (int64_t at = 0; at < bytes - 16; at += 16) put(Narrow(), at);
+    return put(Narrow(), bytes - 16);
+  }
+  int64_t at = bytes_to_boundary(dst, size) & -grain;
+  if (at != 0) put(d, 0);
+  for (; at + 4 * size <= bytes; at += 4 * size) {
+    put(d, at);
+    put(d, at + size);
+    put(d, at + 2 * size);
+    put(d, at + 3 * size);
+  }
+  if (at == bytes) return;
+  for (; at + size < bytes; at += size) put(d, at);
+  put(d, bytes - size);
+}
+
+HWY_INLINE void copy_run(const std::byte* src, std::byte* dst, int64_t bytes) {
+  if (bytes <= 32) return copy_short<false>(src, dst, bytes);
+  cover(dst, bytes, 1, [&](auto d, int64_t at) HWY_ATTR { store(d, load(d, src + at), dst + at); });
+}
+
+// The run's length is a multiple of the width, so the last vector is in phase with the pattern.
+HWY_INLINE void fill_run(const Pattern& pattern, std::byte* dst, int64_t bytes, int64_t width) {
+  if (bytes <= 32) return copy_short<true>(pattern.data(), dst, bytes);
+  cover(dst, bytes, width,
+        [&](auto d, int64_t at) HWY_ATTR { store(d, hn::LoadDup128(d, as<uint8_t>(pattern.data())), dst + at); });
+}
+
+// A copy cannot alias the target, so its load leaves the loops.
+HWY_INLINE Pattern pattern_at(const std::byte* src) {
+  Pattern pattern;
+  std::memcpy(pattern.data(), src, pattern.size());
+  return pattern;
+}
+
+void copy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t bytes = row.extent * row.dst_stride_bytes;
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { copy_run(from, to, bytes); });
+}
+
+void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
+  const Pattern pattern = pattern_at(src);
+  each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run(pattern, to, bytes, width); });
+}
+
+// Stores get(d, at) past the caches, for the vectors of the line that starts `line` bytes into `dst`.
+template <class Get>
+HWY_INLINE void stream_line(std::byte* dst, int64_t line, const Get& get) {
+  const Wide d;
+  HWY_UNROLL(4)
+  for (int64_t at = 0; at < kLineBytes; at += lanes(d))
+    hn::Stream(get(d, line + at), d, reinterpret_cast<uint8_t*>(dst + line + at));
+}
+
+// The whole lines of a run, in bytes from its start.
+struct Lines {
+  int64_t begin, end;
+};
+
+HWY_INLINE Lines lines_of(const std::byte* dst, int64_t bytes) {
+  const int64_t begin = HWY_MIN(bytes_to_boundary(dst, kLineBytes), bytes);
+  return {begin, begin + (bytes - begin) / kLineBytes * kLineBytes};
+}
+
+void stream_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t bytes = row.extent * row.dst_stride_bytes;
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    const auto [begin, end] = lines_of(to, bytes);
+    copy_run(from, to, begin);
+    for (int64_t line = begin; line < end; line += kLineBytes)
+      stream_line(to, line, [&](auto d, int64_t at) HWY_ATTR { return load(d, from + at); });
+    copy_run(from + end, to + end, bytes - end);
+  });
+}
+
+void stream_fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
+  const Pattern pattern = pattern_at(src);
+  each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR {
+    if (bytes_to_boundary(to, width) != 0) return fill_run(pattern, to, bytes, width);  // no line starts on an element
+    const auto [begin, end] = lines_of(to, bytes);
+    fill_run(pattern, to, begin, width);
+    for (int64_t line = begin; line < end; line += kLineBytes)
+      stream_line(to, line,
+                  [&](auto d, int64_t /*at*/) HWY_ATTR { return hn::LoadDup128(d, as<uint8_t>(pattern.data())); });
+    fill_run(pattern, to + end, bytes - end, width);
+  });
+}
+
+}  // namespace
+
+Kernel choose_contiguous(Path path) {
+  if (path == Path::kContiguous) return copy_rows;
+  if (path == Path::kFill) return fill_rows;
+  return path == Path::kStreamed ? stream_rows : stream_fill_rows;
+}
+
+void drain(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
+  auto next = reinterpret_cast<uintptr_t>(fetch.next);  // it may run past the input, where a prefetch does nothing
+  for (int64_t line = 0; line < bytes; line += kLineBytes) {
+    for (int i = 0; i < fetch.lines; ++i, next += fetch.stride_bytes)
+      hwy::Prefetch(reinterpret_cast<const std::byte*>(next));  // NOLINT(performance-no-int-to-ptr)
+    stream_line(dst, line, [&](auto d, int64_t at) HWY_ATTR { return load(d, src + at); });
+  }
+}
+
+const char* chosen_target() { return hwy::TargetName(HWY_TARGET); }
+
+}  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace slicecheck::impl::cpu {
+
+HWY_EXPORT(choose_contiguous);
+HWY_EXPORT(drain);
+HWY_EXPORT(chosen_target);
+
+Kernel contiguous_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_contiguous)(path); }
+void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
+  HWY_DYNAMIC_DISPATCH(drain)(src, dst, bytes, fetch);
+}
+void finish_streaming() { hwy::FlushStream(); }
+const char* target_name() { return HWY_DYNAMIC_DISPATCH(chosen_target)(); }
+
+}  // namespace slicecheck::impl::cpu
+#endif

@@ -1,0 +1,66 @@
+// A plan with its kernel chosen: nested loops over units, of which the kernel takes the two innermost.
+//
+// A unit is what the kernel treats as one: an element, a short run of bytes, or some inner axes that a table describes.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "impl/cpu/paths.h"
+#include "impl/plan.h"
+
+namespace slicecheck::impl::cpu {
+
+using Axis = Plan::Axis;
+struct Job;
+
+// Handles `rows.extent` rows of `row.extent` units. For a fill, `src` is the Pattern. No kernel writes a byte that is
+// not one of its units', or reads outside the span of a row. Inside that it may read gaps of less than 64 bytes.
+using Kernel = void (*)(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row);
+
+// How a group of consecutive units, 16 bytes at most, is put together from 16-byte loads.
+struct Shuffle {
+  static constexpr int kMostLoads = 4;
+
+  int64_t units;
+  int64_t reach_units;  // how many must be left in the row for whole vectors to stay inside it
+  int64_t lead_bytes;   // from a group's first unit to its lowest byte
+  int64_t span_bytes;   // from there to past its highest
+  int loads;
+  std::array<uint8_t, 16> sources;  // of each output byte, from the lowest
+};
+
+// Where each run of bytes in a unit lies: in a copy's input, or in a fill's target.
+struct List {
+  static constexpr int64_t kMostRuns = 256;
+
+  int64_t runs;
+  std::array<int64_t, kMostRuns> offsets_bytes;
+};
+
+struct Job {
+  Kernel kernel;
+  Path path;
+  const Axis* loops;  // outermost first
+  int depth;
+  int64_t unit_bytes;
+  int64_t run_bytes;  // of the kernels that move runs
+  int64_t src_offset_bytes, dst_offset_bytes;
+
+  // Each is set only for the kernels that use it.
+  std::array<Axis, kMaxRank> reordered;
+  Shuffle shuffle;
+  List list;
+};
+
+// The plan has elements, and outlasts the job.
+void prepare_copy(const Plan& plan, Job& job);
+void prepare_fill(const Plan& plan, Job& job);
+// A copy whose units are the plan's elements, in its order.
+void prepare_copy_by_rows(const Plan& plan, Job& job);
+
+// Makes the plan's innermost axes a shuffled unit, if they can be one and that beats moving runs of `run_bytes`.
+bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job);
+
+}  // namespace slicecheck::impl::cpu

@@ -1,0 +1,39 @@
+// The ways through the CPU kernels. A run says which it took, so that tests can tell that each has been checked.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace slicecheck::impl::cpu {
+
+enum class Path : uint8_t {
+  kContiguous,
+  kMoves,
+  kListedMoves,
+  kReversed,
+  kStepped,
+  kShuffled,
+  kInterleaved,
+  kTransposed,
+  kTiled,
+  kStreamed,
+  kStaged,
+  kThreaded,
+  kFill,
+  kFillMoves,
+  kFillListedMoves,
+  kFillStreamed,
+  kFillThreaded
+};
+
+// In that order, then null.
+inline constexpr std::array<const char*, 18> kPathNames{
+    "contiguous",        "moves",         "listed-moves",  "reversed", "stepped",  "shuffled", "interleaved",
+    "transposed",        "tiled",         "streamed",      "staged",   "threaded", "fill",     "fill-moves",
+    "fill-listed-moves", "fill-streamed", "fill-threaded", nullptr};
+
+using Paths = uint32_t;
+inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;
+constexpr Paths bit(Path path) { return 1U << static_cast<unsigned>(path); }
+
+}  // namespace slicecheck::impl::cpu

@@ -1,0 +1,105 @@
+// What the kernels share. Highway includes it once for each target.
+#if defined(SLICECHECK_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SLICECHECK_VECTORS_INL_H
+#undef SLICECHECK_VECTORS_INL_H
+#else
+#define SLICECHECK_VECTORS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+#include "impl/cpu/job.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace slicecheck::impl::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Wide = hn::CappedTag<uint8_t, 64>;
+using Narrow = hn::Full128<uint8_t>;
+
+template <class D>
+HWY_INLINE int64_t lanes(D d) {
+  return static_cast<int64_t>(hn::Lanes(d));
+}
+
+template <class T>
+HWY_INLINE const T* as(const std::byte* bytes) {
+  return reinterpret_cast<const T*>(bytes);
+}
+
+// Widened elements may lie at any address, so whole vectors go through bytes.
+template <class D>
+HWY_INLINE hn::Vec<D> load(D d, const std::byte* from) {
+  return hn::BitCast(d, hn::LoadU(hn::Repartition<uint8_t, D>(), as<uint8_t>(from)));
+}
+
+template <class D>
+HWY_INLINE void store(D /*d*/, hn::Vec<D> vector, std::byte* to) {
+  const hn::Repartition<uint8_t, D> d8;
+  hn::StoreU(hn::BitCast(d8, vector), d8, reinterpret_cast<uint8_t*>(to));
+}
+
+// From an address to the next multiple of a power of 2.
+HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment) {
+  return static_cast<int64_t>(0 - reinterpret_cast<uintptr_t>(address)) & (alignment - 1);
+}
+
+// Copies up to twice kPiece bytes as two pieces that may overlap. Piece sizes are multiples of any width that divides
+// `bytes`, so with kFromPattern both pieces can come from the pattern's start.
+template <bool kFromPattern, int64_t kPiece = 16>
+HWY_INLINE void copy_short(const std::byte* src, std::byte* dst, int64_t bytes) {
+  if (bytes >= kPiece) {
+    std::memcpy(dst, src, kPiece);
+    std::memcpy(dst + bytes - kPiece, kFromPattern ? src : src + bytes - kPiece, kPiece);
+  } else if constexpr (kPiece > 1) {
+    copy_short<kFromPattern, kPiece / 2>(src, dst, bytes);
+  }
+}
+
+// `axis` is a copy, because a store of bytes might change the original for all that the compiler knows.
+template <class Body>
+HWY_INLINE void each(Axis axis, const std::byte* src, std::byte* dst, const Body& body) {
+  for (int64_t i = 0; i < axis.extent; ++i) body(src + i * axis.src_stride_bytes, dst + i * axis.dst_stride_bytes);
+}
+
+// The same for a body so short that the loop's own cost would show.
+template <class Body>
+HWY_INLINE void each_by_fours(Axis axis, const std::byte* src, std::byte* dst, const Body& body) {
+  const auto [extent, src_stride, dst_stride] = axis;
+  int64_t left = extent;
+  for (; left > 4; left -= 4, src += 4 * src_stride, dst += 4 * dst_stride) {
+    body(src, dst);
+    body(src + src_stride, dst + dst_stride);
+    body(src + 2 * src_stride, dst + 2 * dst_stride);
+    body(src + 3 * src_stride, dst + 3 * dst_stride);
+  }
+  if (left > 0) body(src, dst);
+  if (left > 1) body(src + src_stride, dst + dst_stride);
+  if (left > 2) body(src + 2 * src_stride, dst + 2 * dst_stride);
+  if (left > 3) body(src + 3 * src_stride, dst + 3 * dst_stride);
+}
+
+template <int kWidth>
+HWY_INLINE void copy_elements(const std::byte* src, std::byte* dst, Axis rows, Axis row) {
+  each(rows, src, dst, [&](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
+    each(row, row_src, row_dst, [](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, kWidth); });
+  });
+}
+
+// Returns choose(std::integral_constant) for the width.
+template <class Choose>
+HWY_INLINE Kernel by_width(int width_bytes, const Choose& choose) {
+  if (width_bytes == 1) return choose(std::integral_constant<int, 1>());
+  if (width_bytes == 2) return choose(std::integral_constant<int, 2>());
+  if (width_bytes == 4) return choose(std::integral_constant<int, 4>());
+  if (width_bytes == 8) return choose(std::integral_constant<int, 8>());
+  return choose(std::integral_constant<int, 16>());
+}
+
+}  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
