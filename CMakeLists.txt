@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(slicecheck VERSION 0.1.0 LANGUAGES C CXX)
 
+option(SLICECHECK_HARNESS "Build the harness; without it, only the kernel library, from Highway and DLPack" ON)
 option(SLICECHECK_TESTS "Build the tests" ON)
 option(SLICECHECK_PEERS "Build the libtorch and eigen backends" ON)
 option(SLICECHECK_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -9,10 +10,16 @@ set(SLICECHECK_ASCEND_DEVICE "" CACHE STRING "Also build the Ascend kernels with
 include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
 
-find_package(CLI11 REQUIRED)
 find_package(dlpack REQUIRED)
-find_package(fmt 10 REQUIRED)
 find_package(hwy 1.4 REQUIRED)
+if(NOT SLICECHECK_HARNESS)
+  set(SLICECHECK_TESTS OFF)
+  add_subdirectory(impl)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(fmt 10 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)

@@ -3,8 +3,9 @@
 function(slicecheck_expose_folder target folder)
   set(root ${PROJECT_BINARY_DIR}/include/${folder})
   file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} ${ARGN} ${root})
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH checkout)
+  file(CREATE_LINK ${checkout}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} ${ARGN} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
 # A built-in backend, at the place where the program looks for it: lib/slicecheck beside its bin.

@@ -1,0 +1,84 @@
+// The installed library's calls against the reference. This also shows that its headers and the harness's go together.
+#include <slicecheck/backend.h>
+#include <slicecheck/kernels.h>
+
+#include <catch2/catch_test_macros.hpp>
+
+#include "harness/backends/support.h"
+#include "harness/cases/json.h"
+#include "harness/generate/generator.h"
+#include "harness/judge/judge.h"
+#include "reference/reference.h"
+
+namespace slicecheck::backends {
+namespace {
+
+slicecheck_result result_of(sck_status status) { return status.code == SCK_OK ? kDone : rejected(status.message); }
+
+template <class Index>
+slicecheck_result slice_by(const slicecheck_call& call, const Index& index) {
+  kernels::Shape shape;
+  if (const auto status = kernels::slice_shape(shape_of(call.tensor), index, shape); !status.ok())
+    return result_of(status);
+  void* output = make_output(call, shape);
+  return output != nullptr ? result_of(kernels::slice(call.tensor, index, {output, call.tensor.dtype, shape}))
+                           : kNoOutput;
+}
+
+slicecheck_result slice(const slicecheck_call& call) {
+  const slicecheck_slice_args& args = *call.slice;
+  if (args.index_bits == 32) return unsupported("the lists are int64");
+  for (const slicecheck_list& list : {args.axes, args.strides}) {
+    if (list.given != 0 && list.size == 0) return unsupported("an empty list counts as left out");
+  }
+  const IntSpan begin = span_of(args.begin), end = span_of(args.end), steps = span_of(args.strides);
+  if (call.dialect == SLICECHECK_ONNX) return slice_by(call, kernels::OnnxIndex{begin, end, span_of(args.axes), steps});
+  if (call.dialect == SLICECHECK_TF) {
+    std::array<int32_t, 5> masks{};
+    std::ranges::copy(args.mask_bits, masks.begin());
+    if (!std::ranges::equal(masks, args.mask_bits)) return unsupported("the masks are int32");
+    return slice_by(call, kernels::TfIndex{begin, end, steps, masks[0], masks[1], masks[2], masks[3], masks[4]});
+  }
+  std::vector<kernels::Item> items;
+  for (const slicecheck_item& item : index_of(call))
+    items.push_back({item.kind, item.has_begin == 0, item.has_end == 0, item.begin, item.end, item.step});
+  return slice_by(call, items);
+}
+
+DLDataType dlpack_type(int32_t dtype) {
+  AbiCall abi;
+  return abi.prepare({.dtype = static_cast<Dtype>(dtype), .shape = {0}}, {}, nullptr).tensor.dtype;
+}
+
+slicecheck_result fill(const slicecheck_call& call) {
+  if (call.fill->value_shape.given != 0) return unsupported("the value is a scalar");
+  return result_of(sck_fill_scalar(&call.tensor, call.fill->value, dlpack_type(call.fill->value_dtype), nullptr));
+}
+
+TEST_CASE("the library's calls agree with the reference on generated cases") {
+  const slicecheck_backend backend{.slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY) |
+                                                     SLICECHECK_BIT(SLICECHECK_ONNX) | SLICECHECK_BIT(SLICECHECK_TF),
+                                   .fill_dialects = SLICECHECK_BIT(SLICECHECK_TORCH),
+                                   .slice = [](const slicecheck_call* call) { return slice(*call); },
+                                   .fill = [](const slicecheck_call* call) { return fill(*call); }};
+  Pulse pulse;
+  Judge judge(backend, pulse);
+  const Generator generator({}, {capabilities_of(backend)});
+  std::array<std::array<int, 2>, kDialectCount> passes{};  // invalid, valid
+  for (uint64_t index = 0; index < 50'000; ++index) {
+    const Case c = generator.draw(1, index);
+    const Ruling ruling = reference::resolve(c.call);
+    if (c.call.op == Op::kSlice && !reference::has_dtype(c.call.dialect, c.call.dtype)) continue;  // it takes them all
+    const Outcome outcome = judge.check(c, ruling, index % 2 == 0 ? Side::kBack : Side::kFront);
+    if (is_finding(outcome.verdict)) FAIL(name(outcome.verdict) << ": " << case_text(c));
+    passes[ordinal(c.call.dialect)][ruling.valid() ? 1 : 0] += outcome.verdict == Verdict::kPass && !outcome.translated;
+  }
+  for (const Dialect dialect : {Dialect::kNumpy, Dialect::kOnnx, Dialect::kTf, Dialect::kTorch}) {
+    CAPTURE(name(dialect));
+    CHECK(passes[ordinal(dialect)][0] > 100);
+    CHECK(passes[ordinal(dialect)][1] > 1000);
+  }
+}
+
+}  // namespace
+}  // namespace slicecheck::backends

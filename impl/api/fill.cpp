@@ -1,0 +1,92 @@
+// The public fill calls.
+#include "impl/front/fill.h"
+
+#include <cstring>
+#include <optional>
+
+#include "impl/api/arguments.h"
+#include "impl/cpu/run.h"
+
+namespace slicecheck::impl::api {
+namespace {
+
+using Target = CheckedTensor<kMaxRank>;
+
+std::optional<Type> type_of(DLDataType dtype) {
+  struct Row {
+    uint8_t code;
+    Type type;
+  };
+  using enum Type;
+  static constexpr auto kRows = std::to_array<Row>({{kDLFloat, kF32},
+                                                    {kDLFloat, kF64},
+                                                    {kDLInt, kI32},
+                                                    {kDLInt, kI64},
+                                                    {kDLFloat, kF16},
+                                                    {kDLBfloat, kBf16},
+                                                    {kDLBool, kBool},
+                                                    {kDLInt, kI8},
+                                                    {kDLInt, kI16},
+                                                    {kDLUInt, kU8},
+                                                    {kDLUInt, kU16},
+                                                    {kDLUInt, kU32},
+                                                    {kDLUInt, kU64},
+                                                    {kDLComplex, kC32},
+                                                    {kDLComplex, kC64},
+                                                    {kDLComplex, kC128},
+                                                    {kDLFloat8_e4m3fn, kE4m3},
+                                                    {kDLFloat8_e5m2, kE5m2},
+                                                    {kDLFloat8_e8m0fnu, kE8m0}});
+  for (const Row& row : kRows) {
+    if (row.code == dtype.code && 8 * width_bytes(row.type) == dtype.bits && dtype.lanes == 1) return row.type;
+  }
+  return std::nullopt;
+}
+
+template <size_t kWidth = 1>
+void repeat(const void* element, size_t width_bytes, Pattern& pattern) {
+  if constexpr (kWidth < sizeof(Pattern)) {
+    if (width_bytes != kWidth) return repeat<2 * kWidth>(element, width_bytes, pattern);
+  }
+  std::array<std::byte, kWidth> bytes;
+  std::memcpy(bytes.data(), element, kWidth);
+  for (size_t at = 0; at < pattern.size(); at += kWidth) std::memcpy(&pattern[at], bytes.data(), kWidth);
+}
+
+// `make_pattern` checks the value, and gives its bytes.
+template <class MakePattern>
+sck_status fill(const DLTensor* target, const void* value, const sck_pool* pool, MakePattern make_pattern) {
+  Target to;
+  if (const Status status = to.read(target); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
+  if (value == nullptr) return {SCK_BAD_VALUE, "the value is null"};
+  Pattern pattern;
+  if (const sck_status status = make_pattern(to, pattern); status.code != SCK_OK) return status;
+  CheckedPool threads;
+  if (const Status status = threads.read(pool); !status.ok()) return {SCK_BAD_POOL, status.error};
+  if (!to.empty) cpu::fill(plan_fill(to.width_bytes, to.shape, to.strides_elements), pattern, to.first, threads.get());
+  return kDone;
+}
+
+}  // namespace
+}  // namespace slicecheck::impl::api
+
+using namespace slicecheck::impl;
+
+sck_status sck_fill_bytes(const DLTensor* target, const void* element, size_t element_bytes, const sck_pool* pool) {
+  return api::fill(target, element, pool, [&](const api::Target& to, Pattern& pattern) -> sck_status {
+    if (element_bytes != static_cast<size_t>(to.width_bytes))
+      return {SCK_BAD_VALUE, "the value is not as wide as the target's dtype"};
+    api::repeat(element, element_bytes, pattern);
+    return api::kDone;
+  });
+}
+
+sck_status sck_fill_scalar(const DLTensor* target, const void* value, DLDataType value_dtype, const sck_pool* pool) {
+  return api::fill(target, value, pool, [&](const api::Target& to, Pattern& pattern) -> sck_status {
+    const std::optional<Type> type = api::type_of(target->dtype), value_type = api::type_of(value_dtype);
+    if (!type) return {SCK_BAD_OUTPUT, "no scalar converts to this dtype; fill it with bytes"};
+    if (!value_type) return {SCK_BAD_VALUE, "a scalar cannot have this dtype"};
+    const Status status = resolve_torch_fill({*type, to.shape, to.strides_elements}, {*value_type, value}, pattern);
+    return status.ok() ? api::kDone : sck_status{SCK_BAD_VALUE, status.error};
+  });
+}

@@ -1,0 +1,110 @@
+/* Strided slice and fill on DLPack tensors in host memory. C99; slicecheck/kernels.h is the same in C++.
+ *
+ * Calls allocate nothing, keep no pointer, and may run on several threads at once. One that fails writes nothing.
+ *
+ * A tensor has one lane of 8, 16, 32, 64 or 128 bits, at any alignment. Its strides are in elements and of any sign;
+ * null strides mean row-major. Its `data` may be null if it has no element. */
+#ifndef SLICECHECK_KERNELS_C_H
+#define SLICECHECK_KERNELS_C_H
+
+/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-identifier-naming): this header is C */
+#include <dlpack/dlpack.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SCK_MAX_RANK 16        /* of a slice's input and of a fill's target */
+#define SCK_MAX_OUTPUT_RANK 80 /* an index has up to 64 items, and each may add an axis */
+
+/* Which argument is wrong. */
+enum sck_code {
+  SCK_OK,
+  SCK_BAD_INPUT,
+  SCK_BAD_INDEX,
+  SCK_BAD_OUTPUT, /* or a fill's target */
+  SCK_BAD_VALUE,
+  SCK_BAD_POOL,
+  SCK_OVERLAP /* the addresses from the lowest to the highest written meet those from the lowest to the highest read */
+};
+
+typedef struct sck_status {
+  int32_t code;        /* sck_code */
+  const char* message; /* why, as static text for people; "" on success */
+} sck_status;
+
+typedef struct sck_ints {
+  const int64_t* data; /* may be null if the size is 0 */
+  size_t size;
+} sck_ints;
+
+typedef struct sck_shape {
+  int32_t ndim;
+  int64_t sides[SCK_MAX_OUTPUT_RANK];
+} sck_shape;
+
+/* The caller's threads. Only a large call uses them, and with a null pool every call stays on its own thread. */
+typedef struct sck_pool {
+  int workers; /* at least 1; the calling thread too, if it takes tasks */
+  void* context;
+  /* Calls task(argument, i) for each i in [0, tasks), in any order and on any threads, and returns when all have. */
+  void (*run)(void* context, int64_t tasks, void (*task)(void* argument, int64_t index), void* argument);
+} sck_pool;
+
+enum sck_item_kind {
+  SCK_RANGE,    /* start:stop:step */
+  SCK_PICK,     /* the integer `start`, which drops its axis */
+  SCK_NEW_AXIS, /* None */
+  SCK_ELLIPSIS  /* ... */
+};
+
+/* One item of a NumPy index. */
+typedef struct sck_item {
+  int32_t kind;                  /* sck_item_kind */
+  uint8_t open_start, open_stop; /* nonzero if the range leaves that bound out */
+  int64_t start, stop, step;
+} sck_item;
+
+typedef struct sck_numpy_index {
+  const sck_item* items;
+  size_t size;
+} sck_numpy_index;
+
+/* The inputs of ONNX's Slice-13. Empty `axes` or `steps` are left out. */
+typedef struct sck_onnx_index {
+  sck_ints starts, ends, axes, steps;
+} sck_onnx_index;
+
+/* The inputs and attributes of TensorFlow's StridedSlice. Empty `strides` are all 1. */
+typedef struct sck_tf_index {
+  sck_ints begin, end, strides;
+  int32_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_axis_mask;
+} sck_tf_index;
+
+/* The shape of a slice's output. */
+sck_status sck_numpy_shape(sck_ints input_shape, const sck_numpy_index* index, sck_shape* output_shape);
+sck_status sck_onnx_shape(sck_ints input_shape, const sck_onnx_index* index, sck_shape* output_shape);
+sck_status sck_tf_shape(sck_ints input_shape, const sck_tf_index* index, sck_shape* output_shape);
+
+/* Copies the slice into `output`, which has that shape and the input's dtype. Taken in order of size, each of the
+ * output's strides must step past all the smaller ones, as in any slice or transpose of a dense tensor. */
+sck_status sck_numpy_slice(const DLTensor* input, const sck_numpy_index* index, const DLTensor* output,
+                           const sck_pool* pool);
+sck_status sck_onnx_slice(const DLTensor* input, const sck_onnx_index* index, const DLTensor* output,
+                          const sck_pool* pool);
+sck_status sck_tf_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output, const sck_pool* pool);
+
+/* Sets each element of `target` to these bytes, which are as many as an element has. */
+sck_status sck_fill_bytes(const DLTensor* target, const void* element, size_t element_bytes, const sck_pool* pool);
+
+/* Converts the scalar as PyTorch's fill_ does, and fills `target` with it. A value that does not fit is an error. */
+sck_status sck_fill_scalar(const DLTensor* target, const void* value, DLDataType value_dtype, const sck_pool* pool);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,performance-enum-size,readability-identifier-naming) */
+
+#endif
