@@ -8,11 +8,16 @@ fail() {
   exit 2
 }
 
-# Installs the conda environment that the file $1 describes, unless it is there, and sets $prefix to it.
-# It lives in the user's cache folder, because installed programs keep a path into it.
+# Where the conda environment that the file $1 describes belongs: in the user's cache folder, because installed programs
+# keep a path into it.
+environment_prefix() {
+  echo "${XDG_CACHE_HOME:-$HOME/.cache}/slicecheck/env-$(cksum <"$1" | cut -d ' ' -f 1)"
+}
+
+# Installs that environment, unless it is there, and sets $prefix to it.
 ensure_environment() {
   local manager
-  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/slicecheck/env-$(cksum <"$1" | cut -d ' ' -f 1)
+  prefix=$(environment_prefix "$1")
   [[ -e $prefix/.complete ]] && return
   manager=$(type -P micromamba mamba conda | head -n 1) || true
   manager=${manager:-${MAMBA_EXE:-${CONDA_EXE:-}}}

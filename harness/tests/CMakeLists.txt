@@ -10,6 +10,7 @@ foreach(plugin planted-ascend example-ascend)
 endforeach()
 set_target_properties(planted example planted-ascend example-ascend PROPERTIES PREFIX "")
 add_subdirectory(cann)
+add_subdirectory(targets)
 
 slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
@@ -19,6 +20,7 @@ add_dependencies(harness-tests slicecheck planted planted-faults example planted
 target_compile_definitions(harness-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" HAVE_PEERS=$<BOOL:${SLICECHECK_PEERS}>)
 
+slicecheck_add_tests(library-tests SOURCES library_test.cpp LIBRARIES slicecheck-worker slicecheck::kernels)
 slicecheck_add_tests(property-tests SOURCES property_test.cpp ../examples/property_test.cpp LIBRARIES slicecheck-property)
 
 # An interpreter cannot load a library that was built with the sanitizers.

@@ -1,0 +1,124 @@
+// Holds the front ends and the CPU kernels to the reference, on each of Highway's targets that this CPU has.
+// Usage: targets-driver CASES SWEEP_LENGTH SWEEP_STEP [TARGET...]    It fails unless the targets named are among them.
+
+#include <fmt/format.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "harness/backends/planning.h"
+#include "harness/cases/json.h"
+#include "harness/generate/enumeration.h"
+#include "harness/generate/generator.h"
+#include "harness/judge/judge.h"
+#include "impl/cpu/kernels.h"
+#include "impl/cpu/run.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+constexpr uint64_t kSeed = 1;
+
+// Large plans are split as they are for threads, and the parts run in turn, last first.
+constexpr impl::cpu::Pool kPool{3, nullptr, [](void*, int64_t tasks, impl::cpu::Pool::Task task, void* argument) {
+                                  while (tasks-- > 0) task(argument, tasks);
+                                }};
+
+slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+  impl::cpu::copy(plan, call.tensor.data, output.data(), &kPool);
+  return backends::kDone;
+}
+
+slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
+  impl::cpu::fill(plan, pattern, call.tensor.data, &kPool);
+  return backends::kDone;
+}
+
+constexpr slicecheck_backend kBackend{
+    .abi_version = SLICECHECK_ABI_VERSION,
+    .struct_size = sizeof(slicecheck_backend),
+    .slice_dialects = backends::kAllSliceDialects,
+    .fill_dialects = backends::kAllFillDialects,
+    .slice = [](const slicecheck_call* call) { return backends::run_slice(*call, slice); },
+    .fill = [](const slicecheck_call* call) { return backends::run_fill(*call, fill); }};
+
+const Case* running = nullptr;
+
+// The case is a line that `slicecheck replay` reads.
+[[noreturn]] void fail(std::string_view verdict, const Evidence& evidence = {}) {
+  fmt::print("{}: {}\n  {}\n", verdict, impl::cpu::target_name(), running != nullptr ? case_text(*running) : "no case");
+  for (const auto& [caption, text] : evidence) fmt::print("  {:10}{}\n", caption, text);
+  std::fflush(stdout);
+  std::_Exit(1);
+}
+
+struct Counts {
+  uint64_t slices = 0, fills = 0, rejected = 0, unspecified = 0;
+};
+
+template <class CaseAt>
+void check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
+  Pulse pulse;
+  Judge judge(kBackend, pulse);
+  Counts counts;
+  for (uint64_t index = 0; index < size; ++index) {
+    const Case c = case_at(index);
+    const Ruling ruling = reference::resolve(c.call);
+    running = &c;
+    // A hash picks the guard, because the low digit of a sweep's index is the row's length.
+    const Verdict verdict = judge.check(c, ruling, mix(index) % 2 == 0 ? Side::kBack : Side::kFront).verdict;
+    if (verdict != Verdict::kPass && verdict != Verdict::kUnspecified)
+      fail(name(verdict), judge.examine(c, ruling).evidence);
+    running = nullptr;
+    ++(verdict == Verdict::kUnspecified ? counts.unspecified
+       : !ruling.valid()                ? counts.rejected
+       : c.call.op == Op::kSlice        ? counts.slices
+                                        : counts.fills);
+  }
+  fmt::print("{}, {}: {} slices and {} fills match, {} invalid calls are rejected, {} are unspecified\n",
+             impl::cpu::target_name(), set, counts.slices, counts.fills, counts.rejected, counts.unspecified);
+  if (counts.slices == 0 || counts.fills == 0) fail("too few cases");
+}
+
+int run(const std::vector<std::string>& arguments) {
+  const uint64_t cases = std::stoull(arguments.at(0));
+  const std::vector capabilities{capabilities_of(kBackend)};
+  const Generator generator({}, capabilities);
+  const Enumeration rows = sweep({}, capabilities, std::stoll(arguments.at(1)), std::stoll(arguments.at(2)));
+  std::vector<std::string> missing(arguments.begin() + 3, arguments.end());
+
+  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    if (std::string_view(impl::cpu::target_name()) != hwy::TargetName(target)) fail("dispatched to another target");
+    check_cases("generated", cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
+    check_cases("sweep", rows.size(), [&](uint64_t index) { return rows.at(index); });
+    std::erase(missing, hwy::TargetName(target));
+  }
+  for (const std::string& target : missing) fmt::print("{} did not run\n", target);
+  return missing.empty() ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace slicecheck
+
+int main(int count, char** arguments) {
+  // A kernel that touches a guard holds no lock, so the handler may print.
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL}) std::signal(signal, [](int) { slicecheck::fail("crash"); });
+  if (count < 4) {
+    std::fputs("usage: targets-driver CASES SWEEP_LENGTH SWEEP_STEP [TARGET...]\n", stderr);
+    return 2;
+  }
+  try {
+    return slicecheck::run({arguments + 1, arguments + count});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "targets-driver: %s\n", error.what());
+    return 2;
+  }
+}
