@@ -38,7 +38,7 @@ struct Hull {
 template <int kRankLimit>
 class CheckedTensor {
  public:
-  Status read(const DLTensor* tensor) {
+  [[gnu::always_inline]] Status read(const DLTensor* tensor) {
     if (tensor == nullptr) return {"the tensor is null"};
     const DLDeviceType device = tensor->device.device_type;
     if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) return {"the tensor is not in host memory"};
@@ -46,12 +46,15 @@ class CheckedTensor {
     if (tensor->dtype.bits < 8 || (tensor->dtype.bits & (tensor->dtype.bits - 1)) != 0)
       return {"the dtype must have 8, 16, 32, 64 or 128 bits"};
     if (tensor->ndim < 0) return {"the rank is negative, or the strides are not one for each side"};
-    const auto rank = static_cast<size_t>(tensor->ndim);
-    if (const Status status = check_shape({tensor->shape, rank}, kRankLimit); !status.ok()) return status;
+    const sck_ints sides{tensor->shape, static_cast<size_t>(tensor->ndim)};
+    if (const Status status = check_shape(sides, kRankLimit); !status.ok()) return status;
     width_bytes = tensor->dtype.bits / 8;
-    shape = {tensor->shape, rank};
-    strides_elements = {tensor->strides != nullptr ? tensor->strides : dense_strides_.data(), rank};
-    return measure(*tensor);
+    shape = {sides.data, sides.size};
+    strides_elements = {tensor->strides != nullptr ? tensor->strides : dense_strides_.data(), sides.size};
+    const Status status = measure(*tensor, sides);
+    // A side of 0 excuses whatever the others come to. Looking for one only now keeps that off the common path.
+    empty = !status.ok() && std::ranges::find(shape, 0) != shape.end();
+    return empty ? Status{} : status;
   }
 
   int width_bytes;
@@ -61,26 +64,31 @@ class CheckedTensor {
   Hull hull;
 
  private:
-  Status measure(const DLTensor& tensor) {
-    // An overflow only counts once no side has turned out to be 0.
-    bool overflow = false;
-    int64_t elements = 1, below = 0, above = 0;
-    empty = false;
-    dense = true;
-    for (size_t axis = shape.size(); axis-- > 0;) {
+  // It fails for an empty tensor too.
+  [[gnu::always_inline]] Status measure(const DLTensor& tensor, sck_ints sides) {
+    constexpr Status kOverflow{"the tensor's size or strides overflow"};
+    const int64_t* strides = tensor.strides;
+    int64_t elements = 1;
+    bool row_major = true;
+    for (size_t axis = sides.size; axis-- > 0;) {
       dense_strides_[axis] = elements;
-      const int64_t side = shape[axis], stride = strides_elements[axis];
-      empty |= side == 0;
-      dense &= stride == elements || side == 1;
-      int64_t reach = 0;
-      overflow |= __builtin_mul_overflow(elements, side, &elements);
-      overflow |= __builtin_mul_overflow(side - 1, stride, &reach);
-      overflow |=
-          reach < 0 ? __builtin_sub_overflow(below, reach, &below) : __builtin_add_overflow(above, reach, &above);
+      if (strides != nullptr) row_major &= strides[axis] == elements;
+      if (__builtin_mul_overflow(elements, sides.data[axis], &elements)) return kOverflow;
     }
-    if (empty) return {};
-    if (overflow || std::max({elements, below, above}) > kMaxBytes >> std::countr_zero<unsigned>(width_bytes))
-      return {"the tensor's size or strides overflow"};
+    const int64_t max_elements = kMaxBytes >> std::countr_zero<unsigned>(width_bytes);
+    if (elements == 0 || elements > max_elements) return kOverflow;
+
+    dense = row_major;
+    int64_t below = 0, above = row_major ? elements - 1 : 0;  // elements on each side of the first
+    for (size_t axis = 0; !row_major && axis < sides.size; ++axis) {
+      int64_t reach = 0;
+      if (__builtin_mul_overflow(sides.data[axis] - 1, strides[axis], &reach) || reach < below - max_elements ||
+          reach > max_elements - above) {
+        return kOverflow;
+      }
+      below -= std::min<int64_t>(reach, 0);
+      above += std::max<int64_t>(reach, 0);
+    }
     if (tensor.data == nullptr) return {"the data is null"};
 
     uintptr_t address = 0;

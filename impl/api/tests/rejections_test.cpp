@@ -137,7 +137,8 @@ TEST_CASE("a malformed NumPy index is rejected") {
 }
 
 template <class Index>
-void check_lists(sck_status (*shape_of)(sck_ints, const Index*, sck_shape*), std::vector<sck_ints Index::*> lists) {
+void check_lists(sck_status (*shape_of)(sck_ints, const Index*, sck_shape*),
+                 const std::vector<sck_ints Index::*>& lists) {
   const List ones{1, 1};
   const sck_ints sides{ones.data(), 2};
   sck_shape shape;
