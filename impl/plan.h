@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "impl/region.h"
@@ -22,10 +23,87 @@ struct Plan {
   std::array<Axis, kMaxRank> axes;                     // outermost first; only the first `rank` are set
 };
 
-// Planning is pure and allocates nothing. The destination's strides go by output axis; with none it is dense.
-Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements, Ints dst_strides_elements = {});
+namespace planning {
+
+enum class Source : uint8_t { kTensor, kPattern };
+
+// Adds an axis inside the others, as part of the last one if it continues that.
+inline void append(Plan& plan, Plan::Axis axis) {
+  if (plan.rank > 0) {
+    Plan::Axis& outer = plan.axes[plan.rank - 1];
+    if (outer.src_stride_bytes == axis.extent * axis.src_stride_bytes &&
+        outer.dst_stride_bytes == axis.extent * axis.dst_stride_bytes) {
+      outer = {outer.extent * axis.extent, axis.src_stride_bytes, axis.dst_stride_bytes};
+      return;
+    }
+  }
+  plan.axes[plan.rank++] = axis;
+}
+
+// Makes a short contiguous row one wide element, and counts the elements.
+inline void finish(Plan& plan, Source source) {
+  const int64_t width = plan.width_bytes, src_width = source == Source::kTensor ? width : 0;
+  if (plan.rank == 0) append(plan, {1, src_width, width});
+  const Plan::Axis row = plan.axes[plan.rank - 1];
+  const int64_t row_bytes = row.extent * width;
+  if (plan.rank > 1 && row.src_stride_bytes == src_width && row.dst_stride_bytes == width && row_bytes <= 16 &&
+      std::has_single_bit(static_cast<uint64_t>(row_bytes))) {
+    plan.width_bytes = static_cast<int>(row_bytes);
+    --plan.rank;
+  }
+  plan.elements = 1;
+  for (int axis = 0; axis < plan.rank; ++axis) plan.elements *= plan.axes[axis].extent;
+}
+
+// Completes a plan that has its width.
+void plan_strided_fill(Ints shape, Ints strides_elements, Plan& plan);
+
+}  // namespace planning
+
+// Planning is pure and allocates nothing. It is inline, because it is most of the time of a tiny call.
+
+// The destination's strides go by output axis; with none it is dense.
+inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements,
+                       Ints dst_strides_elements = {}) {
+  Plan plan;
+  plan.width_bytes = width_bytes;
+  std::array<int64_t, kMaxRank> dense_strides;
+  int64_t inner_elements = 1;
+  for (int axis = region.rank - 1; axis >= 0; --axis) {
+    dense_strides[axis] = inner_elements;
+    inner_elements *= region.axes[axis].count;
+  }
+  if (inner_elements == 0) return plan;
+
+  for (int axis = 0; axis < region.rank; ++axis) {
+    const Region::Axis& taken = region.axes[axis];
+    plan.src_offset_bytes += taken.first * src_strides_elements[axis] * width_bytes;
+    if (taken.count == 1) continue;
+    const int64_t dst_stride =
+        dst_strides_elements.empty() ? dense_strides[axis] : dst_strides_elements[taken.output_axis];
+    planning::append(plan,
+                     {taken.count, taken.step * src_strides_elements[axis] * width_bytes, dst_stride * width_bytes});
+  }
+  planning::finish(plan, planning::Source::kTensor);
+  return plan;
+}
 
 // A fill's order is free, so the plan runs forwards through memory and visits a broadcast axis once.
-Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements);
+inline Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements) {
+  Plan plan;
+  plan.width_bytes = width_bytes;
+  uint64_t elements = 1;  // an empty shape's other sides may multiply to more than an integer holds
+  bool dense = true;
+  for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis])
+    dense = dense && static_cast<uint64_t>(strides_elements[axis]) == elements;
+  if (!dense || elements == 0) {
+    planning::plan_strided_fill(shape, strides_elements, plan);
+  } else {
+    plan.rank = 1;
+    plan.elements = static_cast<int64_t>(elements);
+    plan.axes[0] = {plan.elements, 0, width_bytes};
+  }
+  return plan;
+}
 
 }  // namespace slicecheck::impl

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "impl/front/fill.h"
-#include "impl/front/slice.h"
-
 namespace slicecheck::backends {
 namespace {
 
@@ -14,14 +11,7 @@ static_assert(static_cast<int>(impl::Type::kHif8) == SLICECHECK_HIFLOAT8 &&
 
 impl::Status resolve_index(const slicecheck_call& call, impl::Region& region) {
   std::array<impl::Subscript, impl::kMaxOutputRank> storage;
-  const auto end = std::ranges::transform(index_of(call), storage.begin(), [](const slicecheck_item& item) {
-                     return impl::Subscript{static_cast<impl::Subscript::Kind>(item.kind),
-                                            item.has_begin != 0,
-                                            item.has_end != 0,
-                                            item.begin,
-                                            item.end,
-                                            item.step};
-                   }).out;
+  const auto end = std::ranges::transform(index_of(call), storage.begin(), to_subscript).out;
   const auto resolve = call.dialect == SLICECHECK_TORCH ? impl::resolve_torch : impl::resolve_numpy;
   return resolve(shape_of(call.tensor), {storage.begin(), end}, region);
 }
@@ -60,37 +50,6 @@ impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
     default:
       return resolve_index(call, region);
   }
-}
-
-slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kernel) {
-  impl::Region region;
-  if (const impl::Status status = resolve_slice(call, region); !status.ok()) return rejected(status.error);
-  const bool padded = call.slice->padding_lower.given != 0;
-  impl::PaddedBuffer buffer{};
-  if (padded) {
-    const impl::Status status =
-        impl::pad_cldnn(region, span_of(call.slice->padding_lower), span_of(call.slice->padding_upper), buffer);
-    if (!status.ok()) return rejected(status.error);
-  }
-  const IntSpan shape = padded ? buffer.shape : region.output_shape();
-  auto* output = static_cast<std::byte*>(make_output(call, shape));
-  if (output == nullptr) return kNoOutput;
-
-  const int width = impl::width_bytes(static_cast<impl::Type>(call.dtype));
-  impl::Plan plan =
-      impl::plan_slice(width, region, strides_of(call.tensor), padded ? buffer.strides_elements : IntSpan{});
-  plan.dst_offset_bytes += buffer.offset_elements * width;
-  return kernel(call, plan, {output, static_cast<size_t>(element_count(shape) * width)});
-}
-
-slicecheck_result run_fill(const slicecheck_call& call, FillKernel kernel) {
-  const impl::FillTarget target{static_cast<impl::Type>(call.dtype), shape_of(call.tensor), strides_of(call.tensor)};
-  const impl::FillValue value{static_cast<impl::Type>(call.fill->value_dtype), call.fill->value,
-                              if_given(call.fill->value_shape)};
-  const auto resolve = call.dialect == SLICECHECK_CANN ? impl::resolve_cann_fill : impl::resolve_torch_fill;
-  impl::Pattern pattern;
-  if (const impl::Status status = resolve(target, value, pattern); !status.ok()) return rejected(status.error);
-  return kernel(call, impl::plan_fill(impl::width_bytes(target.type), target.shape, target.strides_elements), pattern);
 }
 
 }  // namespace slicecheck::backends

@@ -5,9 +5,20 @@
 #include <span>
 
 #include "harness/backends/support.h"
+#include "impl/front/fill.h"
+#include "impl/front/subscripts.h"
 #include "impl/plan.h"
 
 namespace slicecheck::backends {
+
+inline constexpr auto to_subscript = [](const slicecheck_item& item) {
+  return impl::Subscript{static_cast<impl::Subscript::Kind>(item.kind),
+                         item.has_begin != 0,
+                         item.has_end != 0,
+                         item.begin,
+                         item.end,
+                         item.step};
+};
 
 impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region);
 
@@ -17,7 +28,41 @@ using FillKernel = slicecheck_result (*)(const slicecheck_call& call, const impl
                                          const impl::Pattern& pattern);
 
 // Each rejects the call, or plans it and gives the plan to the kernel.
-slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kernel);
-slicecheck_result run_fill(const slicecheck_call& call, FillKernel kernel);
+inline slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kernel) {
+  impl::Region region;
+  const impl::Status resolved =
+      call.dialect == SLICECHECK_NUMPY
+          ? impl::resolve_subscripts(shape_of(call.tensor), index_of(call), -1, region, to_subscript)
+          : resolve_slice(call, region);
+  if (!resolved.ok()) return rejected(resolved.error);
+  const bool padded = call.slice->padding_lower.given != 0;
+  impl::PaddedBuffer buffer;
+  if (padded) {
+    const impl::Status status =
+        impl::pad_cldnn(region, span_of(call.slice->padding_lower), span_of(call.slice->padding_upper), buffer);
+    if (!status.ok()) return rejected(status.error);
+  }
+  const IntSpan shape = padded ? buffer.shape : region.output_shape();
+  auto* output = static_cast<std::byte*>(make_output(call, shape));
+  if (output == nullptr) return kNoOutput;
+
+  const int width = impl::width_bytes(static_cast<impl::Type>(call.dtype));
+  impl::Plan plan =
+      impl::plan_slice(width, region, strides_of(call.tensor), padded ? buffer.strides_elements : IntSpan{});
+  if (padded) plan.dst_offset_bytes += buffer.offset_elements * width;
+  return kernel(
+      call, plan,
+      {output, static_cast<size_t>(padded ? element_count(shape) * width : plan.elements * plan.width_bytes)});
+}
+
+inline slicecheck_result run_fill(const slicecheck_call& call, FillKernel kernel) {
+  const impl::FillTarget target{static_cast<impl::Type>(call.dtype), shape_of(call.tensor), strides_of(call.tensor)};
+  const impl::FillValue value{static_cast<impl::Type>(call.fill->value_dtype), call.fill->value,
+                              if_given(call.fill->value_shape)};
+  const auto resolve = call.dialect == SLICECHECK_CANN ? impl::resolve_cann_fill : impl::resolve_torch_fill;
+  impl::Pattern pattern;
+  if (const impl::Status status = resolve(target, value, pattern); !status.ok()) return rejected(status.error);
+  return kernel(call, impl::plan_fill(impl::width_bytes(target.type), target.shape, target.strides_elements), pattern);
+}
 
 }  // namespace slicecheck::backends

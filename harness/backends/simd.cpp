@@ -12,14 +12,14 @@ namespace {
 namespace cpu = impl::cpu;
 
 // Three workers on any machine: enough to split rows unevenly, and the same splits everywhere.
-const cpu::Pool* checking_pool() {
+[[gnu::noinline]] const cpu::Pool* checking_pool() {
   static hwy::ThreadPool threads(2);
   static const cpu::Pool kPool = cpu::pool_of(threads, int64_t{512} << 10);
   return &kPool;
 }
 
 // Its threads spin while they wait, as libtorch's and Eigen's do. A worker serves one run, so the count never changes.
-const cpu::Pool* timing_pool(int count) {
+[[gnu::noinline]] const cpu::Pool* timing_pool(int count) {
   static hwy::ThreadPool threads(count - 1);
   static const cpu::Pool kPool = [] {
     threads.SetWaitMode(hwy::PoolWaitMode::kSpin);
@@ -37,15 +37,18 @@ int64_t streaming_bytes(const slicecheck_call& call, const impl::Plan& plan) {
   return call.threads == 0 && plan.elements % 2 == 1 ? 4096 : cpu::kStreamingBytes;
 }
 
-slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+slicecheck_result copy_planned(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
   *call.paths = cpu::copy(plan, call.tensor.data, output.data(), pool_for(call), streaming_bytes(call, plan));
   return kDone;
 }
 
-slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
+slicecheck_result fill_planned(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
   *call.paths = cpu::fill(plan, pattern, call.tensor.data, pool_for(call), streaming_bytes(call, plan));
   return kDone;
 }
+
+[[gnu::flatten]] slicecheck_result slice(const slicecheck_call* call) { return run_slice(*call, copy_planned); }
+[[gnu::flatten]] slicecheck_result fill(const slicecheck_call* call) { return run_fill(*call, fill_planned); }
 
 }  // namespace
 }  // namespace slicecheck::backends
@@ -58,8 +61,8 @@ const slicecheck_backend* slicecheck_get_backend() {
                                            .version = kVersion.c_str(),
                                            .slice_dialects = kAllSliceDialects,
                                            .fill_dialects = kAllFillDialects,
-                                           .slice = [](const slicecheck_call* call) { return run_slice(*call, slice); },
-                                           .fill = [](const slicecheck_call* call) { return run_fill(*call, fill); },
+                                           .slice = slice,
+                                           .fill = fill,
                                            .paths = cpu::kPathNames.data()};
   return &kBackend;
 }

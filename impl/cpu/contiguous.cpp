@@ -1,6 +1,8 @@
 // Contiguous rows, copied or filled, through the caches or past them.
 #include <hwy/cache_control.h>
 
+#include <bit>
+
 #include "impl/cpu/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -120,6 +122,15 @@ Kernel choose_contiguous(Path path) {
   return path == Path::kStreamed ? stream_rows : stream_fill_rows;
 }
 
+// The pattern's halves are joined in a register. Loading them from memory as one would wait for every earlier store.
+void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes, int64_t width) {
+  if (bytes < 16) return copy_short<true, 8>(reinterpret_cast<const std::byte*>(&low), dst, bytes);
+  cover(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
+    const hn::Repartition<uint64_t, decltype(d)> words;
+    store(words, hn::OddEven(hn::Set(words, high), hn::Set(words, low)), dst + at);
+  });
+}
+
 void drain(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
   auto next = reinterpret_cast<uintptr_t>(fetch.next);  // it may run past the input, where a prefetch does nothing
   for (int64_t line = 0; line < bytes; line += kLineBytes) {
@@ -138,10 +149,15 @@ HWY_AFTER_NAMESPACE();
 namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_contiguous);
+HWY_EXPORT(fill_from_words);
 HWY_EXPORT(drain);
 HWY_EXPORT(chosen_target);
 
 Kernel contiguous_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_contiguous)(path); }
+void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
+  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(pattern);
+  HWY_DYNAMIC_DISPATCH(fill_from_words)(low, high, dst, bytes, width_bytes);
+}
 void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
   HWY_DYNAMIC_DISPATCH(drain)(src, dst, bytes, fetch);
 }

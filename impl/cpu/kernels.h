@@ -11,6 +11,9 @@ namespace slicecheck::impl::cpu {
 // kContiguous, kFill, and their streamed forms, whose stores are ordered only after finish_streaming().
 Kernel contiguous_kernel(Path path);
 
+// One run, with the pattern in registers.
+void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes);
+
 // For a packed output. The step, in elements, is -1, or for a width below 16 from 2 to 4 in size.
 Kernel step_kernel(int width_bytes, int64_t step);
 

@@ -7,6 +7,7 @@
 namespace slicecheck::impl::cpu {
 
 enum class Path : uint8_t {
+  kSmall,
   kContiguous,
   kMoves,
   kListedMoves,
@@ -20,6 +21,7 @@ enum class Path : uint8_t {
   kStaged,
   kThreaded,
   kFill,
+  kFillSmall,
   kFillMoves,
   kFillListedMoves,
   kFillStreamed,
@@ -27,10 +29,11 @@ enum class Path : uint8_t {
 };
 
 // In that order, then null.
-inline constexpr std::array<const char*, 18> kPathNames{
-    "contiguous",        "moves",         "listed-moves",  "reversed", "stepped",  "shuffled", "interleaved",
-    "transposed",        "tiled",         "streamed",      "staged",   "threaded", "fill",     "fill-moves",
-    "fill-listed-moves", "fill-streamed", "fill-threaded", nullptr};
+inline constexpr std::array<const char*, 20> kPathNames{
+    "small",         "contiguous",  "moves",      "listed-moves", "reversed",          "stepped",
+    "shuffled",      "interleaved", "transposed", "tiled",        "streamed",          "staged",
+    "threaded",      "fill",        "fill-small", "fill-moves",   "fill-listed-moves", "fill-streamed",
+    "fill-threaded", nullptr};
 
 using Paths = uint32_t;
 inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;

@@ -10,8 +10,6 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
-// Below this, a call is neither threaded nor streamed, and does not stop to ask.
-constexpr int64_t kSmallBytes = 8192;
 // The ends of a streamed row go through the caches, so a shorter one is staged.
 constexpr int64_t kStreamedRowBytes = 8192;
 
@@ -75,18 +73,18 @@ inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* ds
 
 }  // namespace
 
-Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool, int64_t streaming_bytes) {
+Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;
   Job job;
   prepare_copy(plan, job);
-  return run(plan, job, static_cast<const std::byte*>(src), static_cast<std::byte*>(dst), pool, streaming_bytes);
+  return run(plan, job, src, dst, pool, streaming_bytes);
 }
 
-Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool, int64_t streaming_bytes) {
+Paths fill_as_job(const Plan& plan, const Pattern& pattern, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;
   Job job;
   prepare_fill(plan, job);
-  return run(plan, job, pattern.data(), static_cast<std::byte*>(dst), pool, streaming_bytes);
+  return run(plan, job, pattern.data(), dst, pool, streaming_bytes);
 }
 
 void copy_part(const Plan& plan, const void* src, void* dst, int64_t begin, int64_t end) {

@@ -32,6 +32,7 @@ struct Run {
   // Python's clamping. A backward start stops at `least_start`: -1 selects nothing, 0 the first element.
   static Run clamped(int64_t size, const Subscript& slice, int64_t least_start) {
     if (size == 0) return {0, 1, 0};
+    if (!slice.has_start && !slice.has_stop && slice.step == 1) return {0, 1, size};
     const int64_t start = from_back(slice.start, size), stop = from_back(slice.stop, size);
     if (slice.step > 0) {
       return between(slice.has_start ? std::clamp<int64_t>(start, 0, size) : 0,
@@ -63,7 +64,5 @@ class RegionBuilder {
 Status check_limits(Ints shape, const Lists& lists, bool int32);
 // The same, and that `end` and `steps` are as long as `begin`.
 Status check_parallel(Ints shape, const Lists& lists, bool int32);
-
-Status resolve_subscripts(Ints shape, std::span<const Subscript> index, int64_t least_start, Region& region);
 
 }  // namespace slicecheck::impl

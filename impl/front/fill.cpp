@@ -18,7 +18,7 @@ bool fits_integer(Type type, const Scalar& value) {
   const int digits = 8 * width_bytes(type) - (is_signed(type) ? 1 : 0);
   const uint64_t max = ~uint64_t{0} >> (64 - digits);
   if (value.integral()) return value.magnitude <= max + (is_signed(type) && value.negative ? 1 : 0);
-  const double past_max = std::ldexp(1.0, digits);
+  const double past_max = 2 * static_cast<double>(uint64_t{1} << (digits - 1));
   return std::ceil(value.re) < past_max && value.re >= (is_signed(type) ? -past_max : 0);
 }
 
@@ -47,6 +47,7 @@ bool torch_accepts(Type type, const Scalar& value) {
   if (type == Type::kE8m0) {
     return value.integral() || (value.kind == Scalar::Kind::kReal && !(value.re < 0x1p-127 || value.re > 0x1p127));
   }
+  if (value.integral() && greatest_float(type) > 0x1p64) return true;
   const auto overflows = [type](double part) {
     return std::isinf(part) ? type == Type::kE4m3 : std::fabs(part) > greatest_float(type);
   };
@@ -63,18 +64,23 @@ bool is_broadcast(const FillTarget& target) {
 
 }  // namespace
 
-Status resolve_torch_fill(const FillTarget& target, const FillValue& value, Pattern& pattern) {
+[[gnu::flatten]] Status resolve_torch_fill(const FillTarget& target, const FillValue& value, Pattern& pattern) {
   if (target.shape.size() > kMaxRank) return {"the rank is above 16"};
   if (target.type == Type::kHif8 || value.type == Type::kHif8) return {"common.dtype: PyTorch has no hifloat8"};
   if (value.tensor_shape) {
     if (!value.tensor_shape->empty()) return {"torch-fill.value-shape: the value must have rank 0"};
     if (is_broadcast(target)) return {"torch-fill.broadcast: elements of the target share memory"};
   }
-  const Scalar scalar = load_scalar(value.type, value.bytes);
-  if (!value.tensor_shape && !torch_accepts(target.type, scalar))
-    return {"torch-fill.fit: the value overflows the target"};
-  pattern = make_pattern(target.type, scalar);
-  return {};
+  const auto convert = [&](Type value_type) -> Status {
+    const Scalar scalar = load_scalar(value_type, value.bytes);
+    if (!value.tensor_shape && !torch_accepts(target.type, scalar))
+      return {"torch-fill.fit: the value overflows the target"};
+    pattern = make_pattern(target.type, scalar);
+    return {};
+  };
+  // Python's two kinds of number each get a copy of the code, from which the other kinds fold away.
+  if (value.type == Type::kI64) return convert(Type::kI64);
+  return value.type == Type::kF64 ? convert(Type::kF64) : convert(value.type);
 }
 
 Status resolve_cann_fill(const FillTarget& target, const FillValue& value, Pattern& pattern) {

@@ -2,7 +2,7 @@
 #include <bit>
 #include <utility>
 
-#include "impl/front/builder.h"
+#include "impl/front/subscripts.h"
 
 namespace slicecheck::impl {
 namespace {
@@ -25,7 +25,8 @@ Status resolve_masked(Ints shape, const Lists& lists, Masks<int64_t> masks, Flav
       item.kind = Subscript::Kind::kInteger;
     }
   }
-  return resolve_subscripts(shape, {index.data(), lists.begin.size()}, flavour == Flavour::kOpenVino ? 0 : -1, region);
+  return resolve_subscripts<Subscript>(shape, {index.data(), lists.begin.size()},
+                                       flavour == Flavour::kOpenVino ? 0 : -1, region);
 }
 
 bool pack(Ints flags, int64_t& mask) {
