@@ -12,6 +12,7 @@ target_compile_definitions(slicecheck-impl PUBLIC
   "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_NEON_BF16|HWY_ALL_SVE)>")
 
 add_subdirectory(api)
+add_subdirectory(systems)
 if(SLICECHECK_HARNESS)
   add_subdirectory(ascend)
 endif()
