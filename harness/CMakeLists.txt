@@ -42,6 +42,8 @@ slicecheck_add_backend(simd slicecheck-planning hwy::hwy_contrib Threads::Thread
 slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)
 slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
 target_sources(backend-cann PRIVATE backends/cann/libraries.cpp backends/cann/session.cpp)
+slicecheck_add_backend(systems slicecheck-impl hwy::hwy_contrib Threads::Threads)
+add_subdirectory(backends/systems)
 add_subdirectory(backends/python)
 add_subdirectory(property)
 if(SLICECHECK_PEERS)

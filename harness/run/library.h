@@ -18,8 +18,8 @@ class LoadError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline constexpr std::array<std::string_view, 7> kBuiltInBackends{"reference", "simd",  "ascend-sim", "cann",
-                                                                  "libtorch",  "eigen", "numpy"};
+inline constexpr std::array<std::string_view, 8> kBuiltInBackends{"reference", "simd",     "ascend-sim", "cann",
+                                                                  "systems",   "libtorch", "eigen",      "numpy"};
 inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascend-sim", "libtorch", "eigen"};
 
 // How to start a worker for a name as typed. `python` is the user's choice of interpreter, or empty. Throws InputError
