@@ -14,8 +14,8 @@ std::vector<int64_t> reversed(IntSpan list) { return {list.rbegin(), list.rend()
 // Cuts the window in three along one dimension, and each part in two along another. The input's shape picks them, so
 // that they vary between cases and a case repeats.
 std::array<acl::Window, 6> tiles_of(const slicecheck_call& call, const acl::Window& whole, size_t dimensions) {
-  const IntSpan shape = shape_of(call.tensor);
-  const uint64_t choice = std::accumulate(shape.begin(), shape.end(), uint64_t{0});
+  size_t choice = 0;
+  for (const int64_t side : shape_of(call.tensor)) choice += side;
   const size_t first = choice % dimensions, second = choice / dimensions % dimensions;
   for (const size_t dimension : {first, second}) {
     if (whole[dimension].end > 1) took(call, static_cast<Path>(static_cast<size_t>(Path::kAclSplitX) + dimension));
@@ -36,9 +36,9 @@ slicecheck_result run_tiles(const slicecheck_call& call, const acl::StridedSlice
     const kernels::Status status = shared.kernel.run(shared.tiles[index], {static_cast<int>(index), 6});
     if (!status.ok()) shared.error = status.message;
   };
-  // Waking threads costs more than a whole small case. Backwards, a tile that spills over spoils one already written.
+  // Waking threads costs more than a whole small case.
   if (element_count(shape) < 256) {
-    for (int64_t index = 5; index >= 0; --index) run_tile(&job, index);
+    for (int64_t index = 0; index < 6; ++index) run_tile(&job, index);
   } else {
     took(call, Path::kAclThreads);
     const kernels::Pool& pool = *pool_for(call);

@@ -15,17 +15,17 @@ int code(FillStatus status) { return static_cast<int>(status); }
 // x[::2] = 7
 struct FillExample {
   int prepare_scalar(Chip chip = Chip::kAscend950) {
-    return code(inplace_fill_scalar_get_workspace_size(chip, &self, &scalar, &bytes, &executor));
+    return code(inplace_fill_scalar_get_workspace_size(chip, &*self, &scalar, &bytes, &executor));
   }
   int prepare_tensor() {
-    return code(inplace_fill_tensor_get_workspace_size(Chip::kAscend950, &self, &tensor, &bytes, &executor));
+    return code(inplace_fill_tensor_get_workspace_size(Chip::kAscend950, &*self, &tensor, &bytes, &executor));
   }
   int run_scalar(const kernels::Pool* pool = nullptr) { return code(inplace_fill_scalar(nullptr, 0, &executor, pool)); }
 
   Floats x = Floats(5);
   List shape{3}, strides{2};
   int32_t number = 7;
-  kernels::Tensor self{x.data(), shape, strides};
+  std::optional<kernels::Tensor> self{std::in_place, x.data(), shape, strides};
   Scalar scalar{&number, kInt32};
   kernels::ConstTensor tensor{&number, {}};
   uint64_t bytes = 99;
@@ -50,26 +50,26 @@ TEST_CASE_METHOD(FillExample, "a CANN fill reads a scalar in the first phase, an
 TEST_CASE_METHOD(FillExample, "a CANN fill gives 161001 for a null argument, and 561103 for null data inside one") {
   constexpr Chip kChip = Chip::kAtlasA2;
   CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, nullptr, &scalar, &bytes, &executor)) == 161001);
-  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &self, nullptr, &bytes, &executor)) == 161001);
-  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &self, &scalar, nullptr, &executor)) == 161001);
-  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &self, &scalar, &bytes, nullptr)) == 161001);
-  CHECK(code(inplace_fill_tensor_get_workspace_size(kChip, &self, nullptr, &bytes, &executor)) == 161001);
+  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &*self, nullptr, &bytes, &executor)) == 161001);
+  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &*self, &scalar, nullptr, &executor)) == 161001);
+  CHECK(code(inplace_fill_scalar_get_workspace_size(kChip, &*self, &scalar, &bytes, nullptr)) == 161001);
+  CHECK(code(inplace_fill_tensor_get_workspace_size(kChip, &*self, nullptr, &bytes, &executor)) == 161001);
   CHECK(code(inplace_fill_scalar(nullptr, 0, nullptr)) == 161001);
   scalar.data = nullptr;
   CHECK(prepare_scalar() == 561103);
   tensor = {nullptr, kInt32, {}};
   CHECK(prepare_tensor() == 561103);
   scalar.data = &number;
-  self = {nullptr, kFloat32, shape};
+  self.emplace(nullptr, kFloat32, shape);
   CHECK(prepare_scalar() == 561103);
 }
 
 TEST_CASE_METHOD(FillExample, "a CANN fill checks an empty target first, and then needs no workspace") {
   const List empty{0}, rank_9(9, 0);
-  self = {nullptr, kFloat32, rank_9};
+  self.emplace(nullptr, kFloat32, rank_9);
   CHECK(prepare_tensor() == 161002);
   CHECK_THAT(recent_error_message(), Catch::Matchers::StartsWith("cann-fill.rank"));
-  self = {nullptr, kFloat32, empty};
+  self.emplace(nullptr, kFloat32, empty);
   REQUIRE(prepare_tensor() == 0);
   CHECK(bytes == 0);
   CHECK(code(inplace_fill_tensor(nullptr, 0, &executor)) == 0);
@@ -77,7 +77,7 @@ TEST_CASE_METHOD(FillExample, "a CANN fill checks an empty target first, and the
 
 TEST_CASE_METHOD(FillExample, "only the 950 fills 8-bit floats, and neither chip fills complex32 or an unknown dtype") {
   for (const uint8_t float8 : {kDLFloat8_e4m3fn, kDLFloat8_e5m2, kDLFloat8_e8m0fnu, kDLOpaqueHandle}) {
-    self = {x.data(), {float8, 8, 1}, shape};
+    self.emplace(x.data(), DLDataType{float8, 8, 1}, shape);
     CHECK(prepare_scalar(Chip::kAscend950) == 0);
     CHECK(prepare_scalar(Chip::kAtlasA2) == 161002);
   }
@@ -118,7 +118,7 @@ TEST_CASE_METHOD(FillExample,
                  "a CANN fill uses the caller's pool without allocating, and gives 361001 if that throws") {
   x.resize(kManyElements);
   shape[0] = kManyElements;
-  self = {x.data(), shape};
+  self.emplace(x.data(), shape);
   int64_t tasks = 0;
   kernels::Pool pool = counting_pool(tasks);
   REQUIRE(prepare_scalar() == 0);
