@@ -40,27 +40,24 @@ inline void append(Plan& plan, Plan::Axis axis) {
   plan.axes[plan.rank++] = axis;
 }
 
-// Makes a short contiguous row one wide element, and counts the elements.
+// Makes a short contiguous row one wide element.
 inline void finish(Plan& plan, Source source) {
   const int64_t width = plan.width_bytes, src_width = source == Source::kTensor ? width : 0;
   if (plan.rank == 0) append(plan, {1, src_width, width});
-  const Plan::Axis row = plan.axes[plan.rank - 1];
+  if (plan.rank == 1) return;
+  const Plan::Axis& row = plan.axes[plan.rank - 1];
   const int64_t row_bytes = row.extent * width;
-  if (plan.rank > 1 && row.src_stride_bytes == src_width && row.dst_stride_bytes == width && row_bytes <= 16 &&
+  if (row.src_stride_bytes == src_width && row.dst_stride_bytes == width && row_bytes <= 16 &&
       std::has_single_bit(static_cast<uint64_t>(row_bytes))) {
     plan.width_bytes = static_cast<int>(row_bytes);
+    plan.elements >>= std::countr_zero(static_cast<uint64_t>(row.extent));
     --plan.rank;
   }
-  plan.elements = 1;
-  for (int axis = 0; axis < plan.rank; ++axis) plan.elements *= plan.axes[axis].extent;
 }
-
-// Completes a plan that has its width.
-void plan_strided_fill(Ints shape, Ints strides_elements, Plan& plan);
 
 }  // namespace planning
 
-// Planning is pure and allocates nothing. It is inline, because it is most of the time of a tiny call.
+// Planning is pure and allocates nothing. A slice's is inline, because it is much of the time of a tiny call.
 
 // The destination's strides go by output axis; with none it is dense.
 inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements,
@@ -73,6 +70,7 @@ inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_e
     dense_strides[axis] = inner_elements;
     inner_elements *= region.axes[axis].count;
   }
+  plan.elements = inner_elements;
   if (inner_elements == 0) return plan;
 
   for (int axis = 0; axis < region.rank; ++axis) {
@@ -89,21 +87,6 @@ inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_e
 }
 
 // A fill's order is free, so the plan runs forwards through memory and visits a broadcast axis once.
-inline Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements) {
-  Plan plan;
-  plan.width_bytes = width_bytes;
-  uint64_t elements = 1;  // an empty shape's other sides may multiply to more than an integer holds
-  bool dense = true;
-  for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis])
-    dense = dense && static_cast<uint64_t>(strides_elements[axis]) == elements;
-  if (!dense || elements == 0) {
-    planning::plan_strided_fill(shape, strides_elements, plan);
-  } else {
-    plan.rank = 1;
-    plan.elements = static_cast<int64_t>(elements);
-    plan.axes[0] = {plan.elements, 0, width_bytes};
-  }
-  return plan;
-}
+Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements);
 
 }  // namespace slicecheck::impl

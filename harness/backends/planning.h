@@ -55,10 +55,17 @@ inline slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kern
       {output, static_cast<size_t>(padded ? element_count(shape) * width : plan.elements * plan.width_bytes)});
 }
 
+inline impl::FillTarget target_of(const slicecheck_call& call) {
+  return {static_cast<impl::Type>(call.dtype), shape_of(call.tensor), strides_of(call.tensor)};
+}
+
+inline impl::FillValue value_of(const slicecheck_call& call) {
+  return {static_cast<impl::Type>(call.fill->value_dtype), call.fill->value, if_given(call.fill->value_shape)};
+}
+
 inline slicecheck_result run_fill(const slicecheck_call& call, FillKernel kernel) {
-  const impl::FillTarget target{static_cast<impl::Type>(call.dtype), shape_of(call.tensor), strides_of(call.tensor)};
-  const impl::FillValue value{static_cast<impl::Type>(call.fill->value_dtype), call.fill->value,
-                              if_given(call.fill->value_shape)};
+  const impl::FillTarget target = target_of(call);
+  const impl::FillValue value = value_of(call);
   const auto resolve = call.dialect == SLICECHECK_CANN ? impl::resolve_cann_fill : impl::resolve_torch_fill;
   impl::Pattern pattern;
   if (const impl::Status status = resolve(target, value, pattern); !status.ok()) return rejected(status.error);

@@ -14,10 +14,10 @@
 namespace slicecheck {
 namespace {
 
-constexpr int kRounds = 21;
+constexpr int kRounds = 81;
 // After this many rounds, a mode that takes twice as long as its backend's best drops out, and a very slow one rests.
-constexpr int kFewestRounds = 3;
-constexpr double kEnoughSeconds = 1;
+constexpr int kFewestRounds = 5;
+constexpr double kEnoughSeconds = 0.25;
 
 double median(std::vector<double> samples) {
   const auto middle = samples.begin() + std::ssize(samples) / 2;
@@ -79,7 +79,8 @@ WorkloadTimings hold_contest(std::string id, const Case& c, std::deque<StartedWo
 
   std::vector<double> yardstick;
   for (int round = 0; round < kRounds; ++round) {
-    std::ranges::copy(time_yardstick(stage, result.op, result.bytes), std::back_inserter(yardstick));
+    if (round < kFewestRounds || median(yardstick) * round <= kEnoughSeconds)
+      std::ranges::copy(time_yardstick(stage, result.op, result.bytes), std::back_inserter(yardstick));
     for (Entrant& entrant : entrants) {
       Timing& timing = result.backends[entrant.backend];
       if (timing.verdict != Verdict::kPass || has_had_enough(entrant, entrants, round)) continue;

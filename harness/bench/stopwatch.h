@@ -11,7 +11,7 @@ namespace slicecheck {
 // the clock's own cost is lost in them, and finding the size of a batch warms the caches.
 template <class Call>
 std::vector<double> take_turn(const Call& call) {
-  constexpr double kBatchSeconds = 200e-6, kWarmUpSeconds = 1e-3, kTurnSeconds = 4e-3, kLongCallSeconds = 20e-3;
+  constexpr double kBatchSeconds = 100e-6, kWarmUpSeconds = 400e-6, kTurnSeconds = 600e-6, kLongCallSeconds = 20e-3;
   const auto time = [&](int64_t calls) {
     const auto start = std::chrono::steady_clock::now();
     for (int64_t i = 0; i < calls; ++i) call();

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sched.h>
 
 #include <algorithm>
 
@@ -35,11 +36,20 @@ std::vector<FiledCase> read_workloads(const Options& options) {
   return workloads;
 }
 
+// Cores differ in speed from moment to moment, so all take their turns on one. The workers inherit this.
+void stay_on_this_core() {
+  cpu_set_t cores;
+  CPU_ZERO(&cores);
+  CPU_SET(sched_getcpu(), &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
+}
+
 }  // namespace
 
 int run_benchmark(const Options& options) {
   check_report_paths(options);
   const std::vector<FiledCase> workloads = read_workloads(options);
+  if (options.threads == 1) stay_on_this_core();
   std::deque<StartedWorker> backends = start_workers(options, {"simd", "libtorch", "eigen"});
 
   Timings timings{.threads = options.threads, .growth = options.growth};

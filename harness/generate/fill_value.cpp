@@ -55,7 +55,10 @@ Real draw_real(Rng& rng, Dtype target, Dtype source) {
     const Real unit = is_integer(target) ? 1 : limit / rng.one_of<Real>({14, 28, 256, 4094, 0x1p30L});
     return limit + unit * rng.one_of<Real>({0, 0, 0.5, 1, -0.5, -1});
   }
-  if (kind < 85) return decode_code(target, rng.below(4)) * rng.one_of<Real>({1, -1, 0.5, 0.75, 1.5, 1.75});
+  if (kind < 85) {
+    const Real tiny = decode_code(target, rng.below(4));
+    return tiny * rng.one_of<Real>({1, -1, 0.5, 0.75, 1.5, 1.75});
+  }
   if (kind < 93) {
     return rng.one_of<Real>(
         {0, -0.0L, 1, -1, kInfinity, -kInfinity, std::numeric_limits<Real>::quiet_NaN(), 0x1p24L + 1, 0x1p53L + 1});

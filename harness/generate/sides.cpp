@@ -149,7 +149,8 @@ class SidesDrawer {
                                   : int64_t{256} << doublings(12);
     const int64_t inner = start_large(), side = near(threshold);
     if (inner == 0 || rng_.percent(40)) return sides_.set(inner, kTaken, side);
-    sides_.set(inner, rng_.percent(50) ? kRough : kTaken, rng_.between(2, rng_.percent(75) ? 3 : 3 + 64 / width_));
+    const int64_t short_side = rng_.between(2, rng_.percent(75) ? 3 : 3 + 64 / width_);
+    sides_.set(inner, rng_.percent(50) ? kRough : kTaken, short_side);
     sides_.set(rng_.percent(75) ? inner - 1 : 0, kTaken, side);
   }
 

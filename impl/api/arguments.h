@@ -110,7 +110,9 @@ class CheckedPool {
     if (pool == nullptr) return {};
     if (pool->workers < 1) return {"the pool has no worker"};
     if (pool->run == nullptr) return {"the pool's `run` is null"};
-    pool_ = {pool->workers, pool->context, pool->run};
+    if (pool->grain_bytes < 0) return {"the pool's grain is negative"};
+    pool_ = {pool->workers, pool->context, pool->run,
+             pool->grain_bytes > 0 ? pool->grain_bytes : cpu::kSleepingGrainBytes};
     return {};
   }
 

@@ -63,7 +63,12 @@ sck_status fill(const DLTensor* target, const void* value, const sck_pool* pool,
   if (const sck_status status = make_pattern(to, pattern); status.code != SCK_OK) return status;
   CheckedPool threads;
   if (const Status status = threads.read(pool); !status.ok()) return {SCK_BAD_POOL, status.error};
-  if (!to.empty) cpu::fill(plan_fill(to.width_bytes, to.shape, to.strides_elements), pattern, to.first, threads.get());
+  if (to.empty) return kDone;
+  if (const int64_t bytes = cpu::small_dense_bytes(to.width_bytes, to.shape, to.strides_elements); bytes > 0) {
+    cpu::fill_small(pattern, to.first, bytes, to.width_bytes);
+  } else {
+    cpu::fill(plan_fill(to.width_bytes, to.shape, to.strides_elements), pattern, to.first, threads.get());
+  }
   return kDone;
 }
 

@@ -1,6 +1,6 @@
 #include "impl/api/index.h"
 
-#include "impl/front/builder.h"
+#include "impl/front/subscripts.h"
 
 namespace slicecheck::impl::api {
 namespace {
@@ -21,18 +21,18 @@ std::optional<Ints> unless_empty(sck_ints list) { return list.size > 0 ? std::op
 Status resolve(Ints shape, const sck_numpy_index& index, Region& region) {
   if (index.items == nullptr && index.size > 0) return kNullList;
   if (index.size > kMaxEntries) return {"the index has more than 64 items"};
-  std::array<Subscript, kMaxEntries> subscripts;
-  for (size_t i = 0; i < index.size; ++i) {
-    const sck_item& item = index.items[i];
+  const std::span items(index.items, index.size);
+  for (const sck_item& item : items) {
     if (item.kind < SCK_RANGE || item.kind > SCK_ELLIPSIS) return {"an item's kind is unknown"};
-    subscripts[i] = {static_cast<Subscript::Kind>(item.kind),
+  }
+  return resolve_subscripts(shape, items, -1, region, [](const sck_item& item) {
+    return Subscript{static_cast<Subscript::Kind>(item.kind),
                      item.open_start == 0,
                      item.open_stop == 0,
                      item.start,
                      item.stop,
                      item.step};
-  }
-  return resolve_numpy(shape, {subscripts.data(), index.size}, region);
+  });
 }
 
 Status resolve(Ints shape, const sck_onnx_index& index, Region& region) {

@@ -154,9 +154,13 @@ HWY_EXPORT(drain);
 HWY_EXPORT(chosen_target);
 
 Kernel contiguous_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_contiguous)(path); }
+// Highway's own dispatch asks its shared library where the choice of target is kept, which would be a fifth of this
+// call.
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
+  static const hwy::ChosenTarget& chosen = hwy::GetChosenTarget();
+  const auto& table = HWY_DISPATCH_TABLE(fill_from_words);
   const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(pattern);
-  HWY_DYNAMIC_DISPATCH(fill_from_words)(low, high, dst, bytes, width_bytes);
+  table[std::size(table) > 1 ? chosen.GetIndex() : 0](low, high, dst, bytes, width_bytes);
 }
 void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
   HWY_DYNAMIC_DISPATCH(drain)(src, dst, bytes, fetch);

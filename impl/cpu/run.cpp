@@ -80,11 +80,11 @@ Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const 
   return run(plan, job, src, dst, pool, streaming_bytes);
 }
 
-Paths fill_as_job(const Plan& plan, const Pattern& pattern, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
+Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;
   Job job;
   prepare_fill(plan, job);
-  return run(plan, job, pattern.data(), dst, pool, streaming_bytes);
+  return run(plan, job, pattern.data(), static_cast<std::byte*>(dst), pool, streaming_bytes);
 }
 
 void copy_part(const Plan& plan, const void* src, void* dst, int64_t begin, int64_t end) {

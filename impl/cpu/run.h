@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "impl/cpu/copy_short.h"
 #include "impl/cpu/kernels.h"
 #include "impl/cpu/paths.h"
 #include "impl/cpu/pool.h"
@@ -19,30 +20,34 @@ inline constexpr int64_t kStreamingBytes = int64_t{20} << 20;
 inline constexpr int64_t kSmallBytes = 8192;
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes);
-Paths fill_as_job(const Plan& plan, const Pattern& pattern, std::byte* dst, const Pool* pool, int64_t streaming_bytes);
 
-// Such a plan takes less time to run than a job takes to prepare.
-inline bool is_one_small_run(const Plan& plan) {
-  return plan.rank == 1 && plan.axes[0].dst_stride_bytes == plan.width_bytes &&
-         plan.elements * plan.width_bytes < kSmallBytes;
-}
-
+// One small run takes less time to copy than a job takes to prepare.
 inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool = nullptr,
                   int64_t streaming_bytes = kStreamingBytes) {
   const auto* from = static_cast<const std::byte*>(src);
   auto* to = static_cast<std::byte*>(dst);
-  if (!is_one_small_run(plan) || plan.axes[0].src_stride_bytes != plan.width_bytes)
+  const int64_t width = plan.width_bytes, bytes = plan.elements * width;
+  if (plan.rank != 1 || bytes >= kSmallBytes || plan.axes[0].src_stride_bytes != width ||
+      plan.axes[0].dst_stride_bytes != width)
     return copy_as_job(plan, from, to, pool, streaming_bytes);
-  std::memcpy(to + plan.dst_offset_bytes, from + plan.src_offset_bytes, plan.elements * plan.width_bytes);
+  if (bytes <= 32) {
+    copy_short<false>(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
+  } else {
+    std::memcpy(to + plan.dst_offset_bytes, from + plan.src_offset_bytes, bytes);
+  }
   return bit(Path::kSmall);
 }
 
-inline Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool = nullptr,
-                  int64_t streaming_bytes = kStreamingBytes) {
-  auto* to = static_cast<std::byte*>(dst);
-  if (!is_one_small_run(plan)) return fill_as_job(plan, pattern, to, pool, streaming_bytes);
-  fill_small(pattern, to + plan.dst_offset_bytes, plan.elements * plan.width_bytes, plan.width_bytes);
-  return bit(Path::kFillSmall);
+Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool = nullptr,
+           int64_t streaming_bytes = kStreamingBytes);
+
+// The bytes of a target that is dense and small, which fill_small() takes with no plan; otherwise 0.
+inline int64_t small_dense_bytes(int width_bytes, Ints shape, Ints strides_elements) {
+  int64_t elements = 1;
+  for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis]) {
+    if (strides_elements[axis] != elements || (elements | shape[axis]) >= kSmallBytes) return 0;
+  }
+  return elements * width_bytes < kSmallBytes ? elements * width_bytes : 0;
 }
 
 // Only the plan's elements [begin, end), counted row-major.

@@ -10,6 +10,7 @@
 
 #include <cstring>
 
+#include "impl/cpu/copy_short.h"
 #include "impl/cpu/job.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -45,18 +46,6 @@ HWY_INLINE void store(D /*d*/, hn::Vec<D> vector, std::byte* to) {
 // From an address to the next multiple of a power of 2.
 HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment) {
   return static_cast<int64_t>(0 - reinterpret_cast<uintptr_t>(address)) & (alignment - 1);
-}
-
-// Copies up to twice kPiece bytes as two pieces that may overlap. Piece sizes are multiples of any width that divides
-// `bytes`, so with kFromPattern both pieces can come from the pattern's start.
-template <bool kFromPattern, int64_t kPiece = 16>
-HWY_INLINE void copy_short(const std::byte* src, std::byte* dst, int64_t bytes) {
-  if (bytes >= kPiece) {
-    std::memcpy(dst, src, kPiece);
-    std::memcpy(dst + bytes - kPiece, kFromPattern ? src : src + bytes - kPiece, kPiece);
-  } else if constexpr (kPiece > 1) {
-    copy_short<kFromPattern, kPiece / 2>(src, dst, bytes);
-  }
 }
 
 // `axis` is a copy, because a store of bytes might change the original for all that the compiler knows.

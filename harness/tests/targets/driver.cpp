@@ -1,10 +1,12 @@
 // Holds the front ends and the CPU kernels to the reference, on each of Highway's targets that this CPU has.
-// Usage: targets-driver CASES SWEEP_LENGTH SWEEP_STEP [TARGET...]    It fails unless the targets named are among them.
+// Usage: targets-driver CASES SWEEP_LENGTH SWEEP_STEP [TARGET...]    It fails unless the targets named are among them,
+// and the cases take every path on every target.
 
 #include <fmt/format.h>
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <bit>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -12,13 +14,11 @@
 #include <string>
 #include <vector>
 
-#include "harness/backends/planning.h"
+#include "harness/backends/cpu_calls.h"
 #include "harness/cases/json.h"
 #include "harness/generate/enumeration.h"
 #include "harness/generate/generator.h"
 #include "harness/judge/judge.h"
-#include "impl/cpu/kernels.h"
-#include "impl/cpu/run.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -27,27 +27,15 @@ namespace {
 constexpr uint64_t kSeed = 1;
 
 // Large plans are split as they are for threads, and the parts run in turn, last first.
-constexpr impl::cpu::Pool kPool{3, nullptr, [](void*, int64_t tasks, impl::cpu::Pool::Task task, void* argument) {
+constexpr impl::cpu::Pool kPool{3, nullptr,
+                                [](void*, int64_t tasks, impl::cpu::Pool::Task task, void* argument) {
                                   while (tasks-- > 0) task(argument, tasks);
-                                }};
+                                },
+                                16384};
 
-slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
-  impl::cpu::copy(plan, call.tensor.data, output.data(), &kPool);
-  return backends::kDone;
-}
+const impl::cpu::Pool* pool_for(const slicecheck_call& /*call*/) { return &kPool; }
 
-slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
-  impl::cpu::fill(plan, pattern, call.tensor.data, &kPool);
-  return backends::kDone;
-}
-
-constexpr slicecheck_backend kBackend{
-    .abi_version = SLICECHECK_ABI_VERSION,
-    .struct_size = sizeof(slicecheck_backend),
-    .slice_dialects = backends::kAllSliceDialects,
-    .fill_dialects = backends::kAllFillDialects,
-    .slice = [](const slicecheck_call* call) { return backends::run_slice(*call, slice); },
-    .fill = [](const slicecheck_call* call) { return backends::run_fill(*call, fill); }};
+constexpr slicecheck_backend kBackend = backends::CpuCalls<pool_for>::describe(nullptr);
 
 const Case* running = nullptr;
 
@@ -63,17 +51,21 @@ struct Counts {
   uint64_t slices = 0, fills = 0, rejected = 0, unspecified = 0;
 };
 
+// Returns the paths that they took.
 template <class CaseAt>
-void check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
+uint64_t check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
   Pulse pulse;
   Judge judge(kBackend, pulse);
   Counts counts;
+  uint64_t paths = 0;
   for (uint64_t index = 0; index < size; ++index) {
     const Case c = case_at(index);
     const Ruling ruling = reference::resolve(c.call);
     running = &c;
     // A hash picks the guard, because the low digit of a sweep's index is the row's length.
-    const Verdict verdict = judge.check(c, ruling, mix(index) % 2 == 0 ? Side::kBack : Side::kFront).verdict;
+    const Outcome outcome = judge.check(c, ruling, mix(index) % 2 == 0 ? Side::kBack : Side::kFront);
+    const Verdict verdict = outcome.verdict;
+    paths |= outcome.paths;
     if (verdict != Verdict::kPass && verdict != Verdict::kUnspecified)
       fail(name(verdict), judge.examine(c, ruling).evidence);
     running = nullptr;
@@ -85,6 +77,7 @@ void check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
   fmt::print("{}, {}: {} slices and {} fills match, {} invalid calls are rejected, {} are unspecified\n",
              impl::cpu::target_name(), set, counts.slices, counts.fills, counts.rejected, counts.unspecified);
   if (counts.slices == 0 || counts.fills == 0) fail("too few cases");
+  return paths;
 }
 
 int run(const std::vector<std::string>& arguments) {
@@ -97,8 +90,10 @@ int run(const std::vector<std::string>& arguments) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     if (std::string_view(impl::cpu::target_name()) != hwy::TargetName(target)) fail("dispatched to another target");
-    check_cases("generated", cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
-    check_cases("sweep", rows.size(), [&](uint64_t index) { return rows.at(index); });
+    uint64_t paths = check_cases("generated", cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
+    paths |= check_cases("sweep", rows.size(), [&](uint64_t index) { return rows.at(index); });
+    if (paths != impl::cpu::kAllPaths)
+      fail("never reached", {{"path", impl::cpu::kPathNames.at(std::countr_one(paths))}});
     std::erase(missing, hwy::TargetName(target));
   }
   for (const std::string& target : missing) fmt::print("{} did not run\n", target);

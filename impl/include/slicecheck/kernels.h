@@ -65,8 +65,10 @@ class BasicTensor {
   BasicTensor(T* data, Ints shape, Ints strides_elements = {})
       : BasicTensor(data, dtype_of<std::remove_const_t<T>>(), shape, strides_elements) {}
 
-  BasicTensor(const BasicTensor<void>& writable)
+  template <std::same_as<void> Writable>
     requires std::is_const_v<Void>
+  BasicTensor(const BasicTensor<Writable>& writable)
+
       : tensor_(writable.dlpack()) {}
 
   const DLTensor& dlpack() const { return tensor_; }

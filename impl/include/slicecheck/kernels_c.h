@@ -51,6 +51,9 @@ typedef struct sck_pool {
   void* context;
   /* Calls task(argument, i) for each i in [0, tasks), in any order and on any threads, and returns when all have. */
   void (*run)(void* context, int64_t tasks, void (*task)(void* argument, int64_t index), void* argument);
+  /* The least work worth handing to one thread, in bytes read and written. 0 stands for 1 MiB, which suits threads that
+   * have to be woken; for threads that spin, 48 KiB is enough. */
+  int64_t grain_bytes;
 } sck_pool;
 
 enum sck_item_kind {
