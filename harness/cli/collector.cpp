@@ -91,6 +91,7 @@ void Collector::settle() {
     std::vector<Finding>& findings = results_.backends[backend].findings = examiner.triage.findings();
     if (std::optional<Finding> hang = examiner.hangs.finding(examiner.population)) findings.push_back(*std::move(hang));
     std::ranges::stable_sort(findings, {}, &Finding::first_at);
+    for (Finding& finding : findings) examiner.reproducers.attach(finding);
     finding_count_ += std::ranges::count(findings, nullptr, &Finding::waiver);
   }
   if (options_.corpus) save_findings();
@@ -106,6 +107,12 @@ void Collector::save_findings() {
       finding.saved_as = file;
       outdated.erase(file);
       if (is_new) saved_.insert(file);
+      if (finding.reproducer.empty()) continue;
+      const std::filesystem::path script = std::filesystem::path(file).replace_extension(".py");
+      finding.reproducer_saved_as = script;
+      outdated.erase(script);
+      if (!std::filesystem::exists(script)) saved_.insert(script);
+      if (saved_.contains(script)) write_whole(script, finding.reproducer);
     }
   }
   for (const std::filesystem::path& file : outdated) {

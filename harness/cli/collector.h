@@ -11,6 +11,7 @@
 #include "harness/report/results.h"
 #include "harness/run/source.h"
 #include "harness/triage/hangs.h"
+#include "harness/triage/reproducers.h"
 #include "harness/triage/triage.h"
 
 namespace slicecheck {
@@ -40,11 +41,13 @@ class Collector {
              Triage::Lookback lookback)
         : population(typical, info.capabilities),
           triage(spec, info, scope, population, std::move(lookback)),
-          hangs(spec, info, scope) {}
+          hangs(spec, info, scope),
+          reproducers(triage.prober()) {}
 
     Population population;
     Triage triage;
     Hangs hangs;
+    Reproducers reproducers;
   };
 
   std::vector<Case> cases_before(uint64_t index, size_t count) const;

@@ -5,6 +5,7 @@
 #include "harness/cli/commands.h"
 #include "harness/report/text_report.h"
 #include "harness/run/library.h"
+#include "harness/run/runtimes.h"
 
 namespace slicecheck {
 namespace {
@@ -39,8 +40,14 @@ int list_backends() {
       failures += fmt::format("{} did not load: {}\n", name, error.what());
     }
   }
-  fmt::print("{}\n{}Your own kernel: --backend plugin:FILE.so or py:FILE.py\n", table_text(rows, rows.front().size()),
-             failures);
+  // These are not started, since an import may take seconds.
+  std::vector<std::vector<std::string>> runtimes{{"runtime", "pinned version", "installed"}};
+  for (const Runtime& runtime : pinned_runtimes())
+    runtimes.push_back({runtime.name, runtime.version(), runtime.is_installed() ? "yes" : "no"});
+  fmt::print(
+      "{}\n{}\n{}A runtime: slicecheck install NAME, then --backend NAME\nYour own kernel: --backend plugin:FILE.so or "
+      "py:FILE.py\n",
+      table_text(rows, rows.front().size()), table_text(runtimes, runtimes.front().size()), failures);
   return kExitConform;
 }
 

@@ -82,7 +82,7 @@ Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<
 }
 
 template <class RunMode>
-Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
+Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes) {
   const Admission admission = admit(capabilities_, c, ruling);
   if (!admission.refusal.empty()) return unsupported(admission.refusal);
   const bool translated = admission.translation.has_value();
@@ -93,7 +93,9 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
   uint32_t failed_modes = 0;
   uint64_t paths = 0;
   for (const int mode : modes_) {
+    if ((modes >> mode & 1U) == 0) continue;
     Outcome next = run(translated ? *admission.translation : c.call, answer, mode);
+    next.mode = static_cast<uint8_t>(mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
     paths |= trial_.paths();
     if (outcome.verdict == Verdict::kUnsupported || (is_finding(next.verdict) && !is_finding(outcome.verdict)))
@@ -105,12 +107,13 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run) {
   return outcome;
 }
 
-Outcome Judge::check(const Case& c, const Ruling& ruling, Side side) {
-  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+Outcome Judge::check(const Case& c, const Ruling& ruling, Side side, uint32_t modes) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
     Outcome outcome = trial_.run(c, call, answer, {side, 0, mode});
     outcome.side = side;
     return outcome;
-  });
+  };
+  return in_each_mode(c, ruling, run, modes);
 }
 
 Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {
@@ -133,20 +136,20 @@ Outcome Judge::qualify(const Case& c, const Ruling& ruling, int threads, std::ve
   });
 }
 
-Outcome Judge::examine(const Case& c, const Ruling& ruling) {
+Outcome Judge::examine(const Case& c, const Ruling& ruling, uint32_t modes) {
   int64_t earlier_failure = -1;
   for (int64_t i = 0; i < std::ssize(c.earlier); ++i) {
     const Case& earlier = c.earlier[i];
     const bool failed = is_finding(check(earlier, reference::resolve(earlier.call), Side::kBack).verdict);
     if (failed && earlier_failure < 0) earlier_failure = i;
   }
-  Outcome outcome = examine_alone(c, ruling);
+  Outcome outcome = examine_alone(c, ruling, modes);
   outcome.earlier_failure = earlier_failure;
   return outcome;
 }
 
-Outcome Judge::examine_alone(const Case& c, const Ruling& ruling) {
-  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+Outcome Judge::examine_alone(const Case& c, const Ruling& ruling, uint32_t modes) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
     // Both guards come first: a stray read is a wrong element beside one of them and a fault beside the other.
     Setting setting{Side::kBack, 0, mode};
     Outcome outcome = trial_.run(c, call, answer, setting);
@@ -163,6 +166,7 @@ Outcome Judge::examine_alone(const Case& c, const Ruling& ruling) {
     for (int coat = 1; outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && coat < coats; ++coat)
       try_also({Side::kBack, coat, mode});
     outcome.side = setting.side;
+    outcome.coat = static_cast<uint8_t>(setting.coat);
     if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
       outcome.evidence = explain_wrong_element(c, call, answer, setting, difference);
     if (outcome.verdict == Verdict::kUnspecified) {
@@ -171,7 +175,8 @@ Outcome Judge::examine_alone(const Case& c, const Ruling& ruling) {
       outcome.evidence = {{"answer", outcome.digest == 0 ? "rejects it" : gives}};
     }
     return outcome;
-  });
+  };
+  return in_each_mode(c, ruling, run, modes);
 }
 
 Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,

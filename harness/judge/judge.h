@@ -31,11 +31,11 @@ class Judge {
   Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes = {});
 
   // One call a mode, with the buffers against one guard. A wrong element comes with no evidence.
-  Outcome check(const Case& c, const Ruling& ruling, Side side);
+  Outcome check(const Case& c, const Ruling& ruling, Side side, uint32_t modes = kAllModes);
 
   // A close look: both guards and every coat of data, with a wrong element traced to its source. The case's earlier
   // calls are made first.
-  Outcome examine(const Case& c, const Ruling& ruling);
+  Outcome examine(const Case& c, const Ruling& ruling, uint32_t modes = kAllModes);
 
   // As check(), with each buffer at the start of a page. Adds the cost of each mode that has a model.
   Outcome model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls);
@@ -43,12 +43,14 @@ class Judge {
   // One call a mode, as a benchmark makes it. Adds the modes that pass.
   Outcome qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes);
 
+  const std::vector<int>& modes() const { return modes_; }
+
   const char* guard_at(const void* address) const { return trial_.guard_at(address); }
 
  private:
   template <class RunMode>
-  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run);
-  Outcome examine_alone(const Case& c, const Ruling& ruling);
+  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes);
+  Outcome examine_alone(const Case& c, const Ruling& ruling, uint32_t modes);
   Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                  const Difference& difference);
   std::string trace(const Case& c, const Call& call, const Answer& answer, Setting setting,

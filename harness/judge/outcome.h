@@ -40,12 +40,16 @@ inline constexpr std::string_view kAbandonedReason = "the run ended before the c
 // of its message's first word.
 enum Symptom : uint16_t { kPlainSymptom, kWrongShape, kWrongForm, kFirstSignalSymptom, kFirstReportedSymptom = 256 };
 
+// A set of a backend's modes has a bit for each.
+inline constexpr uint32_t kAllModes = UINT32_MAX;
+
 struct Outcome {
   Verdict verdict = Verdict::kPass;
   uint16_t symptom = kPlainSymptom;
   Side side = Side::kBack;  // of the call that failed
   bool translated = false;
-  bool worker_died = false;  // or was killed
+  bool worker_died = false;    // or was killed
+  uint8_t mode = 0, coat = 0;  // of the call that speaks for the case
   uint32_t failed_modes = 0;
   uint64_t paths = 0;            // a bit for each of the backend's that the case took
   uint64_t digest = 0;           // of the answer to an unspecified case; 0 for a rejection

@@ -142,6 +142,19 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
   return {.verdict = difference_.wrong > 0 ? Verdict::kMismatch : Verdict::kPass};
 }
 
+// Shape inference need not check a call, so it is not at fault for letting an invalid one through.
+Outcome Trial::judge_shape(const Answer& answer, const char* message) {
+  if (answer.validity != Validity::kValid)
+    return {.verdict = Verdict::kUnsupported, .reason = "a shape alone is judged only for a valid call"};
+  if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_slice(answer, message);
+  const auto fits = [](int64_t side, int64_t due) { return side == due || side == SLICECHECK_UNKNOWN_SIDE; };
+  if (std::ranges::equal(output_.shape, answer.buffer_shape(), fits)) return {};
+  std::vector<std::string> sides(output_.shape.size());
+  std::ranges::transform(output_.shape, sides.begin(),
+                         [](int64_t side) { return side == SLICECHECK_UNKNOWN_SIDE ? "?" : std::to_string(side); });
+  return wrong("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(sides, ", ")));
+}
+
 Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Setting setting) {
   side_ = setting.side;
   width_ = width_bytes(call.dtype);
@@ -177,6 +190,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const uint64_t answer_digest = open && !rejected ? digest(call.op, answer) : 0;
   if (std::optional<Outcome> damage = check_memory(answer, call.op)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
+  if (result.status == SLICECHECK_SHAPE_ONLY && call.op == Op::kSlice) return judge_shape(answer, result.message);
   if (open) return {.verdict = Verdict::kUnspecified, .digest = answer_digest};
   if (!rejected && result.status != SLICECHECK_DONE)
     return fault(Verdict::kMismatch, "wrong", fmt::format("{} is not a status", result.status));

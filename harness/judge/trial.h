@@ -65,6 +65,7 @@ class Trial {
   static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
   std::optional<Outcome> check_memory(const Answer& answer, Op op);
+  Outcome judge_shape(const Answer& answer, const char* message);
   Outcome judge_slice(const Answer& answer, const char* message);
   static const char* case_json(const slicecheck_call* call) noexcept;
   uint64_t digest(Op op, const Answer& answer);

@@ -41,7 +41,9 @@ std::pair<fs::path, bool> save_finding(const fs::path& folder, std::string_view 
   Case c = finding.witness;
   uint64_t hash = 0;
   for (const char letter : case_text(c)) hash = mix(hash + static_cast<unsigned char>(letter));
-  std::string stem = fs::path(backend.substr(backend.find(':') + 1)).stem().string().substr(0, 64);
+  const size_t colon = backend.find(':');
+  std::string stem(colon == std::string_view::npos ? backend
+                                                   : fs::path(backend.substr(colon + 1)).stem().string().substr(0, 64));
   for (char& letter : stem) letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? letter : '-';
   const std::string id = fmt::format("{}-{}-{:08x}", stem, name(finding.outcome.verdict), hash >> 32U);
   if (!c.labels) c.labels = Labels{.id = id};

@@ -75,6 +75,7 @@ Json finding_json(const BackendResults& backend, const Finding& finding) {
   }
   if (finding.condition) json["condition"] = condition_text(*finding.condition);
   if (!backend.info.modes.empty()) json["modes"] = failed_modes(backend, finding);
+  if (!finding.reproducer.empty()) json["reproducer"] = finding.reproducer;
   if (!finding.origins.empty()) json["origins"] = finding.origins;
   if (finding.waiver != nullptr) json["waiver"] = finding.waiver->id;
   return json;

@@ -12,6 +12,7 @@
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
 #include "harness/judge/judge.h"
+#include "harness/run/runtimes.h"
 #include "harness/run/serve.h"
 
 namespace slicecheck {
@@ -45,20 +46,32 @@ std::vector<std::string> python_command(const fs::path& file, const std::string&
   return command;
 }
 
+// A name with a version always means the pinned environment, so that one run can set the user's own beside it.
+std::vector<std::string> runtime_command(const Runtime& runtime, const std::string& python) {
+  if (!python.empty() && runtime.name.find('@') == std::string::npos)
+    return python_command(runtime.backend_file, python);
+  if (!runtime.is_installed()) {
+    throw LoadError(fmt::format(
+        "it is not installed. Run `slicecheck install {}`, or name your own environment with --python", runtime.name));
+  }
+  return python_command(runtime.backend_file, runtime.python());
+}
+
 }  // namespace
 
 fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
 
 std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
   constexpr std::string_view kPlugin = "plugin:", kPython = "py:";
-  constexpr std::array<std::string_view, 7> kReserved{"cuda",       "onnxruntime", "onnx-reference", "openvino",
-                                                      "tensorflow", "xla",         "litert"};
   if (name.starts_with(kPlugin) && name != kPlugin)
     return {own_program(), kWorkerFlag, fs::absolute(name.substr(kPlugin.size()))};
   if (name.starts_with(kPython) && name != kPython) return python_command(name.substr(kPython.size()), python);
-  if (std::ranges::count(kReserved, name) > 0) throw LoadError("this version does not have it");
+  if (name == "cuda") throw LoadError("this version does not have it");
+  if (const std::optional<Runtime> runtime = find_runtime(name)) return runtime_command(*runtime, python);
   try {
-    const std::string_view known = kBuiltInBackends[look_up(name, kBuiltInBackends, "backend")];
+    std::vector<std::string_view> names(kBuiltInBackends.begin(), kBuiltInBackends.end());
+    names.insert(names.end(), kRuntimes.begin(), kRuntimes.end());
+    const std::string_view known = names[look_up(name, names, "backend")];
     if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
     const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");
     return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}{}.so", known, timed_peer ? "-timed" : ""))};

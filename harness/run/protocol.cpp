@@ -13,8 +13,8 @@ namespace slicecheck {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views,
                                    negative_strides, empty, invalid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, symptom, side, translated, failed_modes, digest, earlier_failure,
-                                   evidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, symptom, side, translated, mode, coat, failed_modes, digest,
+                                   earlier_failure, evidence)
 
 Json capabilities_json(const Capabilities& capabilities) { return capabilities; }
 Capabilities capabilities_from(const Json& json) { return json; }

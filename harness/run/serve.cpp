@@ -10,7 +10,7 @@
 
 #include "harness/bench/repeater.h"
 #include "harness/cases/json.h"
-
+#include "harness/judge/brief.h"
 #include "harness/judge/judge.h"
 #include "harness/run/board.h"
 #include "harness/run/nursery.h"
@@ -106,11 +106,11 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
 
   if (request.contains("examine")) {
     const Case c = case_from_json(request["examine"]);
-    return outcome_json(judge.examine(c, reference::resolve(c.call)));
+    return outcome_json(judge.examine(c, reference::resolve(c.call), request["modes"]));
   }
   if (request.contains("glance")) {
     const Case c = case_from_json(request["glance"]);
-    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"]));
+    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"], request["modes"]));
   }
   if (request.contains("model")) {
     const Case c = case_from_json(request["model"]);
@@ -136,7 +136,17 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   return Json::object();
 }
 
-void serve_requests(Channel& channel, const std::function<slicecheck_backend()>& load) {
+Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge,
+                  const ScriptWriter& writer) {
+  Json brief = brief_of(capabilities_of(backend), case_from_json(request["script"]), request["mode"], request["coat"],
+                        judge.modes());
+  if (brief.is_null()) return {{"why_not", "a script cannot check an output's padding"}};
+  brief["verdict"] = request["verdict"];
+  brief["timeout"] = request["timeout"];
+  return writer(brief);
+}
+
+void serve_requests(Channel& channel, const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
   void* shared = mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED, kWorkerBoard, 0);
   checked(shared == MAP_FAILED ? -1 : 0, "mapping the board");
   g_board = static_cast<Board*>(shared);
@@ -149,11 +159,13 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
                           {"modes", names_in(backend.modes)},
                           {"paths", names_in(backend.paths)},
                           {"unloads", backend.unload != nullptr},
+                          {"writes_reproducers", writer != nullptr},
                           {"capabilities", capabilities_json(capabilities_of(backend))}}));
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
     if (request.contains("unload")) return backend.unload();
-    const std::string reply = json_text(answer(request, backend, judge, *g_board));
+    const std::string reply = json_text(request.contains("script") ? write_script(request, backend, judge, writer)
+                                                                   : answer(request, backend, judge, *g_board));
     std::fflush(stdout);
     channel.send(reply);
   }
@@ -161,10 +173,10 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
 
 }  // namespace
 
-void serve(const std::function<slicecheck_backend()>& load) {
+void serve(const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
   Channel channel{Descriptor(kWorkerSocket)};
   try {
-    serve_requests(channel, load);
+    serve_requests(channel, load, writer);
   } catch (const std::exception& error) {
     channel.send(json_text({{"error", error.what()}}));
   }

@@ -8,6 +8,7 @@
 //   {"model"}                         -> the outcome of one call, and its modelled cost
 //   {"enter", "stage", "threads"}     -> the outcome of one call, and the modes that may now be timed on it
 //   {"turn"}                          -> samples of that call's time in this mode
+//   {"script", "mode", "coat", ...}   -> {"text"} or {"why_not"}: a reproducer of that case
 //   {"unload"}                         -> the process ends
 // A failure of the worker's own, as opposed to the backend's, is the reply {"error"}.
 #pragma once
@@ -16,11 +17,16 @@
 
 #include <functional>
 
+#include "harness/cases/json.h"
+
 namespace slicecheck {
 
 inline constexpr const char* kWorkerFlag = "--worker";
 
-// Runs until the harness closes the socket or dies. `load` may throw, to say why it cannot.
-[[noreturn]] void serve(const std::function<slicecheck_backend()>& load);
+// Answers a brief (judge/brief.h) that also has the finding's "verdict" and the "timeout".
+using ScriptWriter = std::function<Json(const Json&)>;
+
+// Runs until the harness closes the socket or dies. `load` may throw, to say why it cannot, and may set `writer`.
+[[noreturn]] void serve(const std::function<slicecheck_backend()>& load, const ScriptWriter& writer = {});
 
 }  // namespace slicecheck

@@ -78,7 +78,8 @@ BackendInfo Worker::start() {
   }
   if (reply.contains("error")) throw LoadError(reply["error"].get<std::string>());
   unloads_ = reply["unloads"];
-  return {reply["version"], reply["modes"], reply["paths"], capabilities_from(reply["capabilities"])};
+  return {reply["version"], reply["modes"], reply["paths"], capabilities_from(reply["capabilities"]),
+          reply["writes_reproducers"]};
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
@@ -142,6 +143,7 @@ Outcome Worker::post_mortem(Ending ending) {
                   .side = board_->pulse.side,
                   .translated = board_->pulse.translated,
                   .worker_died = true,
+                  .mode = static_cast<uint8_t>(board_->pulse.mode & 31),
                   .failed_modes = 1U << (board_->pulse.mode & 31)};
   if (ending == Ending::kHung) {
     outcome.verdict = Verdict::kTimeout;
@@ -200,15 +202,31 @@ Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   return outcome_from(reply);
 }
 
-Outcome Worker::examine(const Case& c, double timeout_seconds) {
+Outcome Worker::examine(const Case& c, double timeout_seconds, uint32_t modes) {
   if (!c.earlier.empty()) stop();
   Json reply;
-  return ask({{"examine", case_to_json(c)}}, reply, timeout_seconds);
+  return ask({{"examine", case_to_json(c)}, {"modes", modes}}, reply, timeout_seconds);
 }
 
-Outcome Worker::glance(const Case& c, Side side, double timeout_seconds) {
+Outcome Worker::glance(const Case& c, Side side, double timeout_seconds, uint32_t modes) {
   Json reply;
-  return ask({{"glance", case_to_json(c)}, {"side", side}}, reply, timeout_seconds);
+  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}}, reply, timeout_seconds);
+}
+
+Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
+  if (!nursery_.has_worker()) start();
+  const Json request{{"script", case_to_json(c)},
+                     {"mode", outcome.mode},
+                     {"coat", outcome.coat},
+                     {"verdict", name(outcome.verdict)},
+                     {"timeout", spec_.timeout_seconds}};
+  Json reply;
+  if (exchange(request, reply, spec_.timeout_seconds, [] { return interrupt_count() > 1; }) != Ending::kReplied) {
+    stop();
+    return {.why_not = "the worker ended while writing it"};
+  }
+  throw_if_failed(reply, spec_);
+  return {reply.value("text", ""), reply.value("why_not", "")};
 }
 
 Outcome Worker::model(const Case& c, std::vector<ModelledCall>& calls) {

@@ -41,6 +41,7 @@ struct BackendInfo {
   std::string version;
   std::vector<std::string> modes, paths;
   Capabilities capabilities;
+  bool writes_reproducers = false;
 };
 
 class Worker {
@@ -64,9 +65,15 @@ class Worker {
   Batch::Results run(const Source& source, Batch& batch, const std::function<bool()>& out_of_time);
 
   // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is unsupported.
-  Outcome examine(const Case& c, double timeout_seconds);
+  Outcome examine(const Case& c, double timeout_seconds, uint32_t modes = kAllModes);
   // One call a mode, for a case so large that a close look would be slow.
-  Outcome glance(const Case& c, Side side, double timeout_seconds);
+  Outcome glance(const Case& c, Side side, double timeout_seconds, uint32_t modes = kAllModes);
+
+  struct Script {
+    std::string text, why_not;
+  };
+  // A reproducer of the call that had this outcome. It is written even if the run has ended.
+  Script script(const Case& c, const Outcome& outcome);
 
   // Runs it once in each mode, and adds what the backend models each to cost.
   Outcome model(const Case& c, std::vector<ModelledCall>& calls);

@@ -21,7 +21,8 @@ struct Finding {
   uint64_t count = 0, first_at = 0;
   std::vector<std::string> origins;                   // "file:line" of its first few cases, if they came from files
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
-  std::string saved_as;
+  std::string reproducer;                             // a Python script, if the backend writes them
+  std::string saved_as, reproducer_saved_as;
 
   void count_in(const std::string& origin, uint64_t ran_before);
   // Adds the other's cases, and keeps the simpler witness.

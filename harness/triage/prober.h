@@ -28,8 +28,11 @@ class Prober {
   Failure failure_of(const Case& c, Verdict verdict, uint16_t symptom) const;
 
   // A close look, with the whole timeout unless another is given.
-  Outcome look_at(const Case& c) { return worker_.examine(c, spec_.timeout_seconds); }
+  Outcome look_at(const Case& c, uint32_t modes = kAllModes) {
+    return worker_.examine(c, spec_.timeout_seconds, modes);
+  }
   Outcome confirm(const Case& c, std::optional<double> timeout_seconds = {});
+  Worker::Script script(const Case& c, const Outcome& outcome) { return worker_.script(c, outcome); }
 
   // Starts a new count. A large case gets one call, against the guard on `side`.
   void begin(Side side, bool always_fresh, std::optional<double> timeout_seconds = {});

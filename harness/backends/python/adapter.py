@@ -11,6 +11,7 @@ import importlib.machinery
 import importlib.util
 import json
 import os
+import re
 import struct
 import sys
 import traceback
@@ -22,15 +23,17 @@ if importlib.util.find_spec("numpy") is None:
         os.execv(sys.argv[2], [sys.argv[2], *sys.argv[:2]])
     sys.exit(f"{sys.executable} has no NumPy; --python names another interpreter")
 
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+
 # The bridge comes before NumPy, which might otherwise bring in a C++ runtime that is too old for it.
-bridge = ctypes.PyDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), "bridge.so"))
+bridge = ctypes.PyDLL(os.path.join(FOLDER, "bridge.so"))
 bridge.slicecheck_output.restype = ctypes.c_void_p
 
 import numpy as np  # noqa: E402
 
 Array = np.ndarray[Any, Any]
 
-DONE, REJECTED, UNSUPPORTED = range(3)
+DONE, REJECTED, UNSUPPORTED, SHAPE_ONLY = 0, 1, 2, 6
 
 # In the order of slicecheck_dtype.
 NUMPY_DTYPES = (
@@ -48,6 +51,7 @@ OTHER_DTYPES = {
 }
 CODES = {np.dtype(name): code for code, name in enumerate(NUMPY_DTYPES) if name}
 SAME_DTYPE = -1
+UNKNOWN_SIDE = -(1 << 63)
 DECODE = json.JSONDecoder().raw_decode  # half the cost of json.loads
 
 # One buffer over all of memory, so that an array at any address is only an offset into it.
@@ -79,31 +83,56 @@ class Dtypes(dict[str, "np.dtype[Any]"]):
         return self[name]
 
 
+def import_path(name: str, path: str) -> dict[str, Any]:
+    loader = importlib.machinery.SourceFileLoader(name, path)
+    spec = importlib.machinery.ModuleSpec(name, loader, origin=path)
+    spec.has_location = True
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return vars(module)
+
+
+def is_fork_safe(path: str) -> bool:
+    """This has to be known without running the file."""
+    try:
+        with open(path, "rb") as file:
+            return re.search(rb"^FORK_SAFE *= *True\b", file.read(), re.MULTILINE) is not None
+    except OSError:
+        return False
+
+
 class Backend:
-    def __init__(self) -> None:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.declarations = self.version = ""
+        self.source_of: Callable[[dict[str, Any]], str] | None = None
+        self.shape_modes: set[str] = set()
         self.functions: dict[str, Callable[[dict[str, Any], Array], Any]] = {}
         self.modes: list[str] = []
         self.dtypes = Dtypes()
 
     def import_file(self, path: str) -> dict[str, Any]:
         """Imports it as a script would be run: its folder is on the path, and nothing is written beside it."""
-        sys.dont_write_bytecode = True
         sys.path[0] = os.path.dirname(path)
         sys.argv = [path]
-        loader = importlib.machinery.SourceFileLoader("slicecheck_backend", path)
-        spec = importlib.machinery.ModuleSpec(loader.name, loader, origin=path)
-        spec.has_location = True
-        module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
-        loader.exec_module(module)
-        return vars(module)
+        # The runtimes' packages are compiled as they are first imported.
+        sys.dont_write_bytecode = sys.path[0] != os.path.join(FOLDER, "runtimes")
+        return import_path("slicecheck_backend", path)
 
     def load(self) -> None:
-        path = sys.argv[1]
+        say(self.declarations or self.read_declarations())
+
+    def read_declarations(self) -> str:
+        path = self.path
         try:
             names = self.import_file(path)
             self.functions = {op: names[op] for op in ("slice", "fill") if callable(names.get(op))}
             self.modes = list(names.get("MODES", ()))
+            self.shape_modes = set(names.get("SHAPE_MODES", ()))
+            self.source_of = names.get("reproducer")
+            self.version = str(names.get("VERSION", f"Python {sys.version.split()[0]}, NumPy {np.__version__}"))
             declarations = {
+                "reproducer": callable(self.source_of),
                 "slice": "slice" in self.functions,
                 "fill": "fill" in self.functions,
                 "DIALECTS": names.get("DIALECTS"),
@@ -111,14 +140,29 @@ class Backend:
                 "DTYPES": names.get("DTYPES", [name for name in NUMPY_DTYPES if name]),
                 "MODES": names.get("MODES", []),
                 "LIMITS": names.get("LIMITS", {}),
-                "VERSION": str(names.get("VERSION", f"Python {sys.version.split()[0]}, NumPy {np.__version__}")),
+                "VERSION": self.version,
             }
-            say(json.dumps(declarations, default=plain))
+            return json.dumps(declarations, default=plain)
         except BaseException as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
             where = f"{os.path.basename(path)}:{lines[-1]}: " if lines else ""
             hint = f" (in {sys.executable}; --python names another)" if isinstance(error, ImportError) else ""
-            say(json.dumps({"error": where + describe(error) + hint}))
+            return json.dumps({"error": where + describe(error) + hint})
+
+    def write_script(self, text: bytes) -> None:
+        try:
+            brief = json.loads(text)
+            for call in [*brief["earlier"], brief["call"]] if self.modes else []:
+                call["case"]["mode"] = self.modes[call["mode"]]
+            script = import_path("slicecheck_script", os.path.join(FOLDER, "slicecheck_script.py"))["Script"]
+            shape_only = brief["call"]["case"].get("mode") in self.shape_modes
+            say(
+                json.dumps(
+                    {"text": script(self.source_of, self.dtypes.__getitem__).text(brief, self.version, shape_only)}
+                )
+            )
+        except Exception as error:
+            say(json.dumps({"why_not": describe(error)}))
 
     def run(self, text: bytes, address: int, buffer_elements: int, mode: int) -> int:
         try:
@@ -139,6 +183,9 @@ class Backend:
             except Exception as error:
                 say(describe(error))
                 return REJECTED
+            if op == "slice" and case.get("mode") in self.shape_modes:
+                deliver_shape(result)
+                return SHAPE_ONLY
             if op == "slice":
                 deliver(result, dtype)
             return DONE
@@ -178,21 +225,32 @@ def deliver(result: Any, dtype: np.dtype[Any]) -> None:
         np.ndarray(result.shape, result.dtype, MEMORY, address - ORIGIN)[...] = result
 
 
+def deliver_shape(shape: Any) -> None:
+    try:
+        sides = [UNKNOWN_SIDE if side is None else side for side in shape]
+        bridge.slicecheck_output(SAME_DTYPE, len(sides), struct.pack(f"{len(sides)}q", *sides))
+    except (TypeError, struct.error):
+        say(f"it returned {shape!r}, and not a shape")
+
+
 def fork() -> int:
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the only other threads are those of NumPy's BLAS, which handles a fork
+        warnings.simplefilter("ignore")  # NumPy's BLAS handles a fork, and FORK_SAFE vouches for any other threads
         return os.fork()
 
 
 def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    backend = Backend()
+    backend = Backend(sys.argv[1])
+    if is_fork_safe(backend.path):
+        backend.declarations = backend.read_declarations()
     gc.freeze()  # so that a collection in a worker does not copy every page of the helper
     callback, integer = ctypes.PYFUNCTYPE, ctypes.c_int
     bridge.slicecheck_serve(
         callback(integer)(fork),
         callback(None)(backend.load),
         callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer)(backend.run),
+        callback(None, ctypes.c_char_p)(backend.write_script),
     )
 
 

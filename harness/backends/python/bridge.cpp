@@ -20,6 +20,7 @@ namespace {
 using Fork = int (*)();
 using Load = void (*)();  // it says the file's declarations, or {"error"}
 using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode);
+using WriteScript = void (*)(const char* brief);  // it says {"text"} or {"why_not"}
 
 Run g_run = nullptr;
 const slicecheck_call* g_call = nullptr;
@@ -115,14 +116,23 @@ void* slicecheck_output(int32_t dtype, int32_t rank, const int64_t* shape) {
 }
 
 [[noreturn]] void slicecheck_serve(slicecheck::backends::Fork fork, slicecheck::backends::Load load,
-                                   slicecheck::backends::Run run) {
+                                   slicecheck::backends::Run run, slicecheck::backends::WriteScript write_script) {
   using namespace slicecheck;
   backends::g_run = run;
   become_worker(fork);
-  serve([&] {
+  ScriptWriter writer;
+  const auto load_file = [&] {
     load();
-    return backends::backend_of(Json::parse(backends::g_said));
-  });
+    const Json declarations = Json::parse(backends::g_said);
+    if (declarations.value("reproducer", false)) {
+      writer = [&](const Json& brief) {
+        write_script(json_text(brief).c_str());
+        return Json::parse(backends::g_said);
+      };
+    }
+    return backends::backend_of(declarations);
+  };
+  serve(load_file, writer);
 }
 }
 #pragma GCC visibility pop

@@ -71,8 +71,13 @@ enum slicecheck_status {
    * out-of-bounds, crash and timeout. */
   SLICECHECK_OUT_OF_BOUNDS,
   SLICECHECK_CRASHED,
-  SLICECHECK_HUNG
+  SLICECHECK_HUNG,
+  /* For shape inference: only the shape given to make_output is judged, whatever that returned. */
+  SLICECHECK_SHAPE_ONLY
 };
+
+/* In such a shape, a side that the backend could not infer. */
+#define SLICECHECK_UNKNOWN_SIDE INT64_MIN
 
 typedef struct slicecheck_list {
   const int64_t* data;
