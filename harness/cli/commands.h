@@ -14,4 +14,6 @@ int run_benchmark(const Options& options);
 
 int list_backends();
 
+int install_runtimes(const Options& options);
+
 }  // namespace slicecheck

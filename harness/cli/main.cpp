@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     const std::optional<Options> options = parse_options(argc, argv);
     if (!options) return kExitConform;
     if (options->command == Command::kBackends) return list_backends();
+    if (options->command == Command::kInstall) return install_runtimes(*options);
     if (options->command == Command::kBench) return run_benchmark(*options);
     return options->command == Command::kModel ? model_costs(*options) : check_backends(*options);
   } catch (const std::exception& error) {

@@ -151,6 +151,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
                       "Also time each workload at this many times its size");
 
   add_command("backends", Command::kBackends, "List the built-in backends");
+  add_command("install", Command::kInstall, "Install runtimes, pinned, into the user's cache folder")
+      .add_option("NAME", options.backends, "Runtimes that `backends` lists")
+      ->required()
+      ->type_name("");
 
   try {
     app.parse(argc, argv);

@@ -12,7 +12,7 @@ namespace slicecheck {
 
 enum ExitStatus : uint8_t { kExitConform = 0, kExitFindings = 1, kExitUsage = 2, kExitBackend = 3 };
 
-enum class Command : uint8_t { kFuzz, kReplay, kCompare, kExhaust, kSweep, kModel, kBench, kBackends };
+enum class Command : uint8_t { kFuzz, kReplay, kCompare, kExhaust, kSweep, kModel, kBench, kBackends, kInstall };
 
 struct Options {
   Command command = Command::kFuzz;
