@@ -11,20 +11,24 @@ namespace {
 
 // Rounds of triage start early and grow, and none holds more hits than this.
 constexpr uint64_t kFirstRound = 512, kLongestRound = 65536;
+// Where each case is compiled, a whole run may have only a few hundred.
+constexpr uint64_t kRoundOfCompiled = 128;
 constexpr size_t kMostWaiting = 8192, kMostWaitingFromFiles = 512;
 
 }  // namespace
 
 Collector::Collector(const Options& options, const std::vector<Subject>& subjects, const Source& source,
                      const DeckSpec* deck)
-    : options_(options), source_(source), from_files_(deck == nullptr), next_round_at_(kFirstRound) {
+    : options_(options), source_(source), from_files_(deck == nullptr), longest_round_(kLongestRound) {
   for (const auto& [spec, info] : subjects) {
+    if (info.compiles) longest_round_ = kRoundOfCompiled;
     results_.backends.push_back({spec.name, info});
     const DeckSpec typical = deck != nullptr ? *deck : DeckSpec{.backends = {info.capabilities}};
     examiners_.push_back(
         std::make_unique<Examiner>(spec, info, options.scope, typical,
                                    [this](uint64_t index, size_t count) { return cases_before(index, count); }));
   }
+  next_round_at_ = std::min(kFirstRound, longest_round_);
 }
 
 std::vector<Case> Collector::cases_before(uint64_t index, size_t count) const {
@@ -83,7 +87,7 @@ void Collector::poll_hangs(size_t backend, bool wait) {
 }
 
 void Collector::settle() {
-  next_round_at_ = cases_ + std::min(3 * cases_, kLongestRound);
+  next_round_at_ = cases_ + std::min(3 * cases_, longest_round_);
   finding_count_ = 0;
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
     Examiner& examiner = *examiners_[backend];

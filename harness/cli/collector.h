@@ -63,7 +63,7 @@ class Collector {
   const bool from_files_;
   Results results_;
   std::vector<std::unique_ptr<Examiner>> examiners_;  // one for each backend
-  uint64_t cases_ = 0, next_round_at_;
+  uint64_t cases_ = 0, next_round_at_ = 0, longest_round_;
   std::deque<Case> recent_;  // of files, which cannot be read again: the cases up to the latest
   size_t finding_count_ = 0;
   std::set<std::filesystem::path> saved_;  // the files that this run has made

@@ -82,7 +82,8 @@ Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<
 }
 
 template <class RunMode>
-Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes) {
+Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes,
+                            std::optional<uint64_t> turn) {
   const Admission admission = admit(capabilities_, c, ruling);
   if (!admission.refusal.empty()) return unsupported(admission.refusal);
   const bool translated = admission.translation.has_value();
@@ -92,7 +93,8 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, ui
   Outcome outcome = unsupported({});
   uint32_t failed_modes = 0;
   uint64_t paths = 0;
-  for (const int mode : modes_) {
+  for (size_t i = 0; i < modes_.size() && !(turn && failed_modes != 0); ++i) {
+    const int mode = modes_[(turn.value_or(0) + i) % modes_.size()];
     if ((modes >> mode & 1U) == 0) continue;
     Outcome next = run(translated ? *admission.translation : c.call, answer, mode);
     next.mode = static_cast<uint8_t>(mode);
@@ -114,6 +116,13 @@ Outcome Judge::check(const Case& c, const Ruling& ruling, Side side, uint32_t mo
     return outcome;
   };
   return in_each_mode(c, ruling, run, modes);
+}
+
+Outcome Judge::screen(const Case& c, const Ruling& ruling, Side side, uint64_t turn) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
+    return trial_.run(c, call, answer, {side, 0, mode});
+  };
+  return in_each_mode(c, ruling, run, kAllModes, turn);
 }
 
 Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {

@@ -4,7 +4,7 @@
 #include <slicecheck/backend.h>
 
 #include <cstdint>
-
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +33,9 @@ class Judge {
   // One call a mode, with the buffers against one guard. A wrong element comes with no evidence.
   Outcome check(const Case& c, const Ruling& ruling, Side side, uint32_t modes = kAllModes);
 
+  // The same until a mode fails. Each `turn` starts with another mode, so that one that always fails hides no other.
+  Outcome screen(const Case& c, const Ruling& ruling, Side side, uint64_t turn);
+
   // A close look: both guards and every coat of data, with a wrong element traced to its source. The case's earlier
   // calls are made first.
   Outcome examine(const Case& c, const Ruling& ruling, uint32_t modes = kAllModes);
@@ -49,7 +52,8 @@ class Judge {
 
  private:
   template <class RunMode>
-  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes);
+  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes,
+                       std::optional<uint64_t> turn = {});
   Outcome examine_alone(const Case& c, const Ruling& ruling, uint32_t modes);
   Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                  const Difference& difference);

@@ -25,6 +25,7 @@ struct Record {
   bool selects_nothing;
   Verdict verdict;
   uint16_t symptom;
+  uint8_t mode;  // the one that failed
   bool translated;
   bool worker_died;
   bool cut_short;  // a timeout that has not had the whole time
@@ -44,6 +45,7 @@ inline Record record_of(const Case& c, const Ruling& ruling, const Outcome& outc
           selects_nothing,
           outcome.verdict,
           outcome.symptom,
+          outcome.mode,
           outcome.translated,
           outcome.worker_died,
           false,

@@ -66,16 +66,21 @@ Outcome judge_listed(const Case& c, const Ruling& ruling, Judge& judge) {
   return is_finding(outcome.verdict) ? outcome : judge.check(c, ruling, Side::kFront);
 }
 
-void run_deck(const Json& request, Judge& judge, Board& board) {
+// Returns whether it has stopped at a failure, as it was asked to.
+bool run_deck(const Json& request, Judge& judge, Board& board) {
   static const Deck kDeck(deck_from(request["deck"]));  // a process serves one run
   const auto first = request["first"].get<uint64_t>();
   for (size_t at = request["from"], to = request["to"]; at < to; ++at) {
     const Case c = kDeck.at(first + at);
     const Ruling ruling = reference::resolve(c.call);
     const Side side = (first + at) % 2 == 0 ? Side::kBack : Side::kFront;
-    post(board, at, c, ruling, kDeck.is_random() ? judge.check(c, ruling, side) : judge_listed(c, ruling, judge));
-    if (board.wind_up.load(std::memory_order_relaxed)) return;
+    const Outcome outcome =
+        kDeck.is_random() ? judge.screen(c, ruling, side, (first + at) / 2) : judge_listed(c, ruling, judge);
+    post(board, at, c, ruling, outcome);
+    if (board.wind_up.load(std::memory_order_relaxed)) break;
+    if (is_finding(outcome.verdict) && request["pause"] == true) return true;
   }
+  return false;
 }
 
 Json answer_for_timing(const Json& request, const slicecheck_backend& backend, Judge& judge, Pulse& pulse) {
@@ -130,8 +135,8 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
       post(board, at++, c, ruling, judge.examine(c, ruling));
       if (board.wind_up) break;
     }
-  } else {
-    run_deck(request, judge, board);
+  } else if (run_deck(request, judge, board)) {
+    return {{"paused", true}};
   }
   return Json::object();
 }
@@ -159,6 +164,7 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
                           {"modes", names_in(backend.modes)},
                           {"paths", names_in(backend.paths)},
                           {"unloads", backend.unload != nullptr},
+                          {"compiles", backend.limits.slow_calls > 1},
                           {"writes_reproducers", writer != nullptr},
                           {"capabilities", capabilities_json(capabilities_of(backend))}}));
   while (const std::optional<std::string> line = channel.receive(-1)) {

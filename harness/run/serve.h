@@ -3,6 +3,7 @@
 // Each request and reply is one line of JSON:
 //   {"modes"}                         -> the backend's declarations     (first, once)
 //   {"deck", "first", "from", "to"}   -> {}   cases by index; their records go on the board
+//                                     -> {"paused"} at the first failure, if it has "pause"
 //   {"cases", "from"}                 -> {}   the same for given cases, each looked at closely
 //   {"examine"}, {"glance", "side"}   -> the outcome of a close look, with its evidence, or of one call
 //   {"model"}                         -> the outcome of one call, and its modelled cost

@@ -22,7 +22,7 @@ namespace {
 constexpr int kTickMilliseconds = 25, kUnloadMilliseconds = 10'000;
 // Allowed for loading a backend, and for the worker's own work between two calls of it.
 constexpr double kOwnWorkSeconds = 120;
-constexpr double kLeastPatienceSeconds = 0.25;
+constexpr double kLeastPatienceSeconds = 0.25, kLeastPatienceToCompileSeconds = 3;
 constexpr double kWithPatience = 0;  // as a timeout: whatever patience_seconds() is at the time
 constexpr off_t kMostOutputBytes = 1 << 20;
 
@@ -78,8 +78,13 @@ BackendInfo Worker::start() {
   }
   if (reply.contains("error")) throw LoadError(reply["error"].get<std::string>());
   unloads_ = reply["unloads"];
-  return {reply["version"], reply["modes"], reply["paths"], capabilities_from(reply["capabilities"]),
-          reply["writes_reproducers"]};
+  compiles_ = reply["compiles"];
+  return {reply["version"],
+          reply["modes"],
+          reply["paths"],
+          capabilities_from(reply["capabilities"]),
+          reply["writes_reproducers"],
+          compiles_};
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
@@ -124,7 +129,8 @@ Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout
 double Worker::patience_seconds() const {
   const double slowest_seconds = spec_.pace->slowest_seconds;
   if (slowest_seconds < 0 || !spec_.pace->impatient) return spec_.timeout_seconds;
-  return std::min(std::max(kLeastPatienceSeconds, 10 * slowest_seconds), spec_.timeout_seconds);
+  return std::min(std::max(compiles_ ? kLeastPatienceToCompileSeconds : kLeastPatienceSeconds, 10 * slowest_seconds),
+                  spec_.timeout_seconds);
 }
 
 std::string Worker::last_output() const {
@@ -152,6 +158,7 @@ Outcome Worker::post_mortem(Ending ending) {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", board_->guard.data())}};
   } else {
+    spec_.pace->has_crashed = true;
     outcome.symptom = kFirstSignalSymptom + (WIFSIGNALED(status_) ? WTERMSIG(status_) : 0);
     outcome.evidence = {{"ended by", status_text(status_)}};
     if (std::string output = last_output(); !output.empty())
@@ -169,8 +176,14 @@ Batch::Results Worker::run(const Source& source, Batch& batch, const std::functi
   for (size_t from = 0; from < batch.size;) {
     if (!nursery_.has_worker()) start();
     board_->done = from;
-    Json reply;
-    const Ending ending = exchange(source.request(batch, from), reply, kWithPatience, abandon);
+    Json request = source.request(batch, from), reply;
+    request["pause"] = restarts_after_failure();
+    const Ending ending = exchange(request, reply, kWithPatience, abandon);
+    if (ending == Ending::kReplied && reply.contains("paused")) {
+      stop();
+      from = board_->done;
+      continue;
+    }
     if (ending == Ending::kReplied) {
       throw_if_failed(reply, spec_);
       batch.size = board_->done;
@@ -199,7 +212,9 @@ Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
       exchange(request, reply, timeout_seconds, [&] { return interrupt_count() > 1 || is_too_late(spec_); });
   if (ending != Ending::kReplied) return post_mortem(ending);
   throw_if_failed(reply, spec_);
-  return outcome_from(reply);
+  Outcome outcome = outcome_from(reply);
+  if (is_finding(outcome.verdict) && restarts_after_failure()) stop();
+  return outcome;
 }
 
 Outcome Worker::examine(const Case& c, double timeout_seconds, uint32_t modes) {

@@ -15,12 +15,13 @@
 
 namespace slicecheck {
 
-// What all of a backend's workers know of how long its calls take.
+// What all of a backend's workers know of its calls.
 struct Pace {
   // While this is set, a call in a batch that takes far longer than any before it is cut short, to be waited out
   // elsewhere.
   std::atomic<bool> impatient = true;
   std::atomic<double> slowest_seconds = -1;  // to a tick; negative until a call has ended, or has had the whole timeout
+  std::atomic<bool> has_crashed = false;
 
   void note(double seconds) {
     for (double known = slowest_seconds; seconds > known && !slowest_seconds.compare_exchange_weak(known, seconds);) {
@@ -42,6 +43,7 @@ struct BackendInfo {
   std::vector<std::string> modes, paths;
   Capabilities capabilities;
   bool writes_reproducers = false;
+  bool compiles = false;  // a call takes tens of milliseconds
 };
 
 class Worker {
@@ -94,6 +96,8 @@ class Worker {
   Outcome ask(const Json& request, Json& reply, double timeout_seconds);
   Outcome ask_and_hold(const Json& request, Json& reply);
   Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
+  // A failure may have damaged the heap, and innocent calls would then crash. Beside a compilation a restart is cheap.
+  bool restarts_after_failure() const { return compiles_ && spec_.pace->has_crashed; }
   double patience_seconds() const;
   Outcome post_mortem(Ending ending);
   std::string last_output() const;
@@ -103,7 +107,7 @@ class Worker {
   std::unique_ptr<Board, void (*)(Board*)> board_;
   Nursery nursery_;
   Channel channel_;
-  bool unloads_ = false, idle_ = false;
+  bool unloads_ = false, compiles_ = false, idle_ = false;
   int status_ = 0;              // of the last process
   double allowed_seconds_ = 0;  // for the last call
 };

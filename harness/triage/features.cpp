@@ -67,7 +67,7 @@ std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
 void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   const Dtype dtype = call.dtype;
   const int64_t width = width_bytes(dtype);
-  const uint8_t rule = ruling.valid() ? Traits::kNoRule : traits_of(call, ruling, false).rule;
+  const uint8_t rule = traits_of(call, ruling, false).rule;
   for (size_t i = 0; i < listed_rules().size(); ++i)
     list.add(rule == i, "it comes under the rule {}", listed_rules()[i].label);
 
@@ -237,6 +237,11 @@ void add_input(FeatureList& list, const Call& call) {
   list.add_ladder(elements * width_bytes(call.dtype), "the input has", " bytes", 8, 22);
 }
 
+bool is_masked(const SliceArgs& args, size_t mask, size_t entry) {
+  return (args.mask_bits[mask] >> entry & 1) != 0 ||
+         (entry < args.mask_lists[mask].size() && args.mask_lists[mask][entry] != 0);
+}
+
 void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   const SliceArgs& args = call.slice;
   const uint64_t shortest = call.shape.empty() ? 0 : std::ranges::min(call.shape);
@@ -273,17 +278,12 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   list.add((masks & 3U) != 0, "a bound is open or masked");
   list.add((masks & 12U) != 0, "there is an ellipsis or a new axis");
   const bool slice = call.op == Op::kSlice, lists = slice && !syntax_of(call.dialect).takes_index();
-  const auto masked = [&](reference::Mask mask, size_t entry) {
-    return (args.mask_bits[mask] >> entry & 1) != 0 ||
-           (entry < args.mask_lists[mask].size() && args.mask_lists[mask][entry] != 0);
-  };
   for (size_t first = 0; first < reference::kMaskCount; ++first) {
     for (size_t second = std::max<size_t>(first + 1, reference::kEllipsisMask); second < reference::kMaskCount;
          ++second) {
       bool both = false;
       for (size_t entry = 0; entry < args.begin.size(); ++entry)
-        both |=
-            masked(static_cast<reference::Mask>(first), entry) && masked(static_cast<reference::Mask>(second), entry);
+        both |= is_masked(args, first, entry) && is_masked(args, second, entry);
       list.add(both, "one entry is in both {} and {}", kMaskKeys[first], kMaskKeys[second]);
     }
   }
@@ -297,6 +297,39 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   list.add(lists && !args.strides, "the steps are left out");
   list.add(args.padding.has_value(), "the output is padded");
   list.add(args.int32_indices, "the indices are int32");
+}
+
+// How the entries stand to each other and to the axes, which decides how a kernel lines the two up.
+void add_order(FeatureList& list, const Call& call) {
+  const SliceArgs& args = call.slice;
+  const size_t entries = call.op == Op::kSlice ? entry_count(args) : 0;
+  using enum Item::Kind;
+  std::vector<Item::Kind> kinds(entries);
+  for (size_t entry = 0; entry < entries; ++entry) {
+    kinds[entry] = entry < args.index.size()                          ? args.index[entry].kind
+                   : is_masked(args, reference::kEllipsisMask, entry) ? kEllipsis
+                   : is_masked(args, reference::kNewAxisMask, entry)  ? kNewAxis
+                   : is_masked(args, reference::kShrinkMask, entry)   ? kPick
+                                                                      : kRange;
+  }
+  const auto taken = static_cast<size_t>(std::ranges::count(kinds, kRange) + std::ranges::count(kinds, kPick));
+  const bool ellipsis = std::ranges::count(kinds, kEllipsis) > 0;
+  list.add(ellipsis && taken >= call.shape.size(), "an ellipsis spans no axis");
+  list.add(ellipsis && taken < call.shape.size(), "an ellipsis spans an axis");
+  list.add(!ellipsis && taken < call.shape.size(), "the last axis has no entry");
+  constexpr std::array<std::pair<Item::Kind, std::string_view>, 4> kKinds{
+      {{kRange, "a range"}, {kPick, "a shrink or pick"}, {kNewAxis, "a new axis"}, {kEllipsis, "an ellipsis"}}};
+  for (const auto& [first, first_words] : kKinds) {
+    const auto at = std::ranges::find(kinds, first);
+    for (const auto& [second, second_words] : kKinds) {
+      if (first != second)
+        list.add(std::find(at, kinds.end(), second) != kinds.end(), "{} follows {}", second_words, first_words);
+    }
+  }
+  bool surplus = false;
+  for (const Ints& mask : args.mask_lists)
+    surplus |= mask.size() > entries && std::count(mask.begin() + static_cast<ptrdiff_t>(entries), mask.end(), 1) > 0;
+  list.add(surplus, "a mask is set past the last entry");
 }
 
 void add_value(FeatureList& list, const Call& call) {
@@ -342,6 +375,7 @@ Listing list_features(const Call& call, const Ruling& ruling, std::vector<std::s
   const Features of_selection = ~Features() >> (kFeatureCount - list.size() + first) << first;
   add_input(list, call);
   add_spelling(list, call, ruling);
+  add_order(list, call);
   return {list.bits(), of_selection};
 }
 

@@ -21,11 +21,11 @@ Hangs::Result Hangs::wait_out(const Hit& hit) const {
   if (hit.record.cut_short && in_full.wait_for(brief * 1s) == std::future_status::ready) return {in_full.get()};
 
   Prober prober(spec_, info_);
-  prober.begin(Side::kBack, false, std::min(brief, std::max(0.1, 4 * spec_.pace->slowest_seconds)));
+  prober.begin(Side::kBack, false, kAllModes, std::min(brief, std::max(0.1, 4 * spec_.pace->slowest_seconds)));
   const Case witness = agrees_with_reference(c) && c.earlier.empty()
                            ? Investigator(prober, scope_, {Verdict::kTimeout}).shrink(c, hit.filed.origin.empty())
                            : c;
-  const Outcome briefly = prober.confirm(witness, brief);
+  const Outcome briefly = prober.confirm(witness, kAllModes, brief);
   Result result{in_full.get()};
   Finding& finding = result.finding;
   finding.confirmed = hit.record.cut_short || briefly.verdict == Verdict::kTimeout;

@@ -79,6 +79,7 @@ std::vector<Case> smaller_sequences(const Case& c) {
 
 std::optional<Case> find_history(Prober& prober, const Case& c, Verdict verdict, const Predecessors& predecessors) {
   for (const size_t count : {size_t{1}, size_t{2}, size_t{32}, kFarBack, kMaxEarlierCalls}) {
+    if (prober.info().compiles && count > 2) break;
     Case sequence = c;
     sequence.earlier = predecessors(count);
     if (count == kFarBack) {

@@ -4,6 +4,7 @@
 #include <rapidcheck/shrinkable/Operations.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -86,7 +87,7 @@ Case Investigator::shrink(Case c, bool any_kind) {
   if (!any_kind) return descend(std::move(c));
   c = descend(in_plainest_kind(std::move(c)));
   if (Case plainer = in_plainest_kind(c); plainer != c) c = descend(std::move(plainer));
-  return in_widest_dtype(std::move(c));
+  return prober_.info().compiles && size_of(c) <= kSmallElements ? c : in_widest_dtype(std::move(c));
 }
 
 std::optional<Case> Investigator::avoided_twin(const Case& witness) {
@@ -110,9 +111,13 @@ std::optional<Case> Investigator::avoided_twin(const Case& witness) {
 }
 
 std::vector<Case> Investigator::variants_of(const Case& witness) const {
-  const size_t neighbours = size_of(witness) <= 4096 ? 120 : 20;
+  using enum Dtype;
+  constexpr std::array kOneOfEachKind{kBool, kUint8, kInt16, kInt32, kInt64, kFloat16, kFloat32, kComplex64};
+  const bool frugal = prober_.info().compiles;
+  const size_t neighbours = size_of(witness) > 4096 ? 20 : frugal ? 30 : 120;
   std::vector<Case> variants;
   for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
+    if (frugal && std::ranges::count(kOneOfEachKind, static_cast<Dtype>(dtype)) == 0) continue;
     if (std::optional<Case> other = in_dtype(witness, dtype)) variants.push_back(*std::move(other));
   }
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {

@@ -47,8 +47,7 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
 Triage::Cause* Triage::absorb(const Waiting& waiting) {
   if (waiting.disputed || waiting.failure.waiver != nullptr || !waiting.hit.filed.c.earlier.empty()) return nullptr;
   for (Cause& cause : causes_) {
-    if (cause.kind != Cause::Kind::kByCondition || cause.op != waiting.hit.record.op ||
-        std::ranges::count(cause.failures, waiting.failure) == 0 ||
+    if (cause.op != waiting.hit.record.op || !cause.fails_like(waiting.failure, waiting.hit.record.mode) ||
         !is_one_cause(cause, waiting.features, nullptr, false)) {
       continue;
     }
@@ -63,7 +62,7 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
   for (auto wide = causes_.begin(); wide != causes_.end(); ++wide) {
     for (auto other = causes_.begin(); other != causes_.end(); ++other) {
       if (other == wide || wide->kind != Cause::Kind::kByCondition || other->kind != wide->kind ||
-          other->op != wide->op)
+          other->op != wide->op || (wide->modes & other->modes) == 0)
         continue;
       const Failure &first = wide->failures.front(), &second = other->failures.front();
       if ((is_reported(first) || is_reported(second)) && first != second) continue;
@@ -82,6 +81,7 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
         continue;
 
       wide->condition &= other->condition;
+      wide->modes |= other->modes;
       for (const Failure& failure : other->failures) {
         if (std::ranges::count(wide->failures, failure) == 0) wide->failures.push_back(failure);
       }

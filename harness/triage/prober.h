@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <unordered_map>
 
 #include "harness/run/worker.h"
 #include "harness/triage/waivers.h"
@@ -31,11 +33,14 @@ class Prober {
   Outcome look_at(const Case& c, uint32_t modes = kAllModes) {
     return worker_.examine(c, spec_.timeout_seconds, modes);
   }
-  Outcome confirm(const Case& c, std::optional<double> timeout_seconds = {});
+  Outcome confirm(const Case& c, uint32_t modes = kAllModes, std::optional<double> timeout_seconds = {});
+  // The modes in which the case fails, given the outcome of one. Each is tried alone, so a crash hides none.
+  uint32_t failing_modes(const Case& c, const Outcome& known);
   Worker::Script script(const Case& c, const Outcome& outcome) { return worker_.script(c, outcome); }
 
-  // Starts a new count. A large case gets one call, against the guard on `side`.
-  void begin(Side side, bool always_fresh, std::optional<double> timeout_seconds = {});
+  // Starts a new count, of probes in these modes. A large case gets one call, against the guard on `side`, as does any
+  // case of a backend that compiles.
+  void begin(Side side, bool always_fresh, uint32_t modes, std::optional<double> timeout_seconds = {});
   bool exhausted() const;
   // Nothing if the case did not run, or the count is spent.
   std::optional<Outcome> probe(const Case& c);
@@ -49,8 +54,13 @@ class Prober {
   int64_t budget_ = 0;
   Side side_ = Side::kBack;
   bool always_fresh_ = false;
+  uint32_t modes_ = kAllModes;
+  std::unordered_map<std::string, Outcome> remembered_;  // of a backend that compiles, by modes and call
   double timeout_seconds_ = 0;
 };
+
+// Where calls are dear, a witness of this size is not worth more of them.
+inline constexpr int64_t kSmallElements = 32;
 
 // The input's elements, as shrinking counts them.
 inline int64_t size_of(const Case& c) {

@@ -20,10 +20,13 @@ constexpr size_t kMostCounted = 50'000;
 
 }  // namespace
 
-bool Triage::Cause::explains(const Failure& failure, const Features& features) const {
+bool Triage::Cause::fails_like(const Failure& failure, int mode) const {
+  return kind == Kind::kByCondition && (modes >> mode & 1U) != 0 && std::ranges::count(failures, failure) > 0;
+}
+
+bool Triage::Cause::explains(const Failure& failure, int mode, const Features& features) const {
   const auto holds = [&](const Features& one) { return includes(features, one); };
-  return kind == Kind::kByCondition && std::ranges::count(failures, failure) > 0 &&
-         (holds(condition) || std::ranges::any_of(side_doors, holds));
+  return fails_like(failure, mode) && (holds(condition) || std::ranges::any_of(side_doors, holds));
 }
 
 bool Triage::Cause::wants_witness(const Case& c) const {
@@ -46,17 +49,16 @@ Triage::Cause* Triage::match(const Waiting& waiting) {
     const bool holds = waiting.failure.waiver != nullptr
                            ? cause.finding.waiver == waiting.failure.waiver
                            : cause.op == waiting.hit.record.op && waiting.hit.filed.c.earlier.empty() &&
-                                 cause.explains(waiting.failure, waiting.features);
+                                 cause.explains(waiting.failure, waiting.hit.record.mode, waiting.features);
     if (holds) return &cause;
   }
   return nullptr;
 }
 
-std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& failure) const {
+std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& failure, int mode) const {
   std::vector<Features> conditions;
   for (const Cause& cause : causes_) {
-    if (&cause != own && cause.kind == Cause::Kind::kByCondition && std::ranges::count(cause.failures, failure) > 0)
-      conditions.push_back(cause.condition);
+    if (&cause != own && cause.fails_like(failure, mode)) conditions.push_back(cause.condition);
   }
   return conditions;
 }
@@ -66,10 +68,11 @@ std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& fa
 Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided) {
   const FiledCase& filed = waiting.hit.filed;
   const Failure failure = prober_.failure_of(filed.c, outcome.verdict, outcome.symptom);
+  const uint32_t mode = 1U << outcome.mode;
   for (const bool always_fresh : {false, true}) {
-    prober_.begin(outcome.side, always_fresh);
+    prober_.begin(outcome.side, always_fresh, mode);
     const Case witness = Investigator(prober_, scope_, failure, avoided).shrink(filed.c, filed.origin.empty());
-    Outcome confirmed = failure.waiver != nullptr ? prober_.look_at(witness) : prober_.confirm(witness);
+    Outcome confirmed = failure.waiver != nullptr ? prober_.look_at(witness, mode) : prober_.confirm(witness, mode);
     if (confirmed.verdict == outcome.verdict)
       return {.witness = with_expect(witness),
               .outcome = std::move(confirmed),
@@ -82,16 +85,18 @@ Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std
 
 Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& outcome) {
   const Failure failure = prober_.failure_of(waiting.hit.filed.c, outcome.verdict, outcome.symptom);
-  const std::vector<Features> avoided = conditions_but(nullptr, failure);
+  const std::vector<Features> avoided = conditions_but(nullptr, failure, outcome.mode);
   Cause cause{
       Cause::Kind::kByCondition, waiting.hit.record.op, {waiting.failure}, {}, shrunk(waiting, outcome, avoided)};
   if (failure != waiting.failure) cause.failures.push_back(failure);
+  Outcome& shown = cause.finding.outcome;
+  cause.modes = shown.failed_modes = prober_.failing_modes(cause.finding.witness, shown);
   cause.finding.waiver = waiting.failure.waiver;
   if (cause.finding.waiver != nullptr) {
     cause.kind = Cause::Kind::kKnown;
     return &causes_.emplace_back(std::move(cause));
   }
-  prober_.begin(outcome.side, false);
+  prober_.begin(outcome.side, false, 1U << outcome.mode);
   const Features shared = features_of(prober_.info().capabilities, cause.finding.witness) & waiting.features;
   Investigator investigator(prober_, scope_, failure, avoided);
   cause.condition = investigator.widen(cause.finding.witness, shared);
@@ -101,8 +106,9 @@ Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& 
   if (!twin || result != &causes_.back() || causes_.size() <= causes_before) return result;
 
   const Features features = features_of(prober_.info().capabilities, *twin);
-  const auto owner = std::ranges::find_if(
-      causes_, [&](const Cause& other) { return other.op == result->op && other.explains(failure, features); });
+  const auto owner = std::ranges::find_if(causes_, [&](const Cause& other) {
+    return other.op == result->op && other.explains(failure, outcome.mode, features);
+  });
   if (owner == causes_.end() || &*owner == result) return result;
   owner->side_doors.push_back(result->condition);
   causes_.pop_back();
@@ -120,7 +126,7 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
   if (!cause->wants_witness(hit.filed.c)) return &*cause;
   ++cause->attempts;
 
-  prober_.begin(Side::kBack, true);
+  prober_.begin(Side::kBack, true, kAllModes);
   const auto predecessors = [&](size_t count) { return lookback_(hit.index, count); };
   const std::optional<Case> sequence =
       hit.filed.c.earlier.empty() ? find_history(prober_, hit.filed.c, hit.record.verdict, predecessors) : hit.filed.c;
@@ -139,7 +145,8 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
 Triage::Cause* Triage::investigate(const Waiting& waiting) {
   const Case& c = waiting.hit.filed.c;
   const bool known = waiting.failure.waiver != nullptr;
-  prober_.begin(Side::kBack, false);
+  const uint32_t mode = known || waiting.disputed ? kAllModes : 1U << waiting.hit.record.mode;
+  prober_.begin(Side::kBack, false, mode);
   const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
   if (stateful != causes_.end() && !stateful->wants_witness(c) && !known && !waiting.disputed && c.earlier.empty()) {
     const std::optional<Outcome> again = rechecks_++ < kMostRechecks ? prober_.probe(c) : std::nullopt;
@@ -153,7 +160,7 @@ Triage::Cause* Triage::investigate(const Waiting& waiting) {
   }
 
   Outcome outcome =
-      known ? prober_.look_at(c) : prober_.confirm(c);  // a known fault is not worth loading libtorch again
+      known ? prober_.look_at(c) : prober_.confirm(c, mode);  // a known fault is not worth loading libtorch again
   const bool confirmed = is_finding(outcome.verdict);
   if (waiting.disputed || (known && !confirmed)) {
     if (!confirmed) outcome = {.verdict = waiting.failure.verdict, .translated = outcome.translated};
@@ -165,7 +172,7 @@ Triage::Cause* Triage::investigate(const Waiting& waiting) {
   if (confirmed) {  // its file gives it earlier calls, which this fault may not need
     Waiting alone = waiting;
     alone.hit.filed.c.earlier.clear();
-    if (outcome = prober_.confirm(alone.hit.filed.c); is_finding(outcome.verdict))
+    if (outcome = prober_.confirm(alone.hit.filed.c, mode); is_finding(outcome.verdict))
       return investigate_alone(alone, outcome);
   }
   return investigate_history(waiting);
@@ -176,19 +183,21 @@ void Triage::improve_witness(const Waiting& waiting) {
   Finding& finding = cause.finding;
   const int64_t size = size_of(finding.witness);
   const int most = size_of(waiting.hit.filed.c) < size ? 2 * kMostAttempts : size > 65536 ? 2 : kMostAttempts;
-  if (cause.kind != Cause::Kind::kByCondition || size <= 2 || cause.attempts >= most ||
-      !waiting.hit.filed.origin.empty())
+  if (cause.kind != Cause::Kind::kByCondition || size <= (prober_.info().compiles ? kSmallElements : 2) ||
+      cause.attempts >= most || !waiting.hit.filed.origin.empty())
     return;
   ++cause.attempts;
-  prober_.begin(Side::kBack, false);
+  const uint32_t mode = 1U << waiting.hit.record.mode;
+  prober_.begin(Side::kBack, false, mode);
   if (prober_.exhausted()) return;
-  const Outcome outcome = prober_.look_at(waiting.hit.filed.c);
+  const Outcome outcome = prober_.look_at(waiting.hit.filed.c, mode);
   if (outcome.verdict != waiting.failure.verdict) return;
-  Finding other = shrunk(waiting, outcome, conditions_but(&cause, waiting.failure));
+  Finding other = shrunk(waiting, outcome, conditions_but(&cause, waiting.failure, outcome.mode));
   // A witness outside the condition may have slid into another fault.
   const Features features = features_of(prober_.info().capabilities, other.witness);
   if (size_of(other.witness) >= size || !is_one_cause(cause, features, nullptr, true)) return;
   cause.condition &= features;
+  cause.modes |= other.outcome.failed_modes = prober_.failing_modes(other.witness, other.outcome);
   finding.witness = std::move(other.witness);
   finding.outcome = std::move(other.outcome);
 }

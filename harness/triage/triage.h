@@ -2,7 +2,8 @@
 //
 // A cause has a condition: features that its cases share. A hit that meets one is only counted. Any other is shrunk,
 // keeping clear of the known conditions so that it cannot slide into a common fault, and becomes a cause of its own.
-// Two causes are one if the features that they share still say most of what the wider one's did.
+// All that happens in the one mode that failed. Two causes are one if they share a mode, and
+// if the features that they share still say most of what the wider one's did.
 #pragma once
 
 #include <cstdint>
@@ -53,7 +54,10 @@ class Triage {
     int attempts = 1;                  // at a small witness
     std::vector<Features> side_doors;  // other conditions that lead to it, which are not worth stating
 
-    bool explains(const Failure& failure, const Features& features) const;
+    uint32_t modes = 0;  // in which its witnesses have failed
+
+    bool fails_like(const Failure& failure, int mode) const;
+    bool explains(const Failure& failure, int mode, const Features& features) const;
     // Of a stateful cause: whether this hit is worth a search for its earlier calls.
     bool wants_witness(const Case& c) const;
   };
@@ -79,7 +83,7 @@ class Triage {
   Cause* investigate_history(const Waiting& waiting);
   Finding shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided);
   void improve_witness(const Waiting& waiting);
-  std::vector<Features> conditions_but(const Cause* own, const Failure& failure) const;
+  std::vector<Features> conditions_but(const Cause* own, const Failure& failure, int mode) const;
   bool is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk);
   double rate_of(const Features& condition, const Cause* one, const Cause* other) const;
   Cause* merge_causes(Cause* followed);

@@ -133,6 +133,7 @@ class Backend:
             self.version = str(names.get("VERSION", f"Python {sys.version.split()[0]}, NumPy {np.__version__}"))
             declarations = {
                 "reproducer": callable(self.source_of),
+                "COMPILES": bool(names.get("COMPILES")),
                 "slice": "slice" in self.functions,
                 "fill": "fill" in self.functions,
                 "DIALECTS": names.get("DIALECTS"),

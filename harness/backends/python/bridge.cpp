@@ -96,7 +96,7 @@ slicecheck_backend backend_of(const Json& json) {
                              .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
                              .modes = mode_names.data(),
                              .limits = limits_of(root.at("LIMITS"))};
-  backend.limits.slow_calls = 1;
+  backend.limits.slow_calls = json["COMPILES"] == true ? 2 : 1;
   if ((backend.slice_dialects | backend.fill_dialects) == 0)
     throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");
   return backend;

@@ -161,7 +161,9 @@ typedef struct slicecheck_limits {
   int64_t max_elements;       /* of the input */
   int64_t max_step;           /* of either sign */
   uint32_t refusals;          /* slicecheck_refusal, joined with | */
-  uint32_t slow_calls; /* 1 if even a tiny call takes tens of microseconds: large cases then get a larger share */
+  /* 1 if even a tiny call takes tens of microseconds: large cases then get a larger share. 2 if it takes tens of
+   * milliseconds, as where each case is compiled: findings are then also made with few calls. */
+  uint32_t slow_calls;
 } slicecheck_limits;
 
 typedef struct slicecheck_backend {

@@ -1,0 +1,15 @@
+# A test for each NAME.json. runtime_test.py describes those files.
+file(GLOB plans CONFIGURE_DEPENDS *.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${plans})
+foreach(plan ${plans})
+  cmake_path(GET plan STEM runtime)
+  set(name "${runtime} shows its real faults, and their reproducers run")
+  add_test(NAME ${name}
+    COMMAND ${SLICECHECK_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/runtime_test.py $<TARGET_FILE:slicecheck> ${runtime})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
+  file(READ ${plan} text)
+  string(JSON slow GET ${text} slow)
+  if(slow)
+    set_tests_properties(${name} PROPERTIES LABELS slow)
+  endif()
+endforeach()
