@@ -1,0 +1,111 @@
+"""TensorFlow's StridedSlice, compiled by XLA for the CPU. docs/runtimes.md describes the modes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import tf_arguments
+import tf_graphs
+from invocation import Array, Case, Invocation
+from tf_graphs import arguments_of, call, check_foldable, constant, run, strided_slice, tf
+
+# isort: split
+from tensorflow.compiler.tf2xla.python import xla
+
+FORK_SAFE = True
+VERSION = tf_graphs.VERSION
+DIALECTS = ["tf"]
+DTYPES = tf_arguments.DTYPES
+LIMITS = {"views": False}
+
+# How the compiler says that it lacks something.
+REFUSALS = {
+    "Strides have to be one when inputs are not constant": "run-time bounds need strides of 1",
+    "XLA has not implemented dynamic sized slice with non-trival stride": "a dynamic side needs a stride of 1",
+    "has to be int32 when indices to slice op are dynamic": "a dynamic side needs int32 indices",
+}
+
+
+def slice_between(front: Any, back: Any, **args: Any) -> Any:
+    before = tf.reverse(tf.concat([front, back], 0), list(range(front.shape.rank)))
+    return tf.expand_dims(strided_slice(before, **args), 0)
+
+
+def between(x: Array, **args: Any) -> Any:
+    """The simplifier moves a slice through reversals and concatenations."""
+    if not 1 <= x.ndim <= 8 or x.dtype.name.startswith("float8"):
+        raise NotImplementedError("a reversal needs 1 to 8 axes, and takes no 8-bit float")
+    return call(slice_between, *np.array_split(np.flip(x), 2), **args).numpy()[0, ...]
+
+
+def folded(x: Array, jit_compile: bool, **args: Any) -> Any:
+    """TensorFlow has no kernel for XLA's own slice, here of the whole input, so it leaves the folding to XLA."""
+    check_foldable(x)
+
+    def body() -> Any:
+        whole = xla.dynamic_slice(x, np.zeros(x.ndim, "int32"), np.array(x.shape, "int32"))
+        return strided_slice(whole, **args)
+
+    return tf.function(body, autograph=False, jit_compile=jit_compile)()
+
+
+def slice_by_unknown_bounds(x: Any, begin: Any, end: Any, **args: Any) -> Any:
+    """XLA compiles a function again for each value of an argument. It cannot do so for a random one, here always 0."""
+    zero = tf.random.uniform([], 0, 1, args["index_dtype"])
+    begin, end = (tf.constant(bounds, zero.dtype) + zero for bounds in (begin, end))
+    return strided_slice(x, begin=begin, end=end, **args)
+
+
+def runtime(x: Array, **args: Any) -> Any:
+    return call(slice_by_unknown_bounds, x, **args)
+
+
+def slice_of_dynamic_side(padded: Any, side: Any, **args: Any) -> Any:
+    y = strided_slice(xla.set_dynamic_dimension_size(padded, 0, side), **args)
+    return y, tf.raw_ops.Shape(input=y)
+
+
+def with_dynamic_side(x: Array, **args: Any) -> Any:
+    """The first side is known only to be at most a bound, as it is after tf.boolean_mask or tf.unique."""
+    if x.ndim == 0 or x.size == 0 and len(x) > 0:
+        raise NotImplementedError("a dynamic side needs an axis with elements")
+    padded = np.concatenate([x, np.zeros([2, *x.shape[1:]], x.dtype)])
+    return call(slice_of_dynamic_side, padded, np.array(len(x), "int32"), **args)
+
+
+def data_dependent(x: Array, **args: Any) -> Any:
+    return with_dynamic_side(x, **args)[0]
+
+
+def shape_node(x: Array, **args: Any) -> Any:
+    return with_dynamic_side(x, **args)[1].numpy().tolist()
+
+
+FUNCTIONS: dict[str, Any] = {
+    f.__name__.replace("_", "-"): f for f in (constant, between, folded, runtime, data_dependent, shape_node)
+}
+MODES = list(FUNCTIONS)
+SHAPE_MODES = ["shape-node"]
+
+
+def invocation(case: Case) -> Invocation:
+    return Invocation(FUNCTIONS[case["mode"]], jit_compile=True, **arguments_of(case))
+
+
+def kernel_rejects(case: Case, x: Array) -> bool:
+    try:
+        strided_slice(tf.constant(x), **arguments_of(case))
+    except (tf.errors.InvalidArgumentError, ValueError, TypeError):
+        return True
+    return False
+
+
+def slice(case: Case, x: Array) -> Any:
+    if FUNCTIONS[case["mode"]] in (runtime, data_dependent, shape_node) and kernel_rejects(case, x):
+        raise NotImplementedError("compiled code cannot reject a value at run time")
+    return run(invocation(case), x, REFUSALS)
+
+
+def reproducer(case: Case) -> str:
+    return invocation(case).source()
