@@ -147,10 +147,19 @@ def takes(dtype: str, rank: int) -> bool:
     return True
 
 
+def xnnpack_takes(dtype: str) -> bool:
+    try:
+        xnnpack(np.zeros(2, dtype), lists=[[0], [1], [1]], masks={})
+    except NotImplementedError:
+        return False
+    return True
+
+
 FORK_SAFE = True
 VERSION = importlib.import_module(PACKAGE.partition(".")[0]).__version__
 DIALECTS = ["tf"]
 DTYPES = [dtype for dtype in TF_DTYPES if takes(dtype, 1)]
+XNNPACK_DTYPES = list(filter(xnnpack_takes, DTYPES))
 MAX_RANK = None if takes("float32", 6) else 5
 LIMITS = {"views": False, **({"max_rank": MAX_RANK} if MAX_RANK else {})}
 
@@ -170,6 +179,8 @@ def invocation(case: Case) -> Invocation:
     new_axes = args.get("new_axis_mask", 0) & ~args.get("ellipsis_mask", 0) & ((1 << len(args["begin"])) - 1)
     if MAX_RANK and len(case["shape"]) + bin(new_axes).count("1") > MAX_RANK:
         raise NotImplementedError(f"it takes {MAX_RANK} axes, new ones included")
+    if case["mode"].startswith("xnnpack") and case["dtype"] not in XNNPACK_DTYPES:
+        raise NotImplementedError("XNNPACK lacks the dtype")
     masks = {field: args[key] for key, field in FIELDS.items() if args.get(key)}
     return Invocation(FUNCTIONS[case["mode"]], lists=lists, masks=masks)
 

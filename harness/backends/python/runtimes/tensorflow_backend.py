@@ -9,7 +9,7 @@ import tf_arguments
 import tf_graphs
 from invocation import Array, Case, Invocation
 from tf_arguments import LISTS, other_shape
-from tf_graphs import arguments_of, call, check_foldable, constant, run, strided_slice, tf, traced
+from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, strided_slice, tf, traced
 
 FORK_SAFE = True
 VERSION = tf_graphs.VERSION
@@ -21,7 +21,7 @@ MAX_PARTS = 8
 
 
 def eager(x: Array, **args: Any) -> Any:
-    return strided_slice(tf.constant(x), **args)
+    return fetch(strided_slice(tf.constant(x), **args))
 
 
 def slice_by_inputs(x: Any, *lists: Any, **args: Any) -> Any:
@@ -34,7 +34,7 @@ def runtime(x: Array, **args: Any) -> Any:
 
 
 def symbolic(x: Array, **args: Any) -> Any:
-    return traced(strided_slice, ((None,) * x.ndim, x.dtype), **args)(tf.constant(x))
+    return fetch(traced(strided_slice, ((None,) * x.ndim, x.dtype), **args)(tf.constant(x)))
 
 
 def resized(x: Array, **args: Any) -> Any:
@@ -48,7 +48,7 @@ def slice_reshaped(flat: Any, shape: Any, **args: Any) -> Any:
 
 def data_dependent(x: Array, **args: Any) -> Any:
     function = traced(slice_reshaped, ((None,), x.dtype), ((None,), "int64"), **args)
-    return function(tf.constant(x.ravel()), tf.constant(x.shape, "int64"))
+    return fetch(function(tf.constant(x.ravel()), tf.constant(x.shape, "int64")))
 
 
 def slice_stacked(*parts: Any, **args: Any) -> Any:
@@ -59,12 +59,12 @@ def stacked(x: Array, **args: Any) -> Any:
     """The optimiser turns a slice of a stack into one of its parts."""
     if x.ndim == 0 or not 0 < len(x) <= MAX_PARTS:
         raise NotImplementedError(f"a stack has 1 to {MAX_PARTS} parts")
-    return call(slice_stacked, *(x[i, ...] for i in range(len(x))), **args).numpy()[0, ...]
+    return call(slice_stacked, *(x[i, ...] for i in range(len(x))), **args)[0, ...]
 
 
 def folded(x: Array, **args: Any) -> Any:
     check_foldable(x)
-    return tf.function(lambda: strided_slice(tf.constant(x), **args), autograph=False)()
+    return fetch(tf.function(lambda: strided_slice(tf.constant(x), **args), autograph=False)())
 
 
 def shape_of_slice(x: Any, **args: Any) -> Any:
@@ -72,7 +72,7 @@ def shape_of_slice(x: Any, **args: Any) -> Any:
 
 
 def shape_node(x: Array, **args: Any) -> Any:
-    return call(shape_of_slice, x, **args).numpy().tolist()
+    return call(shape_of_slice, x, **args).tolist()
 
 
 def shape_inference(x: Array, **args: Any) -> Any:
@@ -95,7 +95,7 @@ def shape_vector(x: Array, **args: Any) -> Any:
     if x.ndim != 1 or len(x) > MAX_PARTS:
         raise NotImplementedError(f"a shape has one axis of at most {MAX_PARTS} sides")
     function = traced(shaped_by_slice, ((None, *range(1, len(x)))[: len(x)], "bool"), **args)
-    return x[function(tf.zeros(tf.range(len(x)), "bool")).numpy()]
+    return x[fetch(function(tf.zeros(tf.range(len(x)), "bool")))]
 
 
 RUNNING = (eager, constant, runtime, symbolic, resized, data_dependent, stacked, folded, shape_vector)

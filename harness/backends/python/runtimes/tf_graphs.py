@@ -9,6 +9,7 @@ from typing import Any, Callable
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2")
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
+import numpy as np
 import tensorflow as tf
 from invocation import Array, Case, Invocation
 from tf_arguments import LISTS, MASKS, fits_int32
@@ -42,9 +43,14 @@ def traced(body: Callable[..., Any], *inputs: Any, jit_compile: bool = False, **
     return function.get_concrete_function(*(tf.TensorSpec(*spec) for spec in inputs))
 
 
+def fetch(tensors: Any) -> Any:
+    """np.asarray alone fails on a scalar of the types in ml_dtypes."""
+    return tf.nest.map_structure(lambda tensor: np.asarray(tensor.numpy()), tensors)
+
+
 def call(body: Callable[..., Any], *inputs: Array, **args: Any) -> Any:
     function = traced(body, *((value.shape, value.dtype) for value in inputs), **args)
-    return function(*map(tf.constant, inputs))
+    return fetch(function(*map(tf.constant, inputs)))
 
 
 def constant(x: Array, **args: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 import tf_arguments
 import tf_graphs
 from invocation import Array, Case, Invocation
-from tf_graphs import arguments_of, call, check_foldable, constant, run, strided_slice, tf
+from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, strided_slice, tf
 
 # isort: split
 from tensorflow.compiler.tf2xla.python import xla
@@ -36,7 +36,7 @@ def between(x: Array, **args: Any) -> Any:
     """The simplifier moves a slice through reversals and concatenations."""
     if not 1 <= x.ndim <= 8 or x.dtype.name.startswith("float8"):
         raise NotImplementedError("a reversal needs 1 to 8 axes, and takes no 8-bit float")
-    return call(slice_between, *np.array_split(np.flip(x), 2), **args).numpy()[0, ...]
+    return call(slice_between, *np.array_split(np.flip(x), 2), **args)[0, ...]
 
 
 def folded(x: Array, jit_compile: bool, **args: Any) -> Any:
@@ -47,7 +47,7 @@ def folded(x: Array, jit_compile: bool, **args: Any) -> Any:
         whole = xla.dynamic_slice(x, np.zeros(x.ndim, "int32"), np.array(x.shape, "int32"))
         return strided_slice(whole, **args)
 
-    return tf.function(body, autograph=False, jit_compile=jit_compile)()
+    return fetch(tf.function(body, autograph=False, jit_compile=jit_compile)())
 
 
 def slice_by_unknown_bounds(x: Any, begin: Any, end: Any, **args: Any) -> Any:
@@ -79,7 +79,7 @@ def data_dependent(x: Array, **args: Any) -> Any:
 
 
 def shape_node(x: Array, **args: Any) -> Any:
-    return with_dynamic_side(x, **args)[1].numpy().tolist()
+    return with_dynamic_side(x, **args)[1].tolist()
 
 
 FUNCTIONS: dict[str, Any] = {
