@@ -7,7 +7,8 @@ target_link_libraries(slicecheck-interface INTERFACE dlpack::dlpack)
 # The generator's core links nothing but the reference, which needs only the standard library.
 add_library(slicecheck-generate STATIC
   generate/admit.cpp generate/complexity.cpp generate/edit.cpp generate/enumeration.cpp generate/fill_value.cpp generate/generator.cpp
-  generate/geometry.cpp generate/item_speller.cpp generate/mutate.cpp generate/shrink.cpp generate/sibling.cpp
+  generate/geometry.cpp generate/item_speller.cpp generate/mutate.cpp generate/neighbourhood.cpp
+  generate/shrink.cpp generate/sibling.cpp
   generate/sides.cpp generate/small_scope.cpp generate/speller.cpp generate/sweep.cpp generate/translate.cpp)
 slicecheck_expose_folder(slicecheck-generate harness PUBLIC)
 target_link_libraries(slicecheck-generate PUBLIC slicecheck-reference)
@@ -17,6 +18,7 @@ add_library(slicecheck-worker STATIC
     bench/repeater.cpp bench/stage.cpp
   cases/from_json.cpp cases/index_text.cpp cases/json_field.cpp cases/names.cpp cases/to_json.cpp
   judge/abi_call.cpp judge/answer.cpp judge/arena.cpp judge/input_data.cpp judge/judge.cpp judge/traits.cpp judge/trial.cpp
+  record/recorder.cpp
   run/nursery.cpp run/posix.cpp run/protocol.cpp run/serve.cpp)
 target_link_libraries(slicecheck-worker PUBLIC slicecheck-generate slicecheck-interface fmt::fmt nlohmann_json::nlohmann_json)
 add_library(slicecheck-harness STATIC
@@ -34,7 +36,8 @@ set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICE
 
 add_executable(slicecheck 
   cli/bench.cpp cli/check.cpp cli/collector.cpp cli/list_backends.cpp cli/main.cpp cli/model.cpp cli/options.cpp
-  cli/start_workers.cpp)
+  cli/start_workers.cpp
+  cli/case_stream.cpp cli/explain.cpp cli/import.cpp cli/offline.cpp cli/record.cpp)
 set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(slicecheck PRIVATE slicecheck-harness CLI11::CLI11)
 install(TARGETS slicecheck RUNTIME DESTINATION bin)
@@ -53,6 +56,8 @@ target_sources(backend-cann PRIVATE backends/cann/libraries.cpp backends/cann/se
 slicecheck_add_backend(systems slicecheck-impl hwy::hwy_contrib Threads::Threads)
 add_subdirectory(backends/systems)
 add_subdirectory(backends/python)
+add_subdirectory(convert)
+add_subdirectory(explain)
 add_subdirectory(property)
 if(SLICECHECK_PEERS)
   find_package(Eigen3 REQUIRED)

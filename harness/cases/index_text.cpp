@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <charconv>
 
 #include "harness/cases/input_error.h"
@@ -61,6 +62,26 @@ std::string item_text(const Item& item) {
   return part(item.begin) + ":" + part(item.end) + (item.step ? ":" : "") + part(item.step);
 }
 
+std::string replaced(std::string_view text,
+                     std::initializer_list<std::pair<std::string_view, std::string_view>> pairs) {
+  std::string result(text);
+  for (const auto& [from, to] : pairs) {
+    for (size_t at = 0; (at = result.find(from, at)) != std::string::npos; at += to.size())
+      result.replace(at, from.size(), to);
+  }
+  return result;
+}
+
+// What is inside the brackets, if the text is in brackets or is a name before them, as in x[1:] and torch.Size([2]).
+std::string_view unwrapped(std::string_view text, char open, char close) {
+  text = trimmed(text);
+  const size_t at = text.find(open);
+  const bool wrapped = at != std::string_view::npos && text.ends_with(close) &&
+                       (at == 0 || std::isalpha(static_cast<unsigned char>(text[0])) != 0) &&
+                       text.find_first_of(",:") > at;
+  return wrapped ? trimmed(text.substr(at + 1, text.size() - at - 2)) : text;
+}
+
 }  // namespace
 
 std::vector<Item> parse_index(std::string_view text) {
@@ -80,6 +101,35 @@ std::string index_text(const std::vector<Item>& index) {
   std::string text;
   for (const Item& item : index) text += (text.empty() ? "" : ", ") + item_text(item);
   return index.empty() ? "()" : text;
+}
+
+Ints parse_typed_shape(std::string_view text) {
+  const std::string sizes =
+      replaced(unwrapped(unwrapped(text, '(', ')'), '[', ']'), {{"x", ","}, {"X", ","}, {"×", ","}, {"*", ","}});
+  std::vector<std::string_view> pieces =
+      split(trimmed(sizes), sizes.find(',') == std::string::npos ? ' ' : ',', kMaxEntries);
+  if (pieces.back().empty()) pieces.pop_back();
+  Ints shape;
+  for (const std::string_view piece : pieces) {
+    if (piece.empty() || piece.find_first_not_of("0123456789") != std::string_view::npos)
+      throw InputError(fmt::format("{:?} is not a size; a shape is written 2,3 or [2, 3] or 2x3", piece.substr(0, 64)));
+    shape.push_back(parse_integer(piece));
+  }
+  return shape;
+}
+
+std::vector<Item> parse_typed_index(std::string_view text) {
+  const std::string items = replaced(unwrapped(unwrapped(text, '[', ']'), '(', ')'), {{"numpy.newaxis", "None"},
+                                                                                      {"np.newaxis", "None"},
+                                                                                      {"tf.newaxis", "None"},
+                                                                                      {"newaxis", "None"},
+                                                                                      {"none", "None"},
+                                                                                      {"Ellipsis", "..."},
+                                                                                      {"…", "..."},
+                                                                                      {"−", "-"}});
+  if (items.find('[') != std::string::npos)
+    throw InputError("one basic index is needed: not a list inside an index, nor one index after another");
+  return parse_index(items.empty() ? "()" : items);
 }
 
 }  // namespace slicecheck

@@ -26,6 +26,9 @@ class CaseReader {
 
   std::optional<FiledCase> next();
 
+  // Those that it has not opened yet.
+  const std::deque<std::filesystem::path>& files() const { return files_; }
+
  private:
   bool open_next_file();
   void parse(const std::string& text);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "harness/cases/input_error.h"
+#include "harness/cli/case_stream.h"
 #include "harness/cli/collector.h"
 #include "harness/cli/commands.h"
 #include "harness/report/files.h"
@@ -99,6 +100,7 @@ DeckSpec deck_for(const Options& options, const std::vector<Subject>& subjects) 
     deck.bounds = {options.max_length, options.max_step};
   } else {
     deck.seed = options.seed ? *options.seed : std::random_device()();
+    deck.centres = read_centres(options);
   }
   return deck;
 }
@@ -156,7 +158,7 @@ int exit_status(const Options& options, const Results& results) {
 int check_backends(const Options& options) {
   check_output_paths(options);
   catch_interrupts();
-  const Results results = run(options);
+  const Results results = options.command == Command::kJudge ? judge_outputs(options) : run(options);
   // Reports go first: a reader of stdout that has gone away must not cost them.
   const std::string text =
       (options.command == Command::kCompare ? comparison_text(results) : "") + summary_text(results);

@@ -5,13 +5,25 @@
 
 namespace slicecheck {
 
-// fuzz, replay, compare, exhaust and sweep, which differ only in where the cases come from and in what is printed.
+struct Results;
+
+// fuzz, replay, compare, exhaust, sweep and judge, which differ in where the verdicts come from and in what is printed.
 int check_backends(const Options& options);
+
+Results judge_outputs(const Options& options);
 
 int model_costs(const Options& options);
 
 int run_benchmark(const Options& options);
 
 int list_backends();
+
+int explain_cases(const Options& options);
+
+int import_cases(const Options& options);
+
+int record_answers(const Options& options);
+
+int export_cases(const Options& options);
 
 }  // namespace slicecheck

@@ -18,9 +18,24 @@ int main(int argc, char** argv) {
   try {
     const std::optional<Options> options = parse_options(argc, argv);
     if (!options) return kExitConform;
-    if (options->command == Command::kBackends) return list_backends();
-    if (options->command == Command::kBench) return run_benchmark(*options);
-    return options->command == Command::kModel ? model_costs(*options) : check_backends(*options);
+    switch (options->command) {
+      case Command::kBackends:
+        return list_backends();
+      case Command::kBench:
+        return run_benchmark(*options);
+      case Command::kModel:
+        return model_costs(*options);
+      case Command::kExplain:
+        return explain_cases(*options);
+      case Command::kImport:
+        return import_cases(*options);
+      case Command::kRecord:
+        return record_answers(*options);
+      case Command::kExport:
+        return export_cases(*options);
+      default:
+        return check_backends(*options);
+    }
   } catch (const std::exception& error) {
     std::fprintf(stderr, "slicecheck: %s\n", error.what());
     return dynamic_cast<const LoadError*>(&error) != nullptr ? kExitBackend : kExitUsage;

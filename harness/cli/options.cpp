@@ -50,16 +50,18 @@ void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const s
       ->type_name("NAME,...");
 }
 
-void add_backend_options(CLI::App& app, Options& options, const std::string& default_backends) {
-  const auto add_list = [&](const std::string& flag, std::vector<std::string>& list, const std::string& type,
-                            const std::string& help) {
-    app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
-  };
-  add_list("--backend", options.backends, "NAME",
-           "One that `backends` lists, plugin:FILE.so or py:FILE.py; repeat it for several (default: " +
-               default_backends + ")");
-  add_list("--mode", options.modes, "NAME", "Run only this mode of the backends that have it; repeat it for several");
-  add_list("--report", options.reports, "FILE.json", "Write a report");
+constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
+
+CLI::App& add_command(CLI::App& app, Options& options, const char* name, Command command, const char* help) {
+  return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+}
+
+CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<std::string>& list, const std::string& type,
+                      const std::string& help) {
+  return app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
+}
+
+void add_scope_options(CLI::App& app, Options& options) {
   const auto read_op = [&](const std::string& typed) {
     options.scope.op = static_cast<Op>(read_name("--op", typed, reference::kOpNames));
   };
@@ -67,6 +69,16 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
   add_set(app, "--dialect", options.scope.dialects, reference::kDialectNames,
           "Only these of numpy, torch, tf, cann, onnx, infinitensor, openvino, cldnn, acl");
   add_set(app, "--dtype", options.scope.dtypes, reference::kDtypeNames, "Only these dtypes");
+}
+
+void add_backend_options(CLI::App& app, Options& options, const std::string& default_backends) {
+  add_list(app, "--backend", options.backends, "NAME",
+           "One that `backends` lists, plugin:FILE.so or py:FILE.py; repeat it for several (default: " +
+               default_backends + ")");
+  add_list(app, "--mode", options.modes, "NAME",
+           "Run only this mode of the backends that have it; repeat it for several");
+  add_list(app, "--report", options.reports, "FILE.json", "Write a report");
+  add_scope_options(app, options);
 
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
                      "How long one call may take (default: 10)");
@@ -83,14 +95,80 @@ void add_run_options(CLI::App& app, Options& options) {
                      "Batches to run at once (default: one a core, up to 4)");
 }
 
+void add_draw_options(CLI::App& app, Options& options) {
+  add_number<uint64_t>(app, "--seed", options.seed, 0, UINT64_MAX, "a whole number from 0 to 2^64 - 1",
+                       "The seed of the cases (default: a random one)");
+  CLI::Option* near = add_list(app, "--near", options.near, "PATH", "Draw cases near those in this file or folder");
+  if (CLI::Option* paths = app.get_option_no_throw("PATH")) near->excludes(paths);
+}
+
 void add_fuzz_options(CLI::App& app, Options& options) {
   CLI::Option* cases = add_number<uint64_t>(app, "--cases", options.cases, 1, UINT64_MAX, "a whole number above 0",
                                             "Run this many cases");
   add_number<double>(app, "--time", options.seconds, 0.001, 1e8, "0.001 to 100000000 seconds",
                      "Run for this long (default: 10)")
       ->excludes(cases);
-  add_number<uint64_t>(app, "--seed", options.seed, 0, UINT64_MAX, "a whole number from 0 to 2^64 - 1",
-                       "The seed of the cases (default: a random one)");
+  add_draw_options(app, options);
+}
+
+// For the commands that write cases, which come from files or are drawn.
+void add_stream_options(CLI::App& app, Options& options, const std::string& out_type, const std::string& out_help) {
+  app.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: random cases)")->type_name("");
+  app.add_option("--out", options.out, out_help)->required()->type_name(out_type);
+  add_number<uint64_t>(app, "--cases", options.cases, 1, 1'000'000, "a whole number from 1 to 1000000",
+                       "Take this many cases (default: all in the files, or 256 random ones)");
+  add_draw_options(app, options);
+}
+
+void add_explain(CLI::App& app, Options& options) {
+  CLI::App& explain = add_command(app, options, "explain", Command::kExplain,
+                                  "Show a case's rules, its selection, and its spelling in each dialect");
+  explain.usage(
+      "slicecheck explain PATH...      case files, folders of them, or - for standard input\n"
+      "slicecheck explain SHAPE INDEX  such as 4x6 '1:, ::-2'");
+  // As a list of positionals, CLI11 would take a word in brackets apart.
+  explain.allow_extras()->parse_complete_callback([&] { options.paths = explain.remaining(); });
+  add_set(explain, "--dtype", options.scope.dtypes, reference::kDtypeNames,
+          "Only these dtypes; with a shape, its dtype (default: float32)");
+}
+
+void add_case_commands(CLI::App& app, Options& options) {
+  add_explain(app, options);
+
+  CLI::App& import = add_command(app, options, "import", Command::kImport, "Make cases of ONNX models and CANN tables");
+  import.add_option("FILE", options.paths, "Models (.onnx), tables (.csv), or folders of them")
+      ->required()
+      ->type_name("");
+  import.add_option("--out", options.out, "The case file to write")->required()->type_name("FILE.jsonl");
+  add_list(import, "--dim", options.sizes, "NAME=N",
+           "The size of a symbolic dimension; a bare N is for all the others (default: 1 for a batch, else 16)")
+      ->delimiter(',');
+  import.add_option("--python", options.python, "An interpreter that has the onnx package")->type_name("PATH");
+
+  CLI::App& record = add_command(app, options, "record", Command::kRecord, "Store one backend's answers as `expect`");
+  add_stream_options(record, options, "FILE.jsonl", "The case file to write");
+  add_backend_options(record, options, "");
+  record.remove_option(record.get_option("--report"));
+  record.get_option("--backend")->required()->description("One that `backends` lists, plugin:FILE.so or py:FILE.py");
+
+  CLI::App& send = add_command(app, options, "export", Command::kExport, "Write cases and their inputs as .npy files");
+  add_stream_options(send, options, "DIR", "A new or empty folder");
+  add_scope_options(send, options);
+
+  CLI::App& judge = add_command(app, options, "judge", Command::kJudge, "Judge the outputs of exported cases");
+  judge.add_option("DIR", options.paths, "The folder that `export` wrote")->required()->expected(1)->type_name("");
+  judge.add_option("--outputs", options.outputs, "Where the outputs are (default: beside the inputs)")
+      ->type_name("DIR");
+  judge.add_option("--name", options.backends, "The device's name in reports (default: device)")
+      ->expected(1)
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+  judge.add_option("--corpus", options.corpus, "Save each finding in this folder")->type_name("DIR");
+  add_list(judge, "--report", options.reports, "FILE.json", "Write a report");
+  add_scope_options(judge, options);
+  for (CLI::App* command : {&send, &judge})
+    command->add_option("--python", options.python, "An interpreter that has NumPy (default: our own)")
+        ->type_name("PATH");
 }
 
 }  // namespace
@@ -104,9 +182,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
       "Exit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or ran no "
       "case.");
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
-    return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+    return slicecheck::add_command(app, options, name, command, help);
   };
-  constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
 
   CLI::App& fuzz = add_command("fuzz", Command::kFuzz, "Run random cases");
   add_run_options(fuzz, options);
@@ -150,6 +227,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_number<int64_t>(bench, "--grow", options.growth, 2, 1000, "a whole number from 2 to 1000",
                       "Also time each workload at this many times its size");
 
+  add_case_commands(app, options);
   add_command("backends", Command::kBackends, "List the built-in backends");
 
   try {
@@ -163,6 +241,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     throw InputError(std::string(message) + "\nRun with --help for the commands and options.");
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
+  if (options.command == Command::kJudge && options.backends.empty()) options.backends = {"device"};
   return options;
 }
 

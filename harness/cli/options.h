@@ -12,13 +12,30 @@ namespace slicecheck {
 
 enum ExitStatus : uint8_t { kExitConform = 0, kExitFindings = 1, kExitUsage = 2, kExitBackend = 3 };
 
-enum class Command : uint8_t { kFuzz, kReplay, kCompare, kExhaust, kSweep, kModel, kBench, kBackends };
+enum class Command : uint8_t {
+  kFuzz,
+  kReplay,
+  kCompare,
+  kExhaust,
+  kSweep,
+  kModel,
+  kBench,
+  kBackends,
+  kExplain,
+  kImport,
+  kRecord,
+  kExport,
+  kJudge
+};
 
 struct Options {
   Command command = Command::kFuzz;
   std::vector<std::string> paths;     // with none, cases are generated
   std::vector<std::string> backends;  // with none, the default ones
   std::vector<std::string> modes, reports;
+  std::vector<std::string> near;   // files of the cases that generated ones are to be near
+  std::vector<std::string> sizes;  // for a model's symbolic dimensions, each NAME=N or N
+  std::string out, outputs;        // where a command writes, and where `judge` reads
   Scope scope;
   std::optional<uint64_t> cases, seed;
   std::optional<double> seconds;

@@ -5,12 +5,20 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "harness/generate/enumeration.h"
 #include "harness/generate/generator.h"
+#include "harness/generate/neighbourhood.h"
 
 namespace slicecheck {
+
+// The calls that random cases are to be near, if any.
+struct Centres {
+  std::vector<Call> calls;
+  std::string text;  // the same as a JSON array of cases, made once since it goes with each request to a worker
+};
 
 // All that it takes to make the same deck in another process.
 struct DeckSpec {
@@ -21,12 +29,17 @@ struct DeckSpec {
   std::vector<Capabilities> backends;
   uint64_t seed = 0;
   std::array<int64_t, 2> bounds{};  // the greatest rank and side, or length and step
+  Centres centres;
 };
 
 class Deck {
  public:
   // Throws std::invalid_argument if it would have no case, or too many.
   explicit Deck(const DeckSpec& spec) : seed_(spec.seed) {
+    if (!spec.centres.calls.empty()) {
+      neighbourhood_.emplace(spec.centres.calls, spec.scope, spec.backends);
+      return;
+    }
     if (spec.kind == DeckSpec::Kind::kRandom) {
       generator_.emplace(spec.scope, spec.backends);
       return;
@@ -37,14 +50,18 @@ class Deck {
       throw std::invalid_argument("no chosen backend has the chosen op and one of the chosen dtypes");
   }
 
-  bool is_random() const { return generator_.has_value(); }
-  uint64_t size() const { return generator_ ? UINT64_MAX : enumeration_.size(); }
-  Case at(uint64_t index) const { return generator_ ? generator_->draw(seed_, index) : enumeration_.at(index); }
+  bool is_random() const { return generator_ || neighbourhood_; }
+  uint64_t size() const { return is_random() ? UINT64_MAX : enumeration_.size(); }
+  Case at(uint64_t index) const {
+    if (neighbourhood_) return neighbourhood_->draw(seed_, index);
+    return generator_ ? generator_->draw(seed_, index) : enumeration_.at(index);
+  }
   const std::vector<std::string>& description() const { return enumeration_.description; }
 
  private:
   uint64_t seed_;
   std::optional<Generator> generator_;
+  std::optional<Neighbourhood> neighbourhood_;
   Enumeration enumeration_;
 };
 

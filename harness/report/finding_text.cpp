@@ -107,6 +107,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   for (const auto& [caption, line] : finding.outcome.evidence) text += captioned(caption, line);
   if (finding.against_reference)
     text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
+  if (!finding.files.empty()) return text + captioned("files", finding.files);
   if (!finding.confirmed)
     text += captioned("note", "it does not fail again in a fresh worker, alone or after the cases before it");
   return text + captioned("replay", replay_command(backend, finding));

@@ -24,16 +24,17 @@ Json deck_json(const DeckSpec& spec) {
   return {{"kind", spec.kind},          {"op", scope.op ? Json(*scope.op) : Json()},
           {"dialects", scope.dialects}, {"dtypes", scope.dtypes},
           {"backends", spec.backends},  {"seed", spec.seed},
-          {"bounds", spec.bounds}};
+          {"bounds", spec.bounds},      {"centres", spec.centres.text}};
 }
 
 DeckSpec deck_from(const Json& json) {
   const std::optional<Op> op = json["op"].is_null() ? std::nullopt : std::optional(json["op"].get<Op>());
-  return {json["kind"],
-          {op, json["dialects"].get<DialectSet>(), json["dtypes"].get<DtypeSet>()},
-          json["backends"],
-          json["seed"],
-          json["bounds"]};
+  Centres centres{.text = json["centres"]};
+  for (const Json& centre : centres.text.empty() ? Json::array() : Json::parse(centres.text))
+    centres.calls.push_back(case_from_json(centre).call);
+  return {json["kind"],     {op, json["dialects"].get<DialectSet>(), json["dtypes"].get<DtypeSet>()},
+          json["backends"], json["seed"],
+          json["bounds"],   std::move(centres)};
 }
 
 Json outcome_json(const Outcome& outcome) { return outcome; }

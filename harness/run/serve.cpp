@@ -12,6 +12,7 @@
 #include "harness/cases/json.h"
 
 #include "harness/judge/judge.h"
+#include "harness/record/recorder.h"
 #include "harness/run/board.h"
 #include "harness/run/nursery.h"
 #include "harness/run/protocol.h"
@@ -104,6 +105,7 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   if (request.contains("enter") || request.contains("turn"))
     return answer_for_timing(request, backend, judge, board.pulse);
 
+  if (request.contains("record")) return answer_for_record(request, backend, board.pulse);
   if (request.contains("examine")) {
     const Case c = case_from_json(request["examine"]);
     return outcome_json(judge.examine(c, reference::resolve(c.call)));

@@ -6,6 +6,7 @@
 //   {"cases", "from"}                 -> {}   the same for given cases, each looked at closely
 //   {"examine"}, {"glance", "side"}   -> the outcome of a close look, with its evidence, or of one call
 //   {"model"}                         -> the outcome of one call, and its modelled cost
+//   {"record", "mode"}                -> the backend's own answer in that mode, as recorder.h says
 //   {"enter", "stage", "threads"}     -> the outcome of one call, and the modes that may now be timed on it
 //   {"turn"}                          -> samples of that call's time in this mode
 //   {"unload"}                         -> the process ends

@@ -71,6 +71,9 @@ class Worker {
   // Runs it once in each mode, and adds what the backend models each to cost.
   Outcome model(const Case& c, std::vector<ModelledCall>& calls);
 
+  // Any request that serve.h lists. The reply is left as it is if the process dies.
+  Outcome ask(const Json& request, Json& reply, double timeout_seconds);
+
   struct Entry {
     Outcome outcome;
     std::string reason;      // why it is unsupported
@@ -84,7 +87,6 @@ class Worker {
  private:
   enum class Ending : uint8_t { kReplied, kDied, kHung, kAbandoned };
 
-  Outcome ask(const Json& request, Json& reply, double timeout_seconds);
   Outcome ask_and_hold(const Json& request, Json& reply);
   Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
   double patience_seconds() const;

@@ -22,6 +22,7 @@ struct Finding {
   std::vector<std::string> origins;                   // "file:line" of its first few cases, if they came from files
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
   std::string saved_as;
+  std::string files;  // of a case that was run elsewhere, and so cannot be run again here: where its output is
 
   void count_in(const std::string& origin, uint64_t ran_before);
   // Adds the other's cases, and keeps the simpler witness.

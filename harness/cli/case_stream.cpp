@@ -1,0 +1,93 @@
+#include "harness/cli/case_stream.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <random>
+#include <set>
+
+#include "harness/cases/input_error.h"
+#include "harness/cases/json.h"
+#include "harness/report/files.h"
+#include "harness/report/finding_text.h"
+
+namespace slicecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMostCentres = 4096;
+
+}  // namespace
+
+Centres read_centres(const Options& options) {
+  if (options.near.empty()) return {};
+  Centres centres;
+  std::set<std::string> seen;
+  CaseReader reader(options.near);
+  while (const std::optional<FiledCase> filed = reader.next()) {
+    const std::string text = case_text({filed->c.call});
+    if (!options.scope.holds(filed->c.call) || !seen.insert(text).second) continue;
+    if (seen.size() > kMostCentres)
+      throw InputError(fmt::format("--near: there are more than {} distinct calls, the limit", kMostCentres));
+    centres.calls.push_back(filed->c.call);
+    centres.text += (centres.text.empty() ? "[" : ",") + text;
+  }
+  if (seen.empty())
+    throw InputError(
+        fmt::format("--near: no case of the chosen op, dialects and dtypes in {}", fmt::join(options.near, ", ")));
+  centres.text += "]";
+  return centres;
+}
+
+void check_case_output(const Options& options, const std::vector<fs::path>& inputs) {
+  for (const fs::path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(input == "-" ? "/dev/stdin" : input, options.out, absent))
+      throw InputError(fmt::format("--out: {} is also an input; name another file", options.out));
+  }
+  if (fs::path(options.out).extension() != ".jsonl")
+    throw InputError(
+        fmt::format("--out: {}: cases are written as JSON Lines, so the name must end in .jsonl", options.out));
+  require_writable(options.out, "--out");
+}
+
+CaseStream::CaseStream(const Options& options, std::vector<Capabilities> backends, DialectSet dialects)
+    : reader_(options.paths),
+      scope_(options.scope),
+      seed_(options.seed ? *options.seed : std::random_device()()),
+      limit_(options.cases.value_or(options.paths.empty() ? kOpeningCases : UINT64_MAX)) {
+  if (!options.paths.empty()) return;
+  if (options.near.empty() && (scope_.dialects & dialects).any()) scope_.dialects &= dialects;
+  deck_.emplace(
+      DeckSpec{.scope = scope_, .backends = std::move(backends), .seed = seed_, .centres = read_centres(options)});
+}
+
+std::optional<FiledCase> CaseStream::next() {
+  if (issued_ == limit_) return std::nullopt;
+  if (deck_) {
+    Case c = deck_->at(issued_++);
+    return FiledCase{std::move(c), fmt::format("case {}", issued_)};
+  }
+  std::optional<FiledCase> filed = reader_.next();
+  while (filed && !scope_.holds(filed->c.call)) filed = reader_.next();
+  ++issued_;
+  return filed;
+}
+
+size_t Remarks::count() const {
+  size_t count = 0;
+  for (const auto& [remark, origins] : origins_) count += origins.size();
+  return count;
+}
+
+std::string Remarks::text(const std::string& heading, size_t most) const {
+  std::string text;
+  for (const auto& [remark, origins] : origins_) {
+    text += fmt::format("{}: {}\n", heading, printable(remark));
+    for (size_t i = 0; i < std::min(origins.size(), most); ++i) text += "  " + printable(origins[i]) + "\n";
+    if (origins.size() > most) text += fmt::format("  and {} more\n", grouped(origins.size() - most));
+  }
+  return text;
+}
+
+}  // namespace slicecheck

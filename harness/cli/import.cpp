@@ -1,0 +1,97 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "harness/cases/input_error.h"
+#include "harness/cli/case_stream.h"
+#include "harness/cli/commands.h"
+#include "harness/convert/script.h"
+#include "harness/explain/explain.h"
+#include "harness/judge/answer.h"
+#include "harness/report/files.h"
+#include "harness/report/finding_text.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string ending(const fs::path& file) {
+  std::string text = file.extension();
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+bool is_model(const fs::path& file) { return ending(file) == ".onnx"; }
+bool is_importable(const fs::path& file) { return is_model(file) || ending(file) == ".csv" || ending(file) == ".tsv"; }
+
+std::vector<fs::path> input_files(const std::vector<std::string>& paths) {
+  std::vector<fs::path> files;
+  for (const std::string& path : paths) {
+    if (!fs::exists(path)) throw InputError(path + ": no such file or folder");
+    if (!fs::is_directory(path)) {
+      if (!is_importable(path)) throw InputError(path + ": import reads ONNX models (.onnx) and tables (.csv, .tsv)");
+      files.emplace_back(path);
+      continue;
+    }
+    const auto first = std::ssize(files);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+      if (!entry.is_directory() && is_importable(entry) && !entry.path().filename().string().starts_with('.'))
+        files.push_back(entry);
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+}  // namespace
+
+int import_cases(const Options& options) {
+  const std::vector<fs::path> files = input_files(options.paths);
+  check_case_output(options, files);
+  Script importer("importer.py", options.python);
+  const Json reply = importer.ask({{"files", files}, {"sizes", options.sizes}});
+
+  std::string lines;
+  uint64_t count = 0;
+  Remarks skipped, notes;
+  for (const Json& found : reply["found"]) {
+    const std::string origin = found["origin"];
+    if (found.contains("why")) {
+      skipped.add(found["why"], origin);
+      continue;
+    }
+    try {
+      const Case c = case_from_json(found["case"]);
+      const Ruling ruling = reference::resolve(c.call);
+      if (ruling.validity != Validity::kUnspecified && !agrees_with_reference(c)) {
+        notes.add("it expects " + disagreement_text(c), origin);
+      } else if (!ruling.valid()) {
+        notes.add(fmt::format("it is {} ({}: {})", ruling.validity == Validity::kInvalid ? "invalid" : "unspecified",
+                              ruling.rule.label, ruling.rule.text),
+                  origin);
+      }
+      lines += case_text(c) + "\n";
+      ++count;
+    } catch (const InputError& error) {
+      skipped.add(fmt::format("a case cannot hold it: {}", error.what()), origin);
+    }
+  }
+  if (count > 0) write_whole(options.out, lines);
+  for (const Json& note : reply["notes"]) fmt::print("{}\n", printable(note));
+  fmt::print("{}{}", skipped.text("skipped", SIZE_MAX), notes.text("note", SIZE_MAX));
+  std::fflush(stdout);
+  if (count == 0) {
+    throw InputError(fmt::format("{} in {}; {} is not written",
+                                 skipped.count() > 0 ? "everything was skipped" : "there is no slice or fill",
+                                 fmt::join(options.paths, ", "), options.out));
+  }
+  fmt::print("imported {} to {}, and skipped {}\n", cases_text(count), options.out, grouped(skipped.count()));
+  return kExitConform;
+}
+
+}  // namespace slicecheck

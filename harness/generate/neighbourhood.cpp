@@ -1,0 +1,138 @@
+#include "harness/generate/neighbourhood.h"
+
+#include <algorithm>
+
+#include "harness/generate/admit.h"
+#include "harness/generate/edit.h"
+#include "harness/generate/generator.h"
+#include "harness/generate/mutate.h"
+#include "harness/generate/sibling.h"
+#include "harness/generate/speller.h"
+#include "harness/generate/translate.h"
+#include "reference/layout.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+// Most neighbours of a large case are cut down to this, so that a run gets through many.
+constexpr int64_t kUsualBytes = 64 << 10;
+// Halving a side keeps its remainder by this, and with that a row's alignment and its vector tail.
+constexpr int64_t kAlignment = 32;
+constexpr int kAttempts = 50;
+
+// An empty side counts as 1, since the reference still walks the others. A padded output counts if it is the larger.
+double bytes_of(const Call& call) {
+  auto elements = static_cast<double>(call.view ? buffer_elements(input_layout(call)) : 0);
+  double padded = 1;
+  for (size_t axis = 0; axis < call.shape.size(); ++axis) {
+    const auto border = [&](const Ints& sizes) { return axis < sizes.size() ? magnitude(sizes[axis]) : 0; };
+    const auto& padding = call.slice.padding;
+    padded *= static_cast<double>(std::max<int64_t>(call.shape[axis], 1) +
+                                  (padding ? border(padding->lower) + border(padding->upper) : 0));
+  }
+  return std::max(elements, padded) * static_cast<double>(width_bytes(call.dtype));
+}
+
+// Whether one more edit leaves the call within the limits of a case.
+bool has_room(const Call& call) {
+  const SliceArgs& args = call.slice;
+  return std::max({entry_count(args), args.end.size(), args.strides.value_or(Ints{}).size(),
+                   args.axes.value_or(Ints{}).size()}) < kMaxEntries - kMaxRank;
+}
+
+void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call) {
+  Call other = call;
+  other.dialect = dialect;
+  other.slice = {.int32_indices = dialect == call.dialect && call.slice.int32_indices};
+  if (spell(selection, other, rng)) call = std::move(other);
+}
+
+// The same part of a shorter axis, with the same step.
+Cut scaled(Cut cut, int64_t from, int64_t to) {
+  if (cut.count == 0) return cut;
+  const int64_t last = (cut.start + (cut.count - 1) * cut.step) * (to - 1) / (from - 1);
+  cut.start = cut.start * (to - 1) / (from - 1);
+  cut.count = (last - cut.start) / cut.step + 1;
+  return cut;
+}
+
+// Halves the longest side until the call fits. Its arguments stay as they are if they still select the same part.
+Call cut_down(Call call, int64_t most_bytes) {
+  const auto fits = [&] { return bytes_of(call) <= static_cast<double>(most_bytes); };
+  if (fits()) return call;
+  Selection selection = reference::resolve(call).selection;
+  call.view.reset();
+  call.slice.padding.reset();
+  while (!fits()) {
+    const auto side = std::ranges::max_element(call.shape);
+    const int64_t half = (*side + 1) / 2, size = half + (half < 2 * kAlignment ? 0 : (*side - half) % kAlignment);
+    auto before = side - call.shape.begin();
+    for (Cut& cut : selection) {
+      if (cut.kind != Cut::Kind::kNewAxis && before-- == 0) cut = scaled(cut, *side, size);
+    }
+    *side = size;
+  }
+  if (!selection.empty() && !same_output(reference::resolve(call).selection, selection))
+    respell(selection, call.dialect, nullptr, call);
+  return call;
+}
+
+// As when a model runs with another batch or length: the arguments stay.
+void resize_axis(Rng& rng, Call& call) {
+  if (call.shape.empty()) return;
+  int64_t& side = call.shape[rng.below(call.shape.size())];
+  side = rng.percent(50) ? rng.between(0, 2 * side + 2) : rng.one_of({0, 1, 1, 2, 3, 7, 8, 17, 33});
+  call.view.reset();
+}
+
+}  // namespace
+
+Neighbourhood::Neighbourhood(const std::vector<Call>& centres, const Scope& scope, std::vector<Capabilities> backends)
+    : backends_(std::move(backends)) {
+  for (const Call& centre : centres) centres_.push_back(cut_down(centre, kMaxGeneratedBytes));
+  for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
+    if (scope.dtypes[dtype]) dtypes_.push_back(static_cast<Dtype>(dtype));
+  }
+  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
+    const auto slices = [&](const Capabilities& backend) { return backend.native(Op::kSlice)[dialect]; };
+    if (scope.dialects[dialect] && std::ranges::any_of(backends_, slices))
+      native_dialects_.push_back(static_cast<Dialect>(dialect));
+  }
+}
+
+void Neighbourhood::vary(Rng& rng, Case& c) const {
+  Call& call = c.call;
+  const size_t how = rng.below(100);
+  if (how < 20) return resize_axis(rng, call);
+  if (how < 28 && !call.view) return mutate(rng, call);
+  if (how >= 50 || call.op == Op::kFill) {
+    c = draw_sibling(rng, std::move(c), dtypes_);
+  } else if (const Ruling ruling = reference::resolve(call); ruling.valid()) {
+    // A backend that would get a plain translation gets its own dialect's many spellings instead.
+    const bool stays = native_dialects_.empty() || std::ranges::count(native_dialects_, call.dialect) > 0;
+    respell(ruling.selection, stays ? call.dialect : rng.from(native_dialects_), &rng, call);
+  }
+}
+
+bool Neighbourhood::is_wanted(const Case& c) const {
+  if (bytes_of(c.call) > kMaxGeneratedBytes || !has_dtype(c.call.dialect, c.call.dtype)) return false;
+  const Ruling ruling = reference::resolve(c.call);
+  const auto takes = [&](const Capabilities& backend) { return admit(backend, c, ruling).refusal.empty(); };
+  return backends_.empty() || std::ranges::any_of(backends_, takes);
+}
+
+Case Neighbourhood::draw(uint64_t seed, uint64_t index) const {
+  if (index < centres_.size()) return {centres_[index]};
+  Rng rng(seed, index);
+  const Call& chosen = rng.from(centres_);
+  const Call centre = cut_down(chosen, rng.percent(2) ? kMaxGeneratedBytes : kUsualBytes);
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    Case c{centre};
+    for (int64_t edits = rng.between(1, 3); edits > 0 && has_room(c.call); --edits) vary(rng, c);
+    if (is_wanted(c)) return c;
+  }
+  return {centre, {.seed = rng.below(256)}};
+}
+
+}  // namespace slicecheck
