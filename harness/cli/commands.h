@@ -18,6 +18,8 @@ int run_benchmark(const Options& options);
 
 int list_backends();
 
+int install_runtimes(const Options& options);
+
 int explain_cases(const Options& options);
 
 int import_cases(const Options& options);

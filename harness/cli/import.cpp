@@ -13,6 +13,7 @@
 #include "harness/judge/answer.h"
 #include "harness/report/files.h"
 #include "harness/report/finding_text.h"
+#include "harness/run/runtimes.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -48,12 +49,25 @@ std::vector<fs::path> input_files(const std::vector<std::string>& paths) {
   return files;
 }
 
+// The onnx package cannot share an environment with the pinned libtorch, so it comes from a runtime's.
+std::string python_with_onnx() {
+  for (const char* name : {"onnx-reference", "onnxruntime"}) {
+    if (const Runtime runtime = *find_runtime(name); runtime.is_installed()) return runtime.python();
+  }
+  fmt::print(stderr,
+             "slicecheck: reading a model needs the onnx package, so this runs `install onnx-reference` first\n");
+  if (install_runtimes({.backends = {"onnx-reference"}}) != kExitConform)
+    throw InputError("the onnx package could not be installed; --python names an interpreter that has it");
+  return find_runtime("onnx-reference")->python();
+}
+
 }  // namespace
 
 int import_cases(const Options& options) {
   const std::vector<fs::path> files = input_files(options.paths);
   check_case_output(options, files);
-  Script importer("importer.py", options.python);
+  const bool needs_onnx = options.python.empty() && std::ranges::any_of(files, is_model);
+  Script importer("importer.py", needs_onnx ? python_with_onnx() : options.python);
   const Json reply = importer.ask({{"files", files}, {"sizes", options.sizes}});
 
   std::string lines;

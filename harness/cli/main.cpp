@@ -21,6 +21,8 @@ int main(int argc, char** argv) {
     switch (options->command) {
       case Command::kBackends:
         return list_backends();
+      case Command::kInstall:
+        return install_runtimes(*options);
       case Command::kBench:
         return run_benchmark(*options);
       case Command::kModel:

@@ -21,6 +21,7 @@ enum class Command : uint8_t {
   kModel,
   kBench,
   kBackends,
+  kInstall,
   kExplain,
   kImport,
   kRecord,

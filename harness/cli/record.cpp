@@ -29,7 +29,7 @@ struct Recorded {
   bool fault = false;
 };
 
-// A mode that gives only the shape agrees with one that gives the elements too.
+// A shape alone agrees with that shape and any elements.
 bool agree(Dtype dtype, const Expect& a, const Expect& b) {
   return a.error == b.error && a.shape == b.shape && (!a.take || !b.take || a.take == b.take) &&
          same_element(dtype, a.element, b.element);
@@ -76,7 +76,7 @@ Recorded record_case(const Options& options, StartedWorker& backend, const Case&
                                  modes[mode]),
               .fault = reference::resolve(c.call).validity != Validity::kUnspecified};
     }
-    if (recorded.expect && (recorded.expect->take || !expect.take)) continue;
+    if (recorded.expect) continue;
     recorded.expect = std::move(expect);
     first_mode = mode;
   }
@@ -124,9 +124,9 @@ int record_answers(const Options& options) {
       differing.add(disagreement_text(c), place);
     }
     if (c.call.op == Op::kSlice && !c.expect->error && !c.expect->take)
-      notes.add(fmt::format("only the shape is stored: the output has more than {} elements, or the mode gives none",
-                            grouped(kLongestRecordedTake)),
-                place);
+      notes.add(
+          fmt::format("only the shape is stored: the output has more than {} elements", grouped(kLongestRecordedTake)),
+          place);
     if (!c.labels) c.labels.emplace();
     c.labels->source = source_text(options, backend, c.labels->source);
     lines += case_text(c) + "\n";

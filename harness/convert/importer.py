@@ -21,7 +21,7 @@ def answer(request: Message, _: IO[bytes]) -> tuple[Message, bytes]:
     if importlib.util.find_spec("onnx") is None:
         raise InputError(
             f"{models[0]}: reading a model needs the onnx package, which {sys.executable} lacks; "
-            "run `slicecheck install onnx-reference`, or name an interpreter that has it with --python"
+            "without --python, the one from `slicecheck install onnx-reference` is used"
         )
     from onnx_models import Sizes, read_model
 

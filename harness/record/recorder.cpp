@@ -83,9 +83,8 @@ class Recorder {
     const int64_t buffer = buffer_elements(input), digit_bytes = std::min<int64_t>(width_bytes(c.call.dtype), 4);
     const int64_t digit_bits = c.call.dtype == Dtype::kBool ? 1 : 8 * digit_bytes;
     Ints take(reference::element_count(c.expect->shape));
-    for (int coat = 2; coat < std::max(InputData::coat_count(probe, buffer), 3) && !take.empty(); ++coat) {
+    for (int coat = 2; coat < InputData::coat_count(probe, buffer) && !take.empty(); ++coat) {
       if (Outcome outcome = run(probe, coat); outcome.verdict != Verdict::kPass) return outcome;
-      if (trial_.output_element(0) == nullptr) return {};  // a mode that only infers the shape
       for (int64_t i = 0; i < std::ssize(take); ++i) {
         int64_t digit = 0;
         std::memcpy(&digit, trial_.output_element(i), digit_bytes);

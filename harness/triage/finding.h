@@ -21,7 +21,8 @@ struct Finding {
   uint64_t count = 0, first_at = 0;
   std::vector<std::string> origins;                   // "file:line" of its first few cases, if they came from files
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
-  std::string saved_as;
+  std::string reproducer;                             // a Python script, if the backend writes them
+  std::string saved_as, reproducer_saved_as;
   std::string files;  // of a case that was run elsewhere, and so cannot be run again here: where its output is
 
   void count_in(const std::string& origin, uint64_t ran_before);
