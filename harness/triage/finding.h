@@ -23,6 +23,7 @@ struct Finding {
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
   std::string reproducer;                             // a Python script, if the backend writes them
   std::string saved_as, reproducer_saved_as;
+  std::string files;  // of a case that was run elsewhere, and so cannot be run again here: where its output is
 
   void count_in(const std::string& origin, uint64_t ran_before);
   // Adds the other's cases, and keeps the simpler witness.
