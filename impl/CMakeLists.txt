@@ -19,6 +19,6 @@ if(SLICECHECK_HARNESS)
 endif()
 
 if(SLICECHECK_TESTS)
-  slicecheck_add_tests(impl-tests SOURCES tests/kernels_test.cpp tests/plan_test.cpp
+  slicecheck_add_tests(impl-tests SOURCES tests/kernels_test.cpp tests/plan_test.cpp tests/walks_test.cpp
     LIBRARIES slicecheck-impl hwy::hwy_contrib Threads::Threads)
 endif()

@@ -17,7 +17,7 @@ namespace {
 constexpr int kRounds = 81;
 // After this many rounds, a mode that takes twice as long as its backend's best drops out, and a very slow one rests.
 constexpr int kFewestRounds = 5;
-constexpr double kEnoughSeconds = 0.25;
+constexpr double kEnoughSeconds = 0.6;
 
 double median(std::vector<double> samples) {
   const auto middle = samples.begin() + std::ssize(samples) / 2;

@@ -39,8 +39,9 @@ TEST_CASE("a planted fault is found, shrunk, explained, saved and replayed") {
   CHECK(finding["case"]["expect"]["take"].size() == 17);
   CHECK_THAT(found.out, ContainsSubstring(std::string("mismatch: ") + kPlanted + " (planted), "));
   CHECK_THAT(found.out, ContainsSubstring("  case      tf float32[33]  begin="));
-  CHECK_THAT(found.out, ContainsSubstring("  in NumPy  x[::-2], shape [17]\n  when      the last axis has a step below "
-                                          "-1, and a row has at least 16 elements"));
+  CHECK_THAT(found.out, ContainsSubstring("  in NumPy  x[::-2], shape [17]\n  when      ") &&
+                            ContainsSubstring("the last axis has a step below -1") &&
+                            ContainsSubstring("a row has at least 16 elements"));
   CHECK_THAT(found.out, ContainsSubstring("  wrong     1 of 17 elements, first at output[16]\n"));
   CHECK_THAT(found.out, ContainsSubstring(", input[0]\n  got       0x"));
   CHECK_THAT(found.out, ContainsSubstring(", input[1]\n  replay    slicecheck replay found/planted-mismatch-"));

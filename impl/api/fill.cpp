@@ -5,43 +5,13 @@
 #include <optional>
 
 #include "impl/api/arguments.h"
+#include "impl/api/dtype.h"
 #include "impl/cpu/run.h"
 
 namespace slicecheck::impl::api {
 namespace {
 
 using Target = CheckedTensor<kMaxRank>;
-
-std::optional<Type> type_of(DLDataType dtype) {
-  struct Row {
-    uint8_t code;
-    Type type;
-  };
-  using enum Type;
-  static constexpr auto kRows = std::to_array<Row>({{kDLFloat, kF32},
-                                                    {kDLFloat, kF64},
-                                                    {kDLInt, kI32},
-                                                    {kDLInt, kI64},
-                                                    {kDLFloat, kF16},
-                                                    {kDLBfloat, kBf16},
-                                                    {kDLBool, kBool},
-                                                    {kDLInt, kI8},
-                                                    {kDLInt, kI16},
-                                                    {kDLUInt, kU8},
-                                                    {kDLUInt, kU16},
-                                                    {kDLUInt, kU32},
-                                                    {kDLUInt, kU64},
-                                                    {kDLComplex, kC32},
-                                                    {kDLComplex, kC64},
-                                                    {kDLComplex, kC128},
-                                                    {kDLFloat8_e4m3fn, kE4m3},
-                                                    {kDLFloat8_e5m2, kE5m2},
-                                                    {kDLFloat8_e8m0fnu, kE8m0}});
-  for (const Row& row : kRows) {
-    if (row.code == dtype.code && 8 * width_bytes(row.type) == dtype.bits && dtype.lanes == 1) return row.type;
-  }
-  return std::nullopt;
-}
 
 template <size_t kWidth = 1>
 void repeat(const void* element, size_t width_bytes, Pattern& pattern) {
@@ -89,7 +59,7 @@ sck_status sck_fill_bytes(const DLTensor* target, const void* element, size_t el
 sck_status sck_fill_scalar(const DLTensor* target, const void* value, DLDataType value_dtype, const sck_pool* pool) {
   return api::fill(target, value, pool, [&](const api::Target& to, Pattern& pattern) -> sck_status {
     const std::optional<Type> type = api::type_of(target->dtype), value_type = api::type_of(value_dtype);
-    if (!type) return {SCK_BAD_OUTPUT, "no scalar converts to this dtype; fill it with bytes"};
+    if (!type || type == Type::kHif8) return {SCK_BAD_OUTPUT, "no scalar converts to this dtype; fill it with bytes"};
     if (!value_type) return {SCK_BAD_VALUE, "a scalar cannot have this dtype"};
     const Status status = resolve_torch_fill({*type, to.shape, to.strides_elements}, {*value_type, value}, pattern);
     return status.ok() ? api::kDone : sck_status{SCK_BAD_VALUE, status.error};

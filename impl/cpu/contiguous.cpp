@@ -15,8 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace slicecheck::impl::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int64_t kLineBytes = 64;
-
 // Calls put(d, at) for vectors that cover [0, bytes), which is 16 or more. All but the first and the last are aligned
 // in `dst`, as far as multiples of `grain` can be.
 template <class Put>
@@ -75,8 +73,7 @@ template <class Get>
 HWY_INLINE void stream_line(std::byte* dst, int64_t line, const Get& get) {
   const Wide d;
   HWY_UNROLL(4)
-  for (int64_t at = 0; at < kLineBytes; at += lanes(d))
-    hn::Stream(get(d, line + at), d, reinterpret_cast<uint8_t*>(dst + line + at));
+  for (int64_t at = 0; at < kLineBytes; at += lanes(d)) stream(get(d, line + at), dst + line + at);
 }
 
 // The whole lines of a run, in bytes from its start.
@@ -132,10 +129,9 @@ void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes,
 }
 
 void drain(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
-  auto next = reinterpret_cast<uintptr_t>(fetch.next);  // it may run past the input, where a prefetch does nothing
+  int64_t ahead_bytes = 0;
   for (int64_t line = 0; line < bytes; line += kLineBytes) {
-    for (int i = 0; i < fetch.lines; ++i, next += fetch.stride_bytes)
-      hwy::Prefetch(reinterpret_cast<const std::byte*>(next));  // NOLINT(performance-no-int-to-ptr)
+    for (int i = 0; i < fetch.lines; ++i, ahead_bytes += fetch.stride_bytes) prefetch(fetch.next, ahead_bytes);
     stream_line(dst, line, [&](auto d, int64_t at) HWY_ATTR { return load(d, src + at); });
   }
 }

@@ -16,6 +16,7 @@ constexpr int64_t kFewestForTable = 64;
 constexpr int64_t kShortLoop = 12;
 
 void begin(const Plan& plan, Job& job) {
+  job.reach = Reach::kNear;
   job.loops = plan.axes.data();
   job.depth = plan.rank;
   job.unit_bytes = job.run_bytes = plan.width_bytes;

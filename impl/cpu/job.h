@@ -12,6 +12,8 @@
 
 namespace slicecheck::impl::cpu {
 
+inline constexpr int64_t kLineBytes = 64;
+
 using Axis = Plan::Axis;
 struct Job;
 
@@ -39,9 +41,13 @@ struct List {
   std::array<int64_t, kMostRuns> offsets_bytes;
 };
 
+// Whether the data fits a core's own caches, or is worth fetching early, or is also written past the caches.
+enum class Reach : uint8_t { kNear, kFar, kStreamed };
+
 struct Job {
   Kernel kernel;
   Path path;
+  Reach reach;
   const Axis* loops;  // outermost first
   int depth;
   int64_t unit_bytes;

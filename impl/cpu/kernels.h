@@ -15,6 +15,8 @@ Kernel contiguous_kernel(Path path);
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes);
 
 // For a packed output. The step, in elements, is -1, or for a width below 16 from 2 to 4 in size.
+// It heeds the job's reach in rows of at least kFetchedRowBytes.
+inline constexpr int64_t kFetchedRowBytes = 512;
 Kernel step_kernel(int width_bytes, int64_t step);
 
 // kMoves, kListedMoves and those of a fill.

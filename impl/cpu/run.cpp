@@ -10,6 +10,8 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
+// Roughly the size of a core's own caches.
+constexpr int64_t kFarBytes = int64_t{768} << 10;
 // The ends of a streamed row go through the caches, so a shorter one is staged.
 constexpr int64_t kStreamedRowBytes = 8192;
 
@@ -26,22 +28,39 @@ bool writes_are_disjoint(const Plan& plan) {
 // Roughly, the bytes of the cache lines that are read and written.
 int64_t traffic_bytes(const Job& job, int64_t units) {
   const Axis& row = job.loops[job.depth - 1];
-  const auto share = [&](int64_t stride) { return std::min(std::abs(stride), job.unit_bytes + 64); };
+  const auto share = [&](int64_t stride) { return std::min(std::abs(stride), job.unit_bytes + kLineBytes); };
   const bool whole_lines = job.path == Path::kTransposed || job.path == Path::kTiled || job.path == Path::kInterleaved;
   return units * (share(row.dst_stride_bytes) + (whole_lines ? job.unit_bytes : share(row.src_stride_bytes)));
+}
+
+// Fits the job to data that is beyond a core's own caches, and returns the path that this adds.
+Paths fit_to_memory(const Plan& plan, Job& job, bool streams) {
+  const int64_t row_bytes = job.loops[job.depth - 1].extent * job.unit_bytes;
+  const bool steps = job.path == Path::kStepped || job.path == Path::kReversed;
+  if (streams && row_bytes >= kStreamedRowBytes) {
+    if (steps) {
+      job.reach = Reach::kStreamed;
+      return bit(Path::kStreamedSteps);
+    }
+    if (job.path == Path::kContiguous || job.path == Path::kFill) {
+      job.path = job.path == Path::kFill ? Path::kFillStreamed : Path::kStreamed;
+      job.kernel = contiguous_kernel(job.path);
+      return 0;
+    }
+  }
+  if (streams && job.path < Path::kFill && job.loops == plan.axes.data() && can_be_staged(job))
+    return bit(Path::kStaged);
+  if (!steps || row_bytes < kFetchedRowBytes) return 0;
+  job.reach = Reach::kFar;
+  return bit(Path::kFetchedSteps);
 }
 
 Paths run_large(const Plan& plan, Job& job, const std::byte* src, std::byte* dst, const Pool* pool,
                 int64_t streaming_bytes) {
   const int64_t units = unit_count(job), traffic = traffic_bytes(job, units);
   const bool is_fill = job.path >= Path::kFill, streams = traffic >= streaming_bytes;
-  if (streams && (job.path == Path::kContiguous || job.path == Path::kFill) &&
-      job.loops[job.depth - 1].extent * job.unit_bytes >= kStreamedRowBytes) {
-    job.path = is_fill ? Path::kFillStreamed : Path::kStreamed;
-    job.kernel = contiguous_kernel(job.path);
-  }
-  const bool staged =
-      streams && !is_fill && job.path != Path::kStreamed && job.loops == plan.axes.data() && can_be_staged(job);
+  const Paths fitted = streams || traffic >= kFarBytes ? fit_to_memory(plan, job, streams) : 0;
+  const bool staged = fitted == bit(Path::kStaged);
 
   int64_t tasks = pool == nullptr ? 1 : std::min<int64_t>(pool->workers, traffic / pool->grain_bytes);
   if (tasks < 1 || (tasks > 1 && !writes_are_disjoint(plan))) tasks = 1;
@@ -50,7 +69,7 @@ Paths run_large(const Plan& plan, Job& job, const std::byte* src, std::byte* dst
     (staged ? walk_staged : walk)(job, src, dst, task * share, std::min((task + 1) * share, units));
     if (streams) finish_streaming();
   };
-  const Paths paths = bit(job.path) | (staged ? bit(Path::kStaged) : 0);
+  const Paths paths = bit(job.path) | fitted;
   if (share >= units) {
     part(0);
     return paths;

@@ -33,6 +33,7 @@ Unit unit_of(const Plan& plan) {
 }
 
 // In memory operations, of which a store counts as two.
+constexpr int64_t kCostOfRow = 30;  // of starting one, and of its exact end
 int64_t cost_of_group(int loads) { return loads + 2; }
 int64_t cost_of_run(int64_t bytes) { return std::has_single_bit(static_cast<uint64_t>(bytes)) ? 2 : 4; }
 
@@ -73,7 +74,9 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
   const int64_t read_past = std::max<int64_t>(kVectorBytes - shuffle.span_bytes, 0);
   shuffle.reach_units =
       std::max(shuffle.units + (read_past + stride - 1) / stride, (kVectorBytes + unit.bytes - 1) / unit.bytes);
-  if (row.extent < 2 * shuffle.reach_units) return false;
+  const int64_t row_cost = (row.extent / shuffle.units + 1) * best_cost + kCostOfRow;
+  if (row.extent < 2 * shuffle.reach_units || row_cost * run_bytes >= row.extent * unit.bytes * cost_of_run(run_bytes))
+    return false;
   list_sources(plan, unit, shuffle);
 
   job.path = Path::kShuffled;

@@ -62,12 +62,54 @@ HWY_INLINE bool step_by_vectors(D d, const std::byte* src, std::byte* dst, Axis 
   return true;
 }
 
+template <int kWidth>
+using Lane = hwy::UnsignedFromSize<HWY_MIN(kWidth, 8)>;
+
+// Whole lines of a row's output, made from input that is fetched `ahead_bytes` early. An element follows the last of
+// them.
+template <int kWidth, int kStep, bool kStreams>
+HWY_INLINE void step_by_lines(const std::byte* src, std::byte* dst, int64_t lines, int64_t ahead_bytes) {
+  const hn::Repartition<Lane<kWidth>, Wide> d;
+  for (int64_t line = 0; line < lines; ++line, src += kStep * kLineBytes, dst += kLineBytes) {
+    HWY_UNROLL(4)
+    for (int i = 0; i < (kStep < 0 ? -kStep : kStep); ++i) prefetch(src, ahead_bytes + i * kLineBytes);
+    HWY_UNROLL(4)
+    for (int64_t at = 0; at < kLineBytes; at += lanes(Wide())) {
+      const auto bytes = hn::BitCast(Wide(), load_stepped<kWidth, kStep, false>(d, src + at * kStep));
+      kStreams ? stream(bytes, dst + at) : store(Wide(), bytes, dst + at);
+    }
+  }
+}
+
 template <int kWidth, int kStep>
-void step_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
-  using Lane = hwy::UnsignedFromSize<HWY_MIN(kWidth, 8)>;
-  if (!step_by_vectors<kWidth, kStep>(hn::Repartition<Lane, Wide>(), src, dst, rows, row.extent) &&
-      !step_by_vectors<kWidth, kStep>(hn::Repartition<Lane, Narrow>(), src, dst, rows, row.extent))
+HWY_NOINLINE void step_near_rows(const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  if (!step_by_vectors<kWidth, kStep>(hn::Repartition<Lane<kWidth>, Wide>(), src, dst, rows, row.extent) &&
+      !step_by_vectors<kWidth, kStep>(hn::Repartition<Lane<kWidth>, Narrow>(), src, dst, rows, row.extent))
     copy_elements<kWidth>(src, dst, rows, row);
+}
+
+// A long row's middle goes by lines, and its two ends as rows of their own. What is fetched is further along the row,
+// or else the same place in the next row.
+template <int kWidth, int kStep>
+void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t bytes = row.extent * kWidth;
+  if (job.reach == Reach::kNear || bytes < kFetchedRowBytes) return step_near_rows<kWidth, kStep>(src, dst, rows, row);
+  const int64_t ahead_bytes = bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : kStep > 0 ? 2048 : -2048;
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    const auto by_vectors = [&](int64_t begin, int64_t end) HWY_ATTR {
+      step_near_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},
+                                    {(end - begin) / kWidth, row.src_stride_bytes, kWidth});
+    };
+    const int64_t gap = bytes_to_boundary(to, kLineBytes), head = gap / kWidth * kWidth,
+                  lines = (bytes - head - 1) / kLineBytes;
+    if (head > 0) by_vectors(0, head);
+    if (job.reach == Reach::kStreamed && head == gap) {
+      step_by_lines<kWidth, kStep, true>(from + head * kStep, to + head, lines, ahead_bytes);
+    } else {
+      step_by_lines<kWidth, kStep, false>(from + head * kStep, to + head, lines, ahead_bytes);
+    }
+    by_vectors(head + lines * kLineBytes, bytes);
+  });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #define SLICECHECK_VECTORS_INL_H
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <cstring>
@@ -41,6 +42,17 @@ template <class D>
 HWY_INLINE void store(D /*d*/, hn::Vec<D> vector, std::byte* to) {
   const hn::Repartition<uint8_t, D> d8;
   hn::StoreU(hn::BitCast(d8, vector), d8, reinterpret_cast<uint8_t*>(to));
+}
+
+// Past the caches, to an address that is a multiple of the vector's size.
+HWY_INLINE void stream(hn::Vec<Wide> vector, std::byte* to) {
+  hn::Stream(vector, Wide(), reinterpret_cast<uint8_t*>(to));
+}
+
+// The address may lie past the input, where a prefetch does nothing.
+HWY_INLINE void prefetch(const std::byte* from, int64_t ahead_bytes) {
+  hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<uintptr_t>(from) +
+                                                   ahead_bytes));  // NOLINT(performance-no-int-to-ptr)
 }
 
 // From an address to the next multiple of a power of 2.

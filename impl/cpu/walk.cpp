@@ -9,7 +9,7 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
-constexpr int64_t kLineBytes = 64, kStageBytes = 4096;
+constexpr int64_t kStageBytes = 2048;
 
 // Steps through the outer loops like an odometer, and hands the two innermost to the kernel.
 class Odometer {

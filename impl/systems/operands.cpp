@@ -2,41 +2,6 @@
 
 namespace slicecheck::systems {
 
-std::optional<impl::Type> type_of(DLDataType dtype) {
-  using enum impl::Type;
-  // The types of one code follow each other.
-  const auto among = [dtype](impl::Type first, impl::Type last) -> std::optional<impl::Type> {
-    for (auto type = first; type <= last; type = static_cast<impl::Type>(static_cast<int>(type) + 1)) {
-      if (dtype.lanes == 1 && dtype.bits == 8 * impl::width_bytes(type)) return type;
-    }
-    return std::nullopt;
-  };
-  switch (dtype.code) {
-    case kDLBool:
-      return among(kBool, kBool);
-    case kDLInt:
-      return among(kI8, kI64);
-    case kDLUInt:
-      return among(kU8, kU64);
-    case kDLFloat:
-      return among(kF16, kF64);  // float16 comes before bfloat16, which is therefore never found
-    case kDLBfloat:
-      return among(kBf16, kBf16);
-    case kDLComplex:
-      return among(kC32, kC128);
-    case kDLFloat8_e4m3fn:
-      return among(kE4m3, kE4m3);
-    case kDLFloat8_e5m2:
-      return among(kE5m2, kE5m2);
-    case kDLFloat8_e8m0fnu:
-      return among(kE8m0, kE8m0);
-    case kDLOpaqueHandle:
-      return dtype.lanes == 1 && dtype.bits == 8 ? std::optional(kHif8) : std::nullopt;
-    default:
-      return std::nullopt;
-  }
-}
-
 impl::Status check_description(DLDataType dtype, impl::Ints shape) {
   if (!type_of(dtype)) return {"common.dtype: the dtype is unknown"};
   const std::byte never_read{};

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "impl/api/arguments.h"
+#include "impl/api/dtype.h"
 #include "impl/region.h"
 
 namespace slicecheck::systems {
@@ -36,8 +37,7 @@ inline bool same_dtype(DLDataType a, DLDataType b) {
   return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
 }
 
-// Nothing for a dtype that none of the systems has. 8 bits of kDLOpaqueHandle are hifloat8, which DLPack lacks.
-std::optional<impl::Type> type_of(DLDataType dtype);
+using impl::api::type_of;
 
 // Checks the dtype, rank and size of a tensor that has no memory yet.
 impl::Status check_description(DLDataType dtype, impl::Ints shape);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <vector>
 
 #include "harness/backends/support.h"
 
@@ -42,7 +43,8 @@ inline at::Tensor flip_any_dtype(const at::Tensor& tensor, at::IntArrayRef axes)
 
 inline at::Tensor wrap_any_view(const slicecheck_call& call) {
   if (!has_negative_stride(call.tensor)) return wrap(call);
-  at::DimVector strides(array_ref(strides_of(call.tensor))), backward;
+  std::vector<int64_t> strides = array_ref(strides_of(call.tensor)).vec();
+  at::DimVector backward;
   const IntSpan shape = shape_of(call.tensor);
   auto* lowest = static_cast<std::byte*>(call.tensor.data);
   for (int axis = 0; axis < call.tensor.ndim; ++axis) {
