@@ -8,9 +8,13 @@ slicecheck_expose_folder(slicecheck-impl impl PUBLIC)
 target_include_directories(slicecheck-impl PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 # Highway's headers and our choice of its targets reach this project's code, and not an installed copy's users.
 target_link_libraries(slicecheck-impl PUBLIC dlpack::dlpack PRIVATE hwy::hwy INTERFACE $<BUILD_INTERFACE:hwy::hwy>)
-# These add nothing that the kernels use to AVX3_DL and to NEON, and each costs seconds to compile. SVE has no test.
-target_compile_definitions(slicecheck-impl PUBLIC
-  "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_NEON_BF16|HWY_ALL_SVE)>")
+# Each target costs seconds to compile. AVX-512 without byte permutes, and the later forms of it and of NEON, add little
+# that the kernels use, and SVE has no test. The sanitizers make a target much dearer, and get one of each vector size.
+set(unused "HWY_AVX3|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_NEON_BF16|HWY_ALL_SVE")
+if(SLICECHECK_SANITIZE)
+  string(APPEND unused "|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3")
+endif()
+target_compile_definitions(slicecheck-impl PUBLIC "$<BUILD_INTERFACE:HWY_DISABLED_TARGETS=(${unused})>")
 
 add_subdirectory(api)
 add_subdirectory(systems)

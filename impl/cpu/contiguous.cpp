@@ -1,5 +1,6 @@
 // Contiguous rows, copied or filled, through the caches or past them.
 #include <hwy/cache_control.h>
+#include <hwy/targets.h>
 
 #include <bit>
 
