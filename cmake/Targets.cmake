@@ -10,7 +10,7 @@ endfunction()
 
 # A built-in backend, at the place where the program looks for it: lib/slicecheck beside its bin.
 function(slicecheck_add_backend name)
-  add_library(backend-${name} MODULE backends/${name}.cpp)
+  add_library(backend-${name} MODULE ${name}.cpp)
   set_target_properties(backend-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/slicecheck)
   target_link_libraries(backend-${name} PRIVATE slicecheck-interface ${ARGN})
   add_dependencies(slicecheck backend-${name})

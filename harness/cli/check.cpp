@@ -12,8 +12,8 @@
 #include "harness/cli/commands.h"
 #include "harness/report/files.h"
 #include "harness/report/finding_text.h"
-#include "harness/report/json_report.h"
 #include "harness/report/text_report.h"
+#include "harness/report/write_report.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "harness/run/runner.h"
@@ -163,7 +163,7 @@ int check_backends(const Options& options) {
   const std::string text =
       (options.command == Command::kCompare ? comparison_text(results) : "") + summary_text(results);
   try {
-    for (const std::string& report : options.reports) write_whole(report, json_report(results));
+    for (const std::string& report : options.reports) write_report(report, results);
   } catch (const std::exception&) {
     std::fputs(text.c_str(), stdout);
     throw;

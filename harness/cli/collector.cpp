@@ -70,9 +70,10 @@ void Collector::add_record(const Batch& batch, size_t backend, size_t position) 
   if (record.verdict == Verdict::kUnsupported) ++tally.unsupported_by_reason[results.reasons.at(record.reason)];
   if (!is_finding(record.verdict)) return tally.add(record, false);
 
-  Hit hit{source_.at(batch, position), record, batch.first + position, tally.all.ran()};
+  Hit hit{source_.at(batch, position), record, batch.first + position,
+          tally.all.ran() + examiners_[backend]->triage.waiting()};
   if (record.verdict == Verdict::kTimeout && record.worker_died) return examiners_[backend]->hangs.add(std::move(hit));
-  tally.add(record, examiners_[backend]->triage.add(std::move(hit)));
+  examiners_[backend]->triage.add(std::move(hit));
 }
 
 void Collector::poll_hangs(size_t backend, bool wait) {
@@ -82,7 +83,8 @@ void Collector::poll_hangs(size_t backend, bool wait) {
     const bool hung = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
     if (outcome.verdict == Verdict::kUnsupported)
       ++tally.unsupported_by_reason[std::string(outcome.reason.empty() ? "no reason given" : outcome.reason)];
-    tally.add(record, is_finding(outcome.verdict) && !hung && examiners_[backend]->triage.add(std::move(hit)));
+    if (is_finding(outcome.verdict) && !hung) return examiners_[backend]->triage.add(std::move(hit));
+    tally.add(record, false);
   });
 }
 
@@ -91,7 +93,9 @@ void Collector::settle() {
   finding_count_ = 0;
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
     Examiner& examiner = *examiners_[backend];
-    examiner.triage.settle(from_files_ ? 0 : cases_);
+    examiner.triage.settle(from_files_ ? 0 : cases_, [&](const Hit& hit, const Features&, const Finding& finding) {
+      results_.backends[backend].tally.add(hit.record, finding.waiver != nullptr);
+    });
     std::vector<Finding>& findings = results_.backends[backend].findings = examiner.triage.findings();
     if (std::optional<Finding> hang = examiner.hangs.finding(examiner.population)) findings.push_back(*std::move(hang));
     std::ranges::stable_sort(findings, {}, &Finding::first_at);

@@ -9,6 +9,7 @@
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
 #include "harness/report/files.h"
+#include "harness/report/write_report.h"
 
 namespace slicecheck {
 namespace {
@@ -251,11 +252,13 @@ std::optional<Options> parse_options(int argc, char** argv) {
 
 void check_report_paths(const Options& options) {
   for (const std::string& report : options.reports) {
+    if (options.command != Command::kBench) {
+      check_report_path(report);
+      continue;
+    }
     const std::filesystem::path ending = std::filesystem::path(report).extension();
-    const bool charts = options.command == Command::kBench;
-    if (ending != ".json" && !(charts && ending == ".svg"))
-      throw InputError(fmt::format("--report: {}: this version writes only .json reports{}", report,
-                                   charts ? " and .svg charts" : ""));
+    if (ending != ".json" && ending != ".svg")
+      throw InputError(fmt::format("--report: {}: bench writes .json reports and .svg charts", report));
     require_writable(report, "--report");
   }
 }

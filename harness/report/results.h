@@ -15,11 +15,18 @@
 
 namespace slicecheck {
 
+// A waiver of the baseline whose witness no longer fails.
+struct Fixed {
+  Waiver waiver;
+  Case witness;
+};
+
 struct BackendResults {
   std::string name;
   BackendInfo info;
   Tally tally;
   std::vector<Finding> findings;  // known ones too
+  std::vector<Fixed> fixed;
 };
 
 // The unspecified cases of one rule on which backends gave different answers.
@@ -40,7 +47,12 @@ struct Results {
     uint64_t size = 0;
   };
 
+  struct Shard {
+    uint64_t number = 1, count = 1;
+  };
+
   Scope scope;
+  std::optional<Shard> shard;
   std::optional<uint64_t> seed;  // of random cases
   std::optional<Set> set;
   double seconds = 0;

@@ -37,6 +37,7 @@ struct Tally {
   std::array<Counts, reference::kOpNames.size()> by_op;
   std::array<Counts, kDialectCount> by_dialect;
   std::array<Counts, kDtypeCount> by_dtype;
+  std::array<std::array<Counts, kDtypeCount>, kDialectCount> by_dialect_and_dtype;
   std::map<std::string, uint64_t> unsupported_by_reason;
   // Of the cases that ran.
   std::array<uint64_t, 64> by_path{};
@@ -46,8 +47,9 @@ struct Tally {
   std::array<uint64_t, kTraitNames.size()> by_trait{};
 
   void add(const Record& record, bool is_known) {
-    for (Counts* counts : {&all, &by_op.at(ordinal(record.op)), &by_dialect.at(ordinal(record.dialect)),
-                           &by_dtype.at(ordinal(record.dtype))}) {
+    for (Counts* counts :
+         {&all, &by_op.at(ordinal(record.op)), &by_dialect.at(ordinal(record.dialect)),
+          &by_dtype.at(ordinal(record.dtype)), &by_dialect_and_dtype[ordinal(record.dialect)][ordinal(record.dtype)]}) {
       counts->add(record, is_known);
     }
     if (record.verdict == Verdict::kUnsupported) return;

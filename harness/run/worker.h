@@ -29,6 +29,8 @@ struct Pace {
   }
 };
 
+struct Waiver;
+
 struct WorkerSpec {
   std::string name;  // as typed
   std::vector<std::string> command;
@@ -36,6 +38,8 @@ struct WorkerSpec {
   double timeout_seconds = 10;
   bool verbose = false;  // whether the backend's own output goes to stderr
   std::shared_ptr<Pace> pace = std::make_shared<Pace>();
+  // If there is a baseline: its waiver for this failure, or null.
+  std::function<const Waiver*(const Case& c, Verdict verdict, uint16_t symptom, int mode)> waiver_for;
 };
 
 struct BackendInfo {

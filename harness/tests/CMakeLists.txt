@@ -9,8 +9,6 @@ foreach(plugin planted-ascend example-ascend)
   target_compile_definitions(${plugin} PRIVATE __NPU_ARCH__=2201)
 endforeach()
 set_target_properties(planted example planted-ascend example-ascend PROPERTIES PREFIX "")
-add_subdirectory(cann)
-add_subdirectory(targets)
 
 slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
@@ -22,6 +20,10 @@ target_compile_definitions(harness-tests PRIVATE
 
 slicecheck_add_tests(library-tests SOURCES library_test.cpp LIBRARIES slicecheck-worker slicecheck::kernels)
 slicecheck_add_tests(property-tests SOURCES property_test.cpp ../examples/property_test.cpp LIBRARIES slicecheck-property)
+
+foreach(folder cann files reports runtimes targets tools)
+  add_subdirectory(${folder})
+endforeach()
 
 # An interpreter cannot load a library that was built with the sanitizers.
 if(NOT SLICECHECK_SANITIZE)

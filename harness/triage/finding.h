@@ -8,6 +8,7 @@
 
 #include "harness/cases/case.h"
 #include "harness/judge/outcome.h"
+#include "harness/triage/features.h"
 #include "harness/triage/waivers.h"
 
 namespace slicecheck {
@@ -21,6 +22,8 @@ struct Finding {
   uint64_t count = 0, first_at = 0;
   std::vector<std::string> origins;                   // "file:line" of its first few cases, if they came from files
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
+  Features features;                                  // all that they have in common
+  bool stateful = false;                              // whether its cases do not fail alone
   std::string reproducer;                             // a Python script, if the backend writes them
   std::string saved_as, reproducer_saved_as;
   std::string files;  // of a case that was run elsewhere, and so cannot be run again here: where its output is

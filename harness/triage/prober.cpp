@@ -18,8 +18,10 @@ constexpr double kMostOvertimeSeconds = 7;
 
 }  // namespace
 
-Failure Prober::failure_of(const Case& c, Verdict verdict, uint16_t symptom) const {
-  return {verdict, symptom, waiver_for(spec_.name, info_.version, c.call, reference::resolve(c.call), verdict)};
+Failure Prober::failure_of(const Case& c, Verdict verdict, uint16_t symptom, int mode) const {
+  const Waiver* built_in = waiver_for(spec_.name, info_.version, c.call, reference::resolve(c.call), verdict);
+  return {verdict, symptom,
+          built_in != nullptr || !spec_.waiver_for ? built_in : spec_.waiver_for(c, verdict, symptom, mode)};
 }
 
 Outcome Prober::confirm(const Case& c, uint32_t modes, std::optional<double> timeout_seconds) {
@@ -79,7 +81,8 @@ std::optional<Outcome> Prober::probe(const Case& c) {
 
 bool Prober::fails(const Case& c, const Failure& failure) {
   const std::optional<Outcome> outcome = probe(c);
-  return outcome && outcome->verdict == failure.verdict && failure_of(c, outcome->verdict, outcome->symptom) == failure;
+  return outcome && outcome->verdict == failure.verdict &&
+         failure_of(c, outcome->verdict, outcome->symptom, outcome->mode) == failure;
 }
 
 }  // namespace slicecheck

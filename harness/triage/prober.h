@@ -27,7 +27,7 @@ class Prober {
   Prober(const WorkerSpec& spec, BackendInfo info) : spec_(spec), info_(std::move(info)), worker_(spec) {}
 
   const BackendInfo& info() const { return info_; }
-  Failure failure_of(const Case& c, Verdict verdict, uint16_t symptom) const;
+  Failure failure_of(const Case& c, Verdict verdict, uint16_t symptom, int mode) const;
 
   // A close look, with the whole timeout unless another is given.
   Outcome look_at(const Case& c, uint32_t modes = kAllModes) {

@@ -33,14 +33,13 @@ bool Triage::Cause::wants_witness(const Case& c) const {
   return attempts < kMostAttempts && (!finding.confirmed || 2 * size_of(c) <= size_of(finding.witness));
 }
 
-bool Triage::add(Hit hit) {
+void Triage::add(Hit hit) {
   const Case& c = hit.filed.c;
-  Failure failure = prober_.failure_of(c, hit.record.verdict, hit.record.symptom);
+  Failure failure = prober_.failure_of(c, hit.record.verdict, hit.record.symptom, hit.record.mode);
   const bool disputed = !agrees_with_reference(c);
   if (disputed) failure.waiver = nullptr;
   const Features features = features_of(prober_.info().capabilities, c);
   waiting_.push_back({std::move(hit), failure, features, disputed});
-  return failure.waiver != nullptr;
 }
 
 Triage::Cause* Triage::match(const Waiting& waiting) {
@@ -67,7 +66,7 @@ std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& fa
 // and each gets a fresh one.
 Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided) {
   const FiledCase& filed = waiting.hit.filed;
-  const Failure failure = prober_.failure_of(filed.c, outcome.verdict, outcome.symptom);
+  const Failure failure = prober_.failure_of(filed.c, outcome.verdict, outcome.symptom, outcome.mode);
   const uint32_t mode = 1U << outcome.mode;
   for (const bool always_fresh : {false, true}) {
     prober_.begin(outcome.side, always_fresh, mode);
@@ -84,7 +83,7 @@ Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std
 }
 
 Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& outcome) {
-  const Failure failure = prober_.failure_of(waiting.hit.filed.c, outcome.verdict, outcome.symptom);
+  const Failure failure = prober_.failure_of(waiting.hit.filed.c, outcome.verdict, outcome.symptom, outcome.mode);
   const std::vector<Features> avoided = conditions_but(nullptr, failure, outcome.mode);
   Cause cause{
       Cause::Kind::kByCondition, waiting.hit.record.op, {waiting.failure}, {}, shrunk(waiting, outcome, avoided)};
@@ -122,6 +121,7 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
   if (cause == causes_.end()) {
     const Outcome seen{.verdict = hit.record.verdict, .translated = hit.record.translated};
     cause = causes_.insert(cause, {Cause::Kind::kStateful, hit.record.op, {}, {}, {with_expect(hit.filed.c), seen}, 0});
+    cause->finding.stateful = true;
   }
   if (!cause->wants_witness(hit.filed.c)) return &*cause;
   ++cause->attempts;
@@ -202,7 +202,7 @@ void Triage::improve_witness(const Waiting& waiting) {
   finding.outcome = std::move(other.outcome);
 }
 
-void Triage::settle(uint64_t cases) {
+void Triage::settle(uint64_t cases, const Settled& settled) {
   if (waiting_.empty()) return;
   cases_ = cases;
   rechecks_ = 0;
@@ -229,6 +229,7 @@ void Triage::settle(uint64_t cases) {
   std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return waiting.hit.index; });
   for (const Waiting& waiting : waiting_) {
     waiting.cause->finding.count_in(waiting.hit.filed.origin, waiting.hit.ran_before);
+    settled(waiting.hit, waiting.features, waiting.cause->finding);
     if (counting_) counted_.push_back({waiting.features, waiting.cause});
   }
   if (counting_) counted_cases_ = cases;
@@ -239,7 +240,10 @@ void Triage::settle(uint64_t cases) {
 std::vector<Finding> Triage::findings() {
   std::vector<Finding> findings;
   for (Cause& cause : causes_) {
-    if (cause.kind == Cause::Kind::kByCondition) cause.finding.condition = population_.words(cause.op, cause.condition);
+    if (cause.kind == Cause::Kind::kByCondition) {
+      cause.finding.condition = population_.words(cause.op, cause.condition);
+      cause.finding.features = cause.condition;
+    }
     findings.push_back(cause.finding);
   }
   return findings;

@@ -26,13 +26,15 @@ class Triage {
   Triage(const WorkerSpec& spec, const BackendInfo& info, const Scope& scope, Population& population, Lookback lookback)
       : prober_(spec, info), scope_(scope), population_(population), lookback_(std::move(lookback)) {}
 
-  // Holds the hit until settle(). Returns whether it is a known fault.
-  bool add(Hit hit);
+  // Holds the hit until settle().
+  void add(Hit hit);
   size_t waiting() const { return waiting_.size(); }
 
   // Puts each waiting hit down to a cause. Hits are judged together, so that it can tell a common fault from a rare
   // one. `cases` is how many the run has had, or 0 if they are from files and so say nothing of how common a fault is.
-  void settle(uint64_t cases);
+  // `settled` gets each hit in case order.
+  using Settled = std::function<void(const Hit&, const Features&, const Finding&)>;
+  void settle(uint64_t cases, const Settled& settled);
 
   std::vector<Finding> findings();
 

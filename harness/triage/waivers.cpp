@@ -56,25 +56,28 @@ bool accepts_fraction_past_max(const Call& /*call*/, const Ruling& ruling, Verdi
   return verdict == Verdict::kAcceptedInvalid && ruling.rule.label == "torch-fill.fraction-past-max";
 }
 
-constexpr std::array<Waiver, 5> kWaivers{{
-    {"libtorch.ellipsis-past-rank", "libtorch", "2.14.1",
-     "an item after a second ellipsis reads a size from past the rank", indexes_past_rank},
-    {"libtorch.length-overflow", "libtorch", "2.14.1", "step + size - 1 passes 2^63 - 1, so the length wraps",
-     length_overflows},
-    {"libtorch.stride-overflow", "libtorch", "2.14.1", "step * stride passes 2^63 - 1, so the stride wraps",
-     stride_overflows},
-    {"libtorch.e4m3-saturates", "libtorch", "2.14.1",
-     "a tensor value above 464 fills float8_e4m3fn with 448; 2.10 gave NaN", saturates_e4m3},
-    {"libtorch.fraction-past-max", "libtorch", "2.14.1", "a float such as 127.5 fills int8; 2.10 rejected it",
-     accepts_fraction_past_max},
+struct BuiltIn {
+  Waiver waiver;
+  bool (*covers)(const Call& call, const Ruling& ruling, Verdict verdict);
+};
+
+const std::array<BuiltIn, 5> kOfLibtorch{{
+    {{"libtorch.ellipsis-past-rank", "an item after a second ellipsis reads a size from past the rank"},
+     indexes_past_rank},
+    {{"libtorch.length-overflow", "step + size - 1 passes 2^63 - 1, so the length wraps"}, length_overflows},
+    {{"libtorch.stride-overflow", "step * stride passes 2^63 - 1, so the stride wraps"}, stride_overflows},
+    {{"libtorch.e4m3-saturates", "a tensor value above 464 fills float8_e4m3fn with 448; 2.10 gave NaN"},
+     saturates_e4m3},
+    {{"libtorch.fraction-past-max", "a float such as 127.5 fills int8; 2.10 rejected it"}, accepts_fraction_past_max},
 }};
 
 }  // namespace
 
 const Waiver* waiver_for(std::string_view backend, std::string_view version, const Call& call, const Ruling& ruling,
                          Verdict verdict) {
-  for (const Waiver& waiver : kWaivers) {
-    if (waiver.backend == backend && waiver.version == version && waiver.covers(call, ruling, verdict)) return &waiver;
+  if (backend != "libtorch" || version != "2.14.1") return nullptr;
+  for (const auto& [waiver, covers] : kOfLibtorch) {
+    if (covers(call, ruling, verdict)) return &waiver;
   }
   return nullptr;
 }

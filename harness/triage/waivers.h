@@ -1,6 +1,8 @@
-// The built-in waivers: real faults of the pinned libtorch and Eigen, each under as narrow a condition as is known.
+// Known faults, and the built-in ones: real faults of the pinned libtorch, each under as narrow a condition as is
+// known.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "harness/cases/case.h"
@@ -9,8 +11,7 @@
 namespace slicecheck {
 
 struct Waiver {
-  std::string_view id, backend, version, text;
-  bool (*covers)(const Call& call, const Ruling& ruling, Verdict verdict);
+  std::string id, text, link;
 };
 
 // Null if the finding is not known. Another version of the backend has no waivers.

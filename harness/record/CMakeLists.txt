@@ -1,0 +1,1 @@
+target_sources(slicecheck-worker PRIVATE recorder.cpp)
