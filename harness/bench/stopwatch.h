@@ -25,8 +25,11 @@ std::vector<double> take_turn(const Call& call) {
     spent += seconds;
   }
   std::vector<double> samples;
-  for (double spent = 0; spent < kTurnSeconds; spent += samples.back() * static_cast<double>(calls))
-    samples.push_back(time(calls) / static_cast<double>(calls));
+  for (double spent = 0; spent < kTurnSeconds;) {
+    const double seconds = time(calls);
+    samples.push_back(seconds / static_cast<double>(calls));
+    spent += seconds;
+  }
   return samples;
 }
 

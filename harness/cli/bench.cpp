@@ -30,7 +30,7 @@ std::vector<FiledCase> read_workloads(const Options& options) {
           fmt::format("{}: only a valid call can be timed, and this one {}", filed->origin,
                       ruling.valid() ? "expects an error" : fmt::format("comes under the rule {}", ruling.rule.label)));
     }
-    workloads.push_back(*std::move(filed));
+    workloads.push_back(*filed);
   }
   if (workloads.empty()) throw InputError(fmt::format("no workload to time in {}", fmt::join(paths, ", ")));
   return workloads;

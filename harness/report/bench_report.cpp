@@ -21,6 +21,7 @@ struct Column {
 
 std::vector<Column> columns_of(const Timings& timings) {
   std::vector<Column> columns;
+  columns.reserve(timings.backends.size() + 2);
   for (size_t backend = 0; backend < timings.backends.size(); ++backend) {
     columns.push_back({printable(timings.backends[backend].name),
                        [&, backend](size_t workload) { return timings.workloads[workload].ratio(backend); }});

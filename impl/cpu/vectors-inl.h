@@ -51,8 +51,8 @@ HWY_INLINE void stream(hn::Vec<Wide> vector, std::byte* to) {
 
 // The address may lie past the input, where a prefetch does nothing.
 HWY_INLINE void prefetch(const std::byte* from, int64_t ahead_bytes) {
-  hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<uintptr_t>(from) +
-                                                   ahead_bytes));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<uintptr_t>(from) + ahead_bytes));
 }
 
 // From an address to the next multiple of a power of 2.
