@@ -1,6 +1,9 @@
 // The CPU kernels behind the backend interface. kPoolFor gives a call's threads.
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "harness/backends/planning.h"
 #include "impl/cpu/run.h"
 #include "impl/front/torch_fill.h"
@@ -28,19 +31,25 @@ struct CpuCalls {
     });
   }
 
-  [[gnu::flatten]] static slicecheck_result fill(const slicecheck_call* call) {
-    const impl::FillTarget target = target_of(*call);
+  // With the type known, the checks and the conversion fold to a few instructions.
+  template <impl::Type kType>
+  [[gnu::flatten]] static slicecheck_result fill_as(const slicecheck_call* call) {
+    const impl::FillTarget target{kType, shape_of(call->tensor), strides_of(call->tensor)};
     const impl::FillValue value = value_of(*call);
     if (call->dialect != SLICECHECK_TORCH || !impl::torch_fill::is_plain(target, value)) return fill_by_plan(*call);
-    const int width = impl::width_bytes(target.type);
-    const int64_t bytes = impl::cpu::small_dense_bytes(width, target.shape, target.strides_elements);
-    if (bytes == 0) return fill_by_plan(*call);
+    const int64_t bytes = impl::cpu::small_dense_bytes(impl::width_bytes(kType), target.shape, target.strides_elements);
     impl::Pattern pattern;
-    if (const impl::Status status = impl::torch_fill::resolve_plain(target.type, value, pattern); !status.ok())
-      return rejected(status.error);
+    if (bytes == 0 || !impl::torch_fill::resolve_plain(kType, value, pattern).ok()) return fill_by_plan(*call);
     *call->paths = bit(impl::cpu::Path::kFillSmall);
-    impl::cpu::fill_small(pattern, static_cast<std::byte*>(call->tensor.data), bytes, width);
+    impl::cpu::fill_small(pattern, static_cast<std::byte*>(call->tensor.data), bytes, impl::width_bytes(kType));
     return kDone;
+  }
+
+  static slicecheck_result fill(const slicecheck_call* call) {
+    static constexpr auto kByType = []<size_t... kTypes>(std::index_sequence<kTypes...>) {
+      return std::array{fill_as<static_cast<impl::Type>(kTypes)>...};
+    }(std::make_index_sequence<static_cast<size_t>(impl::Type::kHif8) + 1>());
+    return kByType[call->dtype](call);
   }
 
   static constexpr slicecheck_backend describe(const char* version) {

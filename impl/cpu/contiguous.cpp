@@ -2,6 +2,7 @@
 #include <hwy/cache_control.h>
 #include <hwy/targets.h>
 
+#include <atomic>
 #include <bit>
 
 #include "impl/cpu/kernels.h"
@@ -151,14 +152,29 @@ HWY_EXPORT(drain);
 HWY_EXPORT(chosen_target);
 
 Kernel contiguous_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_contiguous)(path); }
-// Highway's own dispatch asks its shared library where the choice of target is kept, which would be a fifth of this
-// call.
+
+namespace {
+
+// Highway's own dispatch asks its shared library where the choice of target is kept, and a local static's guard makes
+// its function save registers. Either would be a fifth of a small fill.
+constinit std::atomic<const hwy::ChosenTarget*> chosen = nullptr;
+
+[[gnu::cold, gnu::noinline]] void fill_first_small(Pattern pattern, std::byte* dst, int64_t bytes,
+                                                   int64_t width_bytes) {
+  chosen.store(&hwy::GetChosenTarget(), std::memory_order_release);
+  fill_small(pattern, dst, bytes, width_bytes);
+}
+
+}  // namespace
+
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
-  static const hwy::ChosenTarget& chosen = hwy::GetChosenTarget();
+  const hwy::ChosenTarget* target = chosen.load(std::memory_order_acquire);
+  if (target == nullptr) return fill_first_small(pattern, dst, bytes, width_bytes);
   const auto& table = HWY_DISPATCH_TABLE(fill_from_words);
   const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(pattern);
-  table[std::size(table) > 1 ? chosen.GetIndex() : 0](low, high, dst, bytes, width_bytes);
+  table[std::size(table) > 1 ? target->GetIndex() : 0](low, high, dst, bytes, width_bytes);
 }
+
 void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
   HWY_DYNAMIC_DISPATCH(drain)(src, dst, bytes, fetch);
 }

@@ -69,6 +69,8 @@ bool use_list(Path path, Job& job) {
     fold(extent, fill ? dst_stride : src_stride);
   }
   if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
+  list.ends_highest = std::all_of(job.loops + depth, job.loops + job.depth,
+                                  [&](const Axis& loop) { return loop.src_stride_bytes >= job.run_bytes; });
   job.depth = depth;
   job.unit_bytes = list.runs * job.run_bytes;
   use_moves(path, job);

@@ -23,7 +23,8 @@ Kernel step_kernel(int width_bytes, int64_t step);
 inline constexpr int64_t kLongestMove = 128;
 Kernel move_kernel(Path path, int64_t run_bytes);
 
-Kernel shuffle_kernel(int loads);
+// kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
+Kernel shuffle_kernel(Path path, int loads);
 
 // kTiled takes any strides. The others need a width below 16 and a packed output. For kTransposed, consecutive rows are
 // adjacent in the input. For kInterleaved, a unit has one element from each of 2 to 4 planes: the axis after the job's

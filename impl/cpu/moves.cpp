@@ -55,12 +55,18 @@ template <int kPiece, int kPieces, bool kFill>
 void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const Mover<kPiece, kPieces, kFill> move(job, src);
   const int64_t runs = job.list.runs, run_bytes = kPieces == 1 ? kPiece : job.run_bytes;
+  [[maybe_unused]] const int64_t spilling_runs = job.list.ends_highest ? runs - 1 : 0;
   const int64_t* offsets = job.list.offsets_bytes.data();
   each(rows, src, dst, [&, row](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
     each(row, row_src, row_dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+      int64_t i = 0;
+      // One piece of twice the size does for two, where the next run overwrites its surplus.
+      if constexpr (!kFill && kPieces == 2 && kPiece <= 16) {
+        HWY_UNROLL(4)
+        for (; i < spilling_runs; ++i) move_piece<2 * kPiece, false>(from + offsets[i], to + i * run_bytes);
+      }
       HWY_UNROLL(4)
-      for (int64_t i = 0; i < runs; ++i)
-        move(kFill ? from : from + offsets[i], to + (kFill ? offsets[i] : i * run_bytes));
+      for (; i < runs; ++i) move(kFill ? from : from + offsets[i], to + (kFill ? offsets[i] : i * run_bytes));
     });
   });
 }

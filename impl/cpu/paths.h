@@ -16,6 +16,7 @@ enum class Path : uint8_t {
   kFetchedSteps,
   kStreamedSteps,
   kShuffled,
+  kPacked,
   kInterleaved,
   kTransposed,
   kTiled,
@@ -31,28 +32,11 @@ enum class Path : uint8_t {
 };
 
 // In that order, then null.
-inline constexpr std::array<const char*, 22> kPathNames{"small",
-                                                        "contiguous",
-                                                        "moves",
-                                                        "listed-moves",
-                                                        "reversed",
-                                                        "stepped",
-                                                        "fetched-steps",
-                                                        "streamed-steps",
-                                                        "shuffled",
-                                                        "interleaved",
-                                                        "transposed",
-                                                        "tiled",
-                                                        "streamed",
-                                                        "staged",
-                                                        "threaded",
-                                                        "fill",
-                                                        "fill-small",
-                                                        "fill-moves",
-                                                        "fill-listed-moves",
-                                                        "fill-streamed",
-                                                        "fill-threaded",
-                                                        nullptr};
+inline constexpr std::array<const char*, 23> kPathNames{
+    "small",         "contiguous",        "moves",         "listed-moves",  "reversed",    "stepped",
+    "fetched-steps", "streamed-steps",    "shuffled",      "packed",        "interleaved", "transposed",
+    "tiled",         "streamed",          "staged",        "threaded",      "fill",        "fill-small",
+    "fill-moves",    "fill-listed-moves", "fill-streamed", "fill-threaded", nullptr};
 
 using Paths = uint32_t;
 inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;

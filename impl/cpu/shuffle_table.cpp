@@ -9,7 +9,7 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
-constexpr int64_t kVectorBytes = 16, kWindowBytes = Shuffle::kMostLoads * kVectorBytes;
+constexpr int64_t kVectorBytes = 16, kPackedBytes = 12, kWindowBytes = Shuffle::kMostLoads * kVectorBytes;
 
 // The innermost axes, from `depth` on, as long as they are packed in the output and lie close together in the input.
 struct Unit {
@@ -68,6 +68,10 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
     shuffle.loads = loads;
   }
   if (shuffle.units == 0) return false;
+  const bool packed = shuffle.loads == 1 && best_bytes >= kPackedBytes && best_bytes < kVectorBytes &&
+                      kPackedBytes % unit.bytes == 0 && stride >= unit.bytes &&
+                      row.extent * unit.bytes >= 12 * kPackedBytes;
+  if (packed) shuffle.units = kPackedBytes / unit.bytes;
 
   shuffle.span_bytes = unit.span_bytes + (shuffle.units - 1) * stride;
   shuffle.lead_bytes = unit.lead_bytes + std::min<int64_t>((shuffle.units - 1) * row.src_stride_bytes, 0);
@@ -79,8 +83,8 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
     return false;
   list_sources(plan, unit, shuffle);
 
-  job.path = Path::kShuffled;
-  job.kernel = shuffle_kernel(shuffle.loads);
+  job.path = packed ? Path::kPacked : Path::kShuffled;
+  job.kernel = shuffle_kernel(job.path, shuffle.loads);
   job.depth = unit.depth;
   job.unit_bytes = unit.bytes;
   return true;
