@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <random>
 
 #include "harness/cases/input_error.h"
-#include "harness/cli/case_stream.h"
+#include "harness/cli/baselining.h"
 #include "harness/cli/collector.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/dealing.h"
 #include "harness/report/files.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/text_report.h"
@@ -17,6 +17,7 @@
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "harness/run/runner.h"
+#include "harness/shards/merge.h"
 
 namespace slicecheck {
 namespace {
@@ -89,86 +90,73 @@ std::vector<Job> start_jobs(const Options& options, std::vector<Subject>& subjec
   return jobs;
 }
 
-DeckSpec deck_for(const Options& options, const std::vector<Subject>& subjects) {
-  DeckSpec deck{.scope = options.scope};
-  for (const Subject& subject : subjects) deck.backends.push_back(subject.info.capabilities);
-  if (options.command == Command::kExhaust) {
-    deck.kind = DeckSpec::Kind::kSmallScope;
-    deck.bounds = {options.max_rank, options.max_side};
-  } else if (options.command == Command::kSweep) {
-    deck.kind = DeckSpec::Kind::kSweep;
-    deck.bounds = {options.max_length, options.max_step};
-  } else {
-    deck.seed = options.seed ? *options.seed : std::random_device()();
-    deck.centres = read_centres(options);
-  }
-  return deck;
-}
-
-Results run(const Options& options) {
-  const uint64_t cases = options.cases.value_or(UINT64_MAX);
-  std::optional<FileSource> files;
-  if (!options.paths.empty()) files.emplace(options.paths, options.scope, cases);
+Results run(const Options& options, Baselining& baselining) {
+  Dealing dealing(options);
   std::vector<Subject> subjects;
   std::vector<Job> jobs = start_jobs(options, subjects);
-  const DeckSpec spec = deck_for(options, subjects);
-  std::optional<DeckSource> dealt;
-  if (!files) dealt.emplace(spec, cases);
-  Source& source = files ? static_cast<Source&>(*files) : *dealt;
-  const bool random = dealt && dealt->deck().is_random();
-  if (dealt && !random) fmt::print(stderr, "slicecheck: the set has {}\n", cases_text(dealt->deck().size()));
+  baselining.apply(subjects, jobs.front());
+  std::vector<Capabilities> backends(subjects.size());
+  std::ranges::transform(subjects, backends.begin(), [](const Subject& subject) { return subject.info.capabilities; });
+  Source& source = dealing.deal(std::move(backends));
 
   const Clock::time_point began = Clock::now();
-  if (options.seconds || (random && !options.cases))
+  if (options.seconds || (dealing.is_random() && !options.cases))
     set_deadline(began +
                  std::chrono::duration_cast<Clock::duration>(Seconds(options.seconds.value_or(kDefaultSeconds))));
   const auto elapsed = [&] { return Seconds(Clock::now() - began).count(); };
-  Collector collector(options, subjects, source, dealt ? &spec : nullptr);
+  Collector collector(options, subjects, source, dealing.from_files() ? nullptr : &dealing.deck());
   Progress progress;
   run_jobs(
       jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress.show(collector, elapsed()); });
   jobs.clear();
 
   Results results = collector.finish();
-  results.scope = options.scope;
-  if (random) results.seed = spec.seed;
-  if (dealt && !random) results.set = {dealt->deck().description(), dealt->deck().size()};
+  results.named = !options.backends.empty();
   results.seconds = elapsed();
   results.interrupted = interrupt_count() > 0;
-  if (results.counts().cases() == 0 && !results.interrupted && files)
+  dealing.describe(results, baselining.text());
+  if (results.counts().cases() == 0 && !results.interrupted && dealing.from_files() && !results.shard)
     throw InputError(fmt::format("no case to run in {}", fmt::join(options.paths, ", ")));
   return results;
 }
 
 int exit_status(const Options& options, const Results& results) {
+  // One shard may well have no case for a backend. That is for `merge` to judge.
+  const bool whole = !results.interrupted && (!results.shard || results.shard->count == 1);
   bool findings = false, idle = false;
   for (const BackendResults& backend : results.backends) {
     findings |= backend.tally.all.findings > 0;
-    if (backend.tally.all.ran() > 0 || results.interrupted) continue;
+    if (backend.tally.all.ran() > 0 || !whole) continue;
     fmt::print(stderr, "slicecheck: the backend {} ran no case\n", backend.name);
-    idle |= !options.backends.empty();
+    idle |= results.named || options.command == Command::kJudge;
   }
+  if (options.update_baseline && interrupt_count() > 0) return kExitInterrupted;
+  if (findings && !options.update_baseline) return kExitFindings;
   // Fuzzing has no end to fall short of. Any other run that was cut short has not shown that all conform.
   const bool incomplete = results.interrupted && !results.seed;
-  return findings ? int{kExitFindings} : idle ? int{kExitBackend} : incomplete ? kExitInterrupted : int{kExitConform};
+  return idle ? int{kExitBackend} : incomplete ? kExitInterrupted : int{kExitConform};
 }
 
 }  // namespace
 
 int check_backends(const Options& options) {
   check_output_paths(options);
+  Baselining baselining(options);
   catch_interrupts();
-  const Results results = options.command == Command::kJudge ? judge_outputs(options) : run(options);
+  const Results results = options.command == Command::kJudge   ? judge_outputs(options)
+                          : options.command == Command::kMerge ? merge_shards(options.paths)
+                                                               : run(options, baselining);
   // Reports go first: a reader of stdout that has gone away must not cost them.
-  const std::string text =
-      (options.command == Command::kCompare ? comparison_text(results) : "") + summary_text(results);
+  const bool side_by_side = options.command == Command::kCompare || !results.disagreements.empty();
+  const std::string text = (side_by_side ? comparison_text(results) : "") + summary_text(results);
   try {
     for (const std::string& report : options.reports) write_report(report, results);
   } catch (const std::exception&) {
     std::fputs(text.c_str(), stdout);
     throw;
   }
-  std::fputs(text.c_str(), stdout);
+  const std::string changes = options.update_baseline ? baselining.update(results) : "";
+  std::fputs((text + changes).c_str(), stdout);
   std::fflush(stdout);
   return exit_status(options, results);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/generate/complexity.h"
+#include "harness/judge/answer.h"
 #include "harness/report/files.h"
 #include "reference/reference.h"
 
@@ -20,12 +21,13 @@ constexpr size_t kMostWaiting = 8192, kMostWaitingFromFiles = 512;
 Collector::Collector(const Options& options, const std::vector<Subject>& subjects, const Source& source,
                      const DeckSpec* deck)
     : options_(options), source_(source), from_files_(deck == nullptr), longest_round_(kLongestRound) {
-  for (const auto& [spec, info] : subjects) {
+  for (const Subject& subject : subjects) {
+    const BackendInfo& info = subject.info;
     if (info.compiles) longest_round_ = kRoundOfCompiled;
-    results_.backends.push_back({spec.name, info});
+    results_.backends.push_back({.name = subject.spec.name, .info = info, .fixed = subject.gate->fixed()});
     const DeckSpec typical = deck != nullptr ? *deck : DeckSpec{.backends = {info.capabilities}};
     examiners_.push_back(
-        std::make_unique<Examiner>(spec, info, options.scope, typical,
+        std::make_unique<Examiner>(subject, options.scope, typical,
                                    [this](uint64_t index, size_t count) { return cases_before(index, count); }));
   }
   next_round_at_ = std::min(kFirstRound, longest_round_);
@@ -72,8 +74,22 @@ void Collector::add_record(const Batch& batch, size_t backend, size_t position) 
 
   Hit hit{source_.at(batch, position), record, batch.first + position,
           tally.all.ran() + examiners_[backend]->triage.waiting()};
-  if (record.verdict == Verdict::kTimeout && record.worker_died) return examiners_[backend]->hangs.add(std::move(hit));
+  if (record.verdict == Verdict::kTimeout && record.worker_died) return add_hang(backend, std::move(hit));
   examiners_[backend]->triage.add(std::move(hit));
+}
+
+// One that is waived is not worth waiting out.
+void Collector::add_hang(size_t backend, Hit hit) {
+  Examiner& examiner = *examiners_[backend];
+  const BaselineEntry* entry = examiner.gate.entry_for(hit.filed.c, Verdict::kTimeout, hit.record.mode);
+  if (entry == nullptr) return examiner.hangs.add(std::move(hit));
+  auto known = std::ranges::find(examiner.known_hangs, &entry->waiver, &Finding::waiver);
+  if (known == examiner.known_hangs.end()) {
+    known = examiner.known_hangs.insert(
+        known, {.witness = with_expect(entry->witness), .outcome = {Verdict::kTimeout}, .waiver = &entry->waiver});
+  }
+  known->count_in(hit.filed.origin, hit.ran_before);
+  results_.backends[backend].tally.add(hit.record, true);
 }
 
 void Collector::poll_hangs(size_t backend, bool wait) {
@@ -94,10 +110,12 @@ void Collector::settle() {
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
     Examiner& examiner = *examiners_[backend];
     examiner.triage.settle(from_files_ ? 0 : cases_, [&](const Hit& hit, const Features&, const Finding& finding) {
-      results_.backends[backend].tally.add(hit.record, finding.waiver != nullptr);
+      results_.backends[backend].tally.add(hit.record, examiner.gate.waiver_of(finding) != nullptr);
     });
     std::vector<Finding>& findings = results_.backends[backend].findings = examiner.triage.findings();
     if (std::optional<Finding> hang = examiner.hangs.finding(examiner.population)) findings.push_back(*std::move(hang));
+    findings.insert(findings.end(), examiner.known_hangs.begin(), examiner.known_hangs.end());
+    for (Finding& finding : findings) finding.waiver = examiner.gate.waiver_of(finding);
     std::ranges::stable_sort(findings, {}, &Finding::first_at);
     for (Finding& finding : findings) examiner.reproducers.attach(finding);
     finding_count_ += std::ranges::count(findings, nullptr, &Finding::waiver);

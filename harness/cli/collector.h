@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "harness/baseline/gate.h"
 #include "harness/cli/options.h"
 #include "harness/report/results.h"
 #include "harness/run/source.h"
@@ -19,6 +20,7 @@ namespace slicecheck {
 struct Subject {
   WorkerSpec spec;
   BackendInfo info;
+  const Gate* gate = nullptr;
 };
 
 class Collector {
@@ -37,13 +39,15 @@ class Collector {
 
  private:
   struct Examiner {
-    Examiner(const WorkerSpec& spec, const BackendInfo& info, const Scope& scope, const DeckSpec& typical,
-             Triage::Lookback lookback)
-        : population(typical, info.capabilities),
-          triage(spec, info, scope, population, std::move(lookback)),
-          hangs(spec, info, scope),
+    Examiner(const Subject& subject, const Scope& scope, const DeckSpec& typical, Triage::Lookback lookback)
+        : gate(*subject.gate),
+          population(typical, subject.info.capabilities),
+          triage(subject.spec, subject.info, scope, population, std::move(lookback)),
+          hangs(subject.spec, subject.info, scope),
           reproducers(triage.prober()) {}
 
+    const Gate& gate;
+    std::vector<Finding> known_hangs;
     Population population;
     Triage triage;
     Hangs hangs;
@@ -52,6 +56,7 @@ class Collector {
 
   std::vector<Case> cases_before(uint64_t index, size_t count) const;
   void add_record(const Batch& batch, size_t backend, size_t position);
+  void add_hang(size_t backend, Hit hit);
   void poll_hangs(size_t backend, bool wait);
   void settle();
   void save_findings();

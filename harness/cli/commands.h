@@ -7,10 +7,12 @@ namespace slicecheck {
 
 struct Results;
 
-// fuzz, replay, compare, exhaust, sweep and judge, which differ in where the verdicts come from and in what is printed.
+// fuzz, replay, compare, exhaust, sweep, judge and merge, which differ in where the verdicts come from and in what is printed.
 int check_backends(const Options& options);
 
 Results judge_outputs(const Options& options);
+
+int diff_reports(const Options& options);
 
 int model_costs(const Options& options);
 

@@ -35,6 +35,8 @@ int main(int argc, char** argv) {
         return record_answers(*options);
       case Command::kExport:
         return export_cases(*options);
+      case Command::kDiff:
+        return diff_reports(*options);
       default:
         return check_backends(*options);
     }

@@ -8,6 +8,7 @@
 
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
+#include "harness/cli/examples.h"
 #include "harness/report/files.h"
 #include "harness/report/write_report.h"
 
@@ -54,7 +55,10 @@ void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const s
 constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
 
 CLI::App& add_command(CLI::App& app, Options& options, const char* name, Command command, const char* help) {
-  return *app.add_subcommand(name, help)->callback([&options, command] { options.command = command; });
+  return *app.add_subcommand(name, help)->footer(examples_of(name))->callback([&options, command, name] {
+    options.command = command;
+    options.command_name = name;
+  });
 }
 
 CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<std::string>& list, const std::string& type,
@@ -89,11 +93,37 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
   app.add_flag("--verbose", options.verbose, "Show what backends print");
 }
 
+std::pair<uint64_t, uint64_t> read_shard(const std::string& text) {
+  constexpr uint64_t kMostShards = 10'000;
+  uint64_t number = 0, count = 0;
+  const char* const end = text.data() + text.size();
+  const char* const slash = std::from_chars(text.data(), end, number).ptr;
+  if (*slash != '/' || std::from_chars(slash + 1, end, count).ptr != end || number < 1 || number > count ||
+      count > kMostShards) {
+    throw CLI::ValidationError(
+        "--shard", fmt::format("expected I/N, where I is from 1 to N and N is at most {}, found {:?}", kMostShards, text));
+  }
+  return {number, count};
+}
+
+void add_gate_options(CLI::App& app, Options& options) {
+  CLI::Option* baseline =
+      app.add_option("--baseline", options.baseline, "Waive the known faults in this file")->type_name("FILE");
+  CLI::Option* update = app.add_flag("--update-baseline", options.update_baseline,
+                                     "Add this run's findings to that file, and remove the fixed ones")
+                            ->needs(baseline);
+  const auto read = [&](const std::string& text) { options.shard = read_shard(text); };
+  app.add_option_function<std::string>("--shard", read, "Run only part I of N; `merge` joins their .json reports")
+      ->type_name("I/N")
+      ->excludes(update);
+}
+
 void add_run_options(CLI::App& app, Options& options) {
   add_backend_options(app, options, "simd, ascend-sim, libtorch, eigen");
   app.add_option("--corpus", options.corpus, "Save each shrunk finding in this folder")->type_name("DIR");
   add_number<size_t>(app, "--jobs", options.jobs, 1, 256, "a whole number from 1 to 256",
                      "Batches to run at once (default: one a core, up to 4)");
+  add_gate_options(app, options);
 }
 
 void add_draw_options(CLI::App& app, Options& options) {
@@ -179,9 +209,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
   CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
   app.set_version_flag("--version", "slicecheck " SLICECHECK_VERSION);
   app.require_subcommand(0, 1);
-  app.footer(
-      "Exit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or ran no "
-      "case.");
+  app.footer(examples_of("slicecheck") +
+             "\n\nExit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or "
+             "ran no case.");
+  app.get_formatter()->enable_footer_formatting(false);
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     return slicecheck::add_command(app, options, name, command, help);
   };
@@ -228,6 +259,14 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_number<int64_t>(bench, "--grow", options.growth, 2, 1000, "a whole number from 2 to 1000",
                       "Also time each workload at this many times its size");
 
+  CLI::App& merge = add_command("merge", Command::kMerge, "Join the reports of a run's shards");
+  merge.add_option("REPORT", options.paths, "The .json report of each shard")->required()->type_name("");
+  add_list(merge, "--report", options.reports, "FILE", kReportHelp);
+
+  CLI::App& diff = add_command("diff", Command::kDiff, "List what is new, fixed and unchanged between two reports");
+  diff.add_option("REPORT", options.paths, "The older .json report, and the newer")->required()->expected(2)->type_name("");
+  add_list(diff, "--report", options.reports, "FILE.json", "Write the three lists");
+
   add_case_commands(app, options);
   add_command("backends", Command::kBackends, "List the built-in backends");
   add_command("install", Command::kInstall, "Install runtimes, pinned, into the user's cache folder")
@@ -247,6 +286,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
   if (options.command == Command::kJudge && options.backends.empty()) options.backends = {"device"};
+  const bool random = options.paths.empty() && options.command != Command::kExhaust && options.command != Command::kSweep;
+  if (options.shard && random && !options.seed) throw InputError("--shard needs --seed, the same one for every shard");
   return options;
 }
 

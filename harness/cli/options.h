@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/cases/case.h"
@@ -26,11 +27,14 @@ enum class Command : uint8_t {
   kImport,
   kRecord,
   kExport,
-  kJudge
+  kJudge,
+  kMerge,
+  kDiff
 };
 
 struct Options {
   Command command = Command::kFuzz;
+  std::string command_name;
   std::vector<std::string> paths;     // with none, cases are generated
   std::vector<std::string> backends;  // with none, the default ones
   std::vector<std::string> modes, reports;
@@ -41,13 +45,14 @@ struct Options {
   std::optional<uint64_t> cases, seed;
   std::optional<double> seconds;
   std::optional<size_t> jobs;
-  std::optional<std::string> corpus;
+  std::optional<std::string> corpus, baseline;
+  std::optional<std::pair<uint64_t, uint64_t>> shard;  // which, from 1, and of how many
   std::string python;
   int64_t max_rank = 2, max_side = 3, max_length = 130, max_step = 17;
   int threads = 1;
   int64_t growth = 0;
   double timeout_seconds = 10;
-  bool verbose = false;
+  bool verbose = false, update_baseline = false;
 };
 
 // Nothing if it has answered --help or --version. Throws InputError.

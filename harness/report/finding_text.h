@@ -17,6 +17,8 @@ std::vector<std::string> failed_modes(const BackendResults& backend, const Findi
 
 std::string condition_text(const std::vector<std::string>& condition);
 
+std::string waiver_text(const Waiver& waiver);
+
 // Who failed, on what, where first, what was due and what came, and how to run it again.
 std::string finding_text(const BackendResults& backend, const Finding& finding);
 

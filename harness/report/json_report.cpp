@@ -7,6 +7,7 @@
 #include "harness/cases/json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
+#include "harness/shards/shard_state.h"
 
 namespace slicecheck {
 namespace {
@@ -78,6 +79,7 @@ Json finding_json(const BackendResults& backend, const Finding& finding) {
   if (!finding.reproducer.empty()) json["reproducer"] = finding.reproducer;
   if (!finding.origins.empty()) json["origins"] = finding.origins;
   if (finding.waiver != nullptr) json["waiver"] = finding.waiver->id;
+  if (finding.waiver != nullptr && !finding.waiver->link.empty()) json["link"] = finding.waiver->link;
   return json;
 }
 
@@ -93,11 +95,16 @@ std::string json_report(const Results& results) {
             {"backends", Json::object()},
             {"findings", Json::array()},
             {"known", Json::array()},
+            {"fixed", Json::array()},
             {"slices_by_rank", Json::object()}};
   for (const BackendResults& backend : results.backends) {
     json["backends"][backend.name] = backend_json(backend, results.scope);
     for (const Finding& finding : backend.findings)
       json[finding.waiver != nullptr ? "known" : "findings"].push_back(finding_json(backend, finding));
+    for (const auto& [waiver, witness] : backend.fixed) {
+      json["fixed"].push_back({{"backend", backend.name}, {"waiver", waiver.id}, {"condition", waiver.text}, {"case", case_to_json(witness)}});
+      if (!waiver.link.empty()) json["fixed"].back()["link"] = waiver.link;
+    }
   }
   for (size_t rank = 0; rank < results.slices_by_rank.size(); ++rank) {
     const auto [valid, non_empty] = results.slices_by_rank[rank];
@@ -112,6 +119,7 @@ std::string json_report(const Results& results) {
                                      {"case", case_to_json(disagreement.simplest)},
                                      {"answers", evidence_json(disagreement.answers)}});
   }
+  if (results.shard) json["shard"] = shard_json(results);
   return json_text(json, 1) + "\n";
 }
 

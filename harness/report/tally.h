@@ -19,6 +19,13 @@ struct Counts {
   uint64_t ran() const { return pass + unspecified + findings + known; }
   uint64_t cases() const { return ran() + unsupported; }
 
+  Counts& operator+=(const Counts& other) {
+    for (const auto count : {&Counts::valid, &Counts::pass, &Counts::unsupported, &Counts::unspecified, &Counts::findings,
+                             &Counts::known, &Counts::native, &Counts::translated})
+      this->*count += other.*count;
+    return *this;
+  }
+
   void add(const Record& record, bool is_known) {
     const bool is_valid = record.validity == Validity::kValid;
     valid += is_valid ? 1 : 0;
@@ -45,6 +52,19 @@ struct Tally {
   std::array<uint64_t, reference::kMaskCount> by_mask{};
   std::array<uint64_t, kSizeTiers.size()> by_size{};
   std::array<uint64_t, kTraitNames.size()> by_trait{};
+
+  Tally& operator+=(const Tally& other) {
+    const auto add_all = [](auto& own, const auto& more) {
+      for (size_t i = 0; i < own.size(); ++i) own[i] += more[i];
+    };
+    const auto add_members = [&](auto... lists) { (add_all(this->*lists, other.*lists), ...); };
+    all += other.all;
+    add_members(&Tally::by_op, &Tally::by_dialect, &Tally::by_dtype, &Tally::by_path, &Tally::by_rule, &Tally::by_mask,
+                &Tally::by_size, &Tally::by_trait);
+    for (size_t i = 0; i < kDialectCount; ++i) add_all(by_dialect_and_dtype[i], other.by_dialect_and_dtype[i]);
+    for (const auto& [reason, count] : other.unsupported_by_reason) unsupported_by_reason[reason] += count;
+    return *this;
+  }
 
   void add(const Record& record, bool is_known) {
     for (Counts* counts :

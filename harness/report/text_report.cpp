@@ -49,6 +49,17 @@ std::string findings_text(const Results& results, bool known) {
   return text;
 }
 
+std::string fixed_text(const Results& results) {
+  std::string text;
+  for (const BackendResults& backend : results.backends) {
+    for (const auto& [waiver, witness] : backend.fixed) {
+      text += fmt::format("fixed: {} passes this waiver's witness; --update-baseline removes the waiver\n{}{}\n",
+                          backend.name, waiver_text(waiver), captioned("case", describe(witness)));
+    }
+  }
+  return text;
+}
+
 // The entries in lines of a terminal's width.
 std::string wrapped(std::string_view caption, const std::vector<std::string>& entries, std::string_view gap = "   ") {
   constexpr size_t kLineLength = 100;
@@ -104,6 +115,7 @@ std::string proof_text(const Results& results) {
     for (const auto word : std::views::split(line, ' ')) words.emplace_back(word.begin(), word.end());
     text += wrapped("-", words, " ");
   }
+  if (results.shard && !results.covers_set()) return text + "This is one shard of it; `merge` says what is proved.\n";
   if (!results.covers_set()) return text + "Nothing is proved: the run ended before the set did.\n";
   for (const BackendResults& backend : results.backends) {
     const Counts& all = backend.tally.all;
@@ -175,17 +187,22 @@ std::string comparison_text(const Results& results) {
 }
 
 std::string summary_text(const Results& results) {
-  size_t findings = 0, known = 0;
+  size_t findings = 0, known = 0, fixed = 0;
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings) ++(finding.waiver != nullptr ? known : findings);
+    fixed += backend.fixed.size();
   }
-  return fmt::format("{}{}{}{}{}\n{}{} ({} valid) in {:.1f} s{}: {} finding{}{}\n", findings_text(results, true),
-                     findings_text(results, false), reach_text(results), counts_text(results), proof_text(results),
-                     results.interrupted ? "interrupted after " : "", cases_text(results.counts().cases()),
-                     grouped(results.counts().valid), results.seconds,
-                     results.seed ? fmt::format(", seed {}", *results.seed) : "",
-                     findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s",
-                     known == 0 ? "" : fmt::format(", {} known", known));
+  std::string text = findings_text(results, true) + fixed_text(results) + findings_text(results, false) +
+                     reach_text(results) + counts_text(results) + proof_text(results) + "\n";
+  if (results.shard) text += fmt::format("shard {}/{}: ", results.shard->number, results.shard->count);
+  if (results.interrupted) text += "interrupted after ";
+  text += fmt::format("{} ({} valid) in {:.1f} s", cases_text(results.counts().cases()),
+                      grouped(results.counts().valid), results.seconds);
+  if (results.seed) text += fmt::format(", seed {}", *results.seed);
+  text += fmt::format(": {} finding{}", findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s");
+  if (known > 0) text += fmt::format(", {} known", known);
+  if (fixed > 0) text += fmt::format(", {} fixed", fixed);
+  return text + "\n";
 }
 
 }  // namespace slicecheck

@@ -17,6 +17,12 @@ Json DeckSource::request(const Batch& batch, size_t from) const {
   return {{"deck", deck_json(spec_)}, {"first", batch.first}, {"from", from}, {"to", batch.size}};
 }
 
+FileSource::FileSource(const std::vector<std::string>& paths, const Scope& scope, Stretch stretch)
+    : reader_(paths), scope_(scope), cases_(stretch.end - stretch.first) {
+  for (uint64_t skipped = 0; skipped < stretch.first && (held_ = reader_.next()); held_.reset())
+    skipped += scope_.holds(held_->c.call) ? 1 : 0;
+}
+
 Batch FileSource::next(size_t size) {
   constexpr uint64_t kMostCases = 128;  // the rest of a batch is sent again after each crash
   Batch batch{issued_};

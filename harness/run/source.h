@@ -28,6 +28,11 @@ struct Batch {
   bool needs_fresh_worker() const { return !filed.empty() && !filed.front().c.earlier.empty(); }
 };
 
+// The cases from `first` up to `end`.
+struct Stretch {
+  uint64_t first = 0, end = UINT64_MAX;
+};
+
 class Source {
  public:
   virtual ~Source() = default;
@@ -42,7 +47,7 @@ class Source {
 class DeckSource final : public Source {
  public:
   // Throws std::invalid_argument, as Deck does.
-  DeckSource(const DeckSpec& spec, uint64_t cases) : spec_(spec), deck_(spec), cases_(std::min(cases, deck_.size())) {}
+  DeckSource(const DeckSpec& spec, Stretch stretch) : spec_(spec), deck_(spec), cases_(std::min(stretch.end, deck_.size())), issued_(stretch.first) {}
 
   const Deck& deck() const { return deck_; }
 
@@ -53,14 +58,13 @@ class DeckSource final : public Source {
  private:
   DeckSpec spec_;
   Deck deck_;
-  uint64_t cases_, issued_ = 0;
+  uint64_t cases_, issued_;
 };
 
 class FileSource final : public Source {
  public:
-  // Cases outside the scope are passed over.
-  FileSource(const std::vector<std::string>& paths, const Scope& scope, uint64_t cases)
-      : reader_(paths), scope_(scope), cases_(cases) {}
+  // Cases outside the scope are passed over. Batches count from the start of the stretch.
+  FileSource(const std::vector<std::string>& paths, const Scope& scope, Stretch stretch);
 
   Batch next(size_t size) override;
   FiledCase at(const Batch& batch, size_t position) const override { return batch.filed[position]; }

@@ -394,13 +394,13 @@ Features known_part(const Features& features) {
   return includes(features, kOfSelection) ? features & ~kOfSelection : features;
 }
 
-const std::string& feature_text(size_t feature) {
+const std::vector<std::string>& feature_texts() {
   static const std::vector<std::string> kTexts = [] {
     std::vector<std::string> texts;
     list_features({}, {}, &texts);
     return texts;
   }();
-  return kTexts.at(feature);
+  return kTexts;
 }
 
 }  // namespace slicecheck

@@ -3,6 +3,7 @@
 
 #include <bitset>
 #include <string>
+#include <vector>
 
 #include "harness/cases/capabilities.h"
 
@@ -20,6 +21,8 @@ Features known_part(const Features& features);
 
 inline bool includes(const Features& all, const Features& some) { return (all & some) == some; }
 
-const std::string& feature_text(size_t feature);
+// By position. There may be fewer than kFeatureCount.
+const std::vector<std::string>& feature_texts();
+inline const std::string& feature_text(size_t feature) { return feature_texts().at(feature); }
 
 }  // namespace slicecheck

@@ -52,12 +52,14 @@ void Hangs::poll(bool wait, const std::function<void(Hit, const Outcome&)>& sett
       spec_.pace->impatient = hung;
       if (hung) {
         finding_ = std::move(result.finding);
-        condition_ = features_of(info_.capabilities, finding_->witness);
+        finding_->features = features_of(info_.capabilities, finding_->witness);
       }
     }
     if (finding_) {
       finding_->count_in(held_.front().filed.origin, held_.front().ran_before);
-      condition_ &= features_of(info_.capabilities, held_.front().filed.c);
+      const Features features = features_of(info_.capabilities, held_.front().filed.c);
+      finding_->features &= features;
+      finding_->extent.add(features, Verdict::kTimeout, held_.front().record.mode);
     }
     settled(std::move(held_.front()), outcome);
     held_.pop_front();
@@ -65,7 +67,7 @@ void Hangs::poll(bool wait, const std::function<void(Hit, const Outcome&)>& sett
 }
 
 std::optional<Finding> Hangs::finding(Population& population) {
-  if (finding_) finding_->condition = population.words(finding_->witness.call.op, condition_);
+  if (finding_) finding_->condition = population.words(finding_->witness.call.op, finding_->features);
   return finding_;
 }
 

@@ -44,7 +44,6 @@ class Hangs {
   Scope scope_;
   std::deque<Hit> held_;
   std::optional<Finding> finding_;
-  Features condition_;
   std::future<Result> watch_;  // of the first held hit; last, so that it is joined before the rest goes
 };
 

@@ -229,6 +229,7 @@ void Triage::settle(uint64_t cases, const Settled& settled) {
   std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return waiting.hit.index; });
   for (const Waiting& waiting : waiting_) {
     waiting.cause->finding.count_in(waiting.hit.filed.origin, waiting.hit.ran_before);
+    waiting.cause->finding.extent.add(waiting.features, waiting.hit.record.verdict, waiting.hit.record.mode);
     settled(waiting.hit, waiting.features, waiting.cause->finding);
     if (counting_) counted_.push_back({waiting.features, waiting.cause});
   }

@@ -1,0 +1,1 @@
+target_sources(slicecheck-harness PRIVATE merge.cpp shard_state.cpp)
