@@ -1,4 +1,4 @@
-# The linters. Users need none of these.
+# The linters, and the tools that try the examples of docs/ci.md. Users need none of these.
 channels:
   - conda-forge
   - nodefaults

@@ -1,0 +1,13 @@
+include(../tools/program_test.cmake)
+
+slicecheck_add_program_test("a baseline waives known faults and no others" baseline_test.py)
+slicecheck_add_program_test("merged shards equal the single run, and reports can be compared" shards_test.py)
+slicecheck_add_program_test("the examples of --help are commands that exist" help_test.py)
+set(tests "a baseline waives known faults and no others" "merged shards equal the single run, and reports can be compared")
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "PLANTED=$<TARGET_FILE:planted-faults>"
+  "SANITIZED=$<$<BOOL:${SLICECHECK_SANITIZE}>:1>")
+
+if(NOT SLICECHECK_SANITIZE)
+  add_test(NAME "a new user's gate fails, is waived, fails on a second fault, and reports the fix"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/walk_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER})
+endif()
