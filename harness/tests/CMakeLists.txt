@@ -39,7 +39,7 @@ endif()
 if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
   add_test(NAME "the page on checking an Ascend C kernel works as it is written"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ascend_page_test.sh ${PROJECT_SOURCE_DIR})
-  foreach(page backends property-tests speed systems)
+  foreach(page backends commands property-tests side-by-side speed systems)
     add_test(NAME "the commands of docs/${page}.md work as they are written"
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)
   endforeach()

@@ -3,6 +3,7 @@ include(../tools/program_test.cmake)
 slicecheck_add_program_test("a baseline waives known faults and no others" baseline_test.py)
 slicecheck_add_program_test("merged shards equal the single run, and reports can be compared" shards_test.py)
 slicecheck_add_program_test("the examples of --help are commands that exist" help_test.py)
+slicecheck_add_program_test("the table of dialects side by side is right" side_by_side_test.py)
 set(tests "a baseline waives known faults and no others" "merged shards equal the single run, and reports can be compared")
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "PLANTED=$<TARGET_FILE:planted-faults>"
   "SANITIZED=$<$<BOOL:${SLICECHECK_SANITIZE}>:1>")
