@@ -209,7 +209,13 @@ std::optional<Labels> read_labels(const Field& root) {
   const auto text = [&](std::string_view key) { return root.find(key) ? root.at(key).text() : ""; };
   Json others = Json::object();
   for (const auto& member : root.json().items()) {
-    if (std::ranges::find(kKnown, member.key()) == kKnown.end()) others[member.key()] = member.value();
+    if (std::ranges::find(kKnown, member.key()) != kKnown.end()) continue;
+    // Kept as an unknown key, "Expect" would make a case pass without its answer.
+    for (const std::string_view key : {"view", "data", "expect", "earlier_calls"}) {
+      if (same_name(member.key(), key) && member.value().is_structured() && !root.find(key))
+        throw KeyError(member.key(), fmt::format("a key is written in lower case, as {:?}", key));
+    }
+    others[member.key()] = member.value();
   }
   Labels labels{text("id"), text("note"), text("source"), others.empty() ? "" : others.dump()};
   if (labels == Labels{}) return std::nullopt;

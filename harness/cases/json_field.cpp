@@ -43,6 +43,10 @@ std::optional<Field> Field::find(std::string_view key) const {
 
 Field Field::at(std::string_view key) const {
   if (std::optional<Field> field = find(key)) return *std::move(field);
+  for (const auto& member : json_->items()) {
+    if (member.key() != key && is_near(member.key(), key))
+      throw KeyError(child_key(key), fmt::format("it is missing; the nearest is {:?}", member.key()));
+  }
   throw KeyError(child_key(key), "it is missing");
 }
 
@@ -50,7 +54,7 @@ void Field::allow_only(std::span<const std::string_view> keys) const {
   if (!json_->is_object()) fail_not("an object");
   for (const auto& member : json_->items()) {
     if (std::ranges::find(keys, member.key()) == keys.end()) {
-      throw KeyError(child_key(member.key()), "unknown key; " + suggest(member.key(), keys));
+      throw KeyError(child_key(member.key().substr(0, 64)), "unknown key; " + suggest(member.key(), keys));
     }
   }
 }

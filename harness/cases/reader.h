@@ -1,12 +1,12 @@
 // Reads cases from files and folders.
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "harness/cases/case.h"
@@ -18,11 +18,18 @@ struct FiledCase {
   std::string origin;  // "file:line"
 };
 
-// JSON Lines are read as they are asked for, so memory does not grow with the file. Throws InputError.
+// Those with one of the endings, in any letter case, in name order. Hidden files and folders are passed over.
+std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder,
+                                               std::initializer_list<std::string_view> endings);
+
+class JsonFile;
+
+// Cases are read as they are asked for, so memory does not grow with a file. Throws InputError.
 class CaseReader {
  public:
   // A folder stands for the .json and .jsonl files under it, in name order, and "-" for standard input.
   explicit CaseReader(const std::vector<std::string>& paths);
+  ~CaseReader();
 
   std::optional<FiledCase> next();
 
@@ -30,16 +37,8 @@ class CaseReader {
   const std::deque<std::filesystem::path>& files() const { return files_; }
 
  private:
-  bool open_next_file();
-  void parse(const std::string& text);
-
   std::deque<std::filesystem::path> files_;
-  std::deque<FiledCase> ready_;
-  std::ifstream file_;
-  std::istream* stream_ = nullptr;
-  std::string name_;
-  bool whole_file_ = false;
-  int64_t line_ = 0;  // where the text being parsed starts
+  std::unique_ptr<JsonFile> file_;
 };
 
 }  // namespace slicecheck

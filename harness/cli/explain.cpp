@@ -37,8 +37,8 @@ Case typed_case(const Words& words, const DtypeSet& dtypes) {
   auto word = words.begin();
   std::string shape = *word++;
   const auto is_open = [&] {
-    return shape.find_first_of("([") == std::string::npos ? shape.ends_with(',') && words.end() - word > 1
-                                                          : shape.find_first_of(")]") == std::string::npos;
+    if (shape.find_first_of("([") != std::string::npos) return shape.find_first_of(")]") == std::string::npos;
+    return words.end() - word > 1 && (shape.ends_with(',') || shape.ends_with('x') || *word == "x");
   };
   while (word != words.end() && is_open()) shape += " " + *word++;
   if (word == words.end()) throw InputError(fmt::format("the shape {} has no index after it; {}", shape, kUsage));

@@ -2,10 +2,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "harness/cases/input_error.h"
+#include "harness/cases/json_file.h"
 #include "harness/cli/case_stream.h"
 #include "harness/cli/commands.h"
 #include "harness/convert/script.h"
@@ -21,30 +21,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string ending(const fs::path& file) {
-  std::string text = file.extension();
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
+const std::initializer_list<std::string_view> kEndings{".onnx", ".csv", ".tsv"};
 
-bool is_model(const fs::path& file) { return ending(file) == ".onnx"; }
-bool is_importable(const fs::path& file) { return is_model(file) || ending(file) == ".csv" || ending(file) == ".tsv"; }
+bool is_model(const fs::path& file) { return ending_of(file) == ".onnx"; }
 
 std::vector<fs::path> input_files(const std::vector<std::string>& paths) {
   std::vector<fs::path> files;
   for (const std::string& path : paths) {
     if (!fs::exists(path)) throw InputError(path + ": no such file or folder");
-    if (!fs::is_directory(path)) {
-      if (!is_importable(path)) throw InputError(path + ": import reads ONNX models (.onnx) and tables (.csv, .tsv)");
+    if (fs::is_directory(path)) {
+      std::ranges::move(files_under(path, kEndings), std::back_inserter(files));
+    } else if (std::ranges::count(kEndings, ending_of(path)) > 0) {
       files.emplace_back(path);
-      continue;
+    } else {
+      throw InputError(path + ": import reads ONNX models (.onnx) and tables (.csv, .tsv)");
     }
-    const auto first = std::ssize(files);
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-      if (!entry.is_directory() && is_importable(entry) && !entry.path().filename().string().starts_with('.'))
-        files.push_back(entry);
-    }
-    std::sort(files.begin() + first, files.end());
   }
   return files;
 }
@@ -68,7 +59,7 @@ int import_cases(const Options& options) {
   check_case_output(options, files);
   const bool needs_onnx = options.python.empty() && std::ranges::any_of(files, is_model);
   Script importer("importer.py", needs_onnx ? python_with_onnx() : options.python);
-  const Json reply = importer.ask({{"files", files}, {"sizes", options.sizes}});
+  const Json reply = importer.ask({{"files", files}, {"named", options.paths}, {"sizes", options.sizes}});
 
   std::string lines;
   uint64_t count = 0;

@@ -5,10 +5,20 @@ from __future__ import annotations
 import importlib.util
 import signal
 import sys
+from collections.abc import Iterator
 from typing import IO
 
 from script import InputError, Message, serve
-from vendor_tables import read_table
+from vendor_tables import NoTable, read_table, text_of
+
+
+def table(path: str, request: Message) -> Iterator[Message]:
+    try:
+        yield from read_table(path, text_of(path))
+    except NoTable as error:
+        if path in request["named"]:
+            raise InputError(f"{path}: {error}") from None
+        yield {"origin": path, "why": str(error)}
 
 
 def answer(request: Message, _: IO[bytes]) -> tuple[Message, bytes]:
@@ -16,7 +26,7 @@ def answer(request: Message, _: IO[bytes]) -> tuple[Message, bytes]:
     if not models:
         if request["sizes"]:
             raise InputError("--dim: only an ONNX model has symbolic dimensions")
-        return {"found": [row for path in request["files"] for row in read_table(path)], "notes": []}, b""
+        return {"found": [row for path in request["files"] for row in table(path, request)], "notes": []}, b""
 
     if importlib.util.find_spec("onnx") is None:
         raise InputError(
@@ -27,7 +37,9 @@ def answer(request: Message, _: IO[bytes]) -> tuple[Message, bytes]:
 
     sizes = Sizes(request["sizes"])
     found = [
-        one for path in request["files"] for one in (read_model(path, sizes) if path in models else read_table(path))
+        one
+        for path in request["files"]
+        for one in (read_model(path, sizes) if path in models else table(path, request))
     ]
     return {"found": found, "notes": sizes.notes()}, b""
 

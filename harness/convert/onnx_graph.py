@@ -7,6 +7,7 @@ it infers a node's shapes from all that is known so far, and evaluates the node 
 from __future__ import annotations
 
 import math
+import shlex
 import warnings
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, MutableMapping
@@ -22,9 +23,19 @@ Dims = list[Optional[int]]
 
 # No shape or slice parameter needs a larger constant.
 MOST_ELEMENTS = 4096
-RANDOM = ("Bernoulli", "Dropout", "Multinomial", "RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike")
+RANDOM = (
+    "Bernoulli",
+    "Dropout",
+    "Multinomial",
+    "RandomNormal",
+    "RandomNormalLike",
+    "RandomUniform",
+    "RandomUniformLike",
+)
 # These only move the entries of their first input, or of all inputs, so they can move entries that are not known.
 MOVERS = ("Concat", "Gather", "Identity", "Reshape", "Slice", "Squeeze", "Unsqueeze")
+# The data can decide the last side of their output, so --dim takes the name of such a node.
+COUNTERS = ("NonZero", "Range")
 
 
 @dataclass
@@ -170,7 +181,18 @@ class Walker:
             self.infer(node, inputs, outputs)
             if standard and node.op_type not in RANDOM:
                 self.fold(node, inputs, outputs)
+            if standard and node.op_type in COUNTERS and outputs:
+                self.count(node, outputs[0], cause)
         return outputs
+
+    def count(self, node: Any, output: Tensor, cause: str) -> None:
+        if not output.dims or output.dims[-1] is not None:
+            return
+        output.dims[-1] = self.sizes.get(label(node))
+        if node.op_type == "Range" and "(--dim " in output.value_cause:  # it only repeats an earlier count
+            output.shape_cause = output.value_cause
+        elif output.shape_cause == cause:
+            output.shape_cause += f" (--dim {shlex.quote(label(node) + '=N')} gives its length)"
 
     def enter(self, node: Any, inputs: list[Tensor], scope: Scope, dead: str, outputs: list[Tensor]) -> None:
         condition = inputs[0].constant if node.op_type == "If" and inputs else None
@@ -241,7 +263,9 @@ class Walker:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 graph = onnx.helper.make_graph(
-                    [node], "one", *([onnx.ValueInfoProto(name=name) for name in names] for names in (named, node.output))
+                    [node],
+                    "one",
+                    *([onnx.ValueInfoProto(name=name) for name in names] for names in (named, node.output)),
                 )
                 evaluator = ReferenceEvaluator(graph, opsets=self.opsets)
                 results = [known(np.asarray(result)) for result in evaluator.run(None, values)]

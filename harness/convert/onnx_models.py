@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.inliner
-
-from onnx_graph import MOST_ELEMENTS, Array, Site, Tensor, Walker, all_nodes, is_slice, known, label, subgraphs
+from onnx_graph import COUNTERS, MOST_ELEMENTS, Array, Site, Tensor, Walker, all_nodes, is_slice, known, label, subgraphs
 from script import InputError, Message
 
 DEFAULT_BATCH, DEFAULT_SIZE = 1, 16
@@ -62,6 +61,8 @@ class Sizes:
 
 
 def load(path: str) -> Any:
+    if os.path.getsize(path) >= 2**31:
+        raise InputError(f"{path}: the limit on a model is protobuf's, 2 GiB; larger weights go in external data")
     try:
         model = onnx.load(path, format="protobuf", load_external_data=False)
     except Exception as error:
@@ -153,7 +154,8 @@ def case_of(site: Site, opset: int, inputs: dict[str, Array], outputs: dict[str,
     if site.dead:
         raise Skip(site.dead)
     args: Message = {
-        key: parameter(site, key, position, opset) for position, key in enumerate(("starts", "ends", "axes", "steps"), 1)
+        key: parameter(site, key, position, opset)
+        for position, key in enumerate(("starts", "ends", "axes", "steps"), 1)
     }
     x = site.inputs[0] if site.inputs else None
     if x is None or args["starts"] is None or args["ends"] is None:
@@ -218,6 +220,7 @@ def read_model(path: str, sizes: Sizes) -> Iterator[Message]:
             for node in filter(is_slice, all_nodes(function)):
                 why = f"it is in the function {function.name!r}, which onnx cannot inline"
                 yield {"origin": f"{path}: Slice {label(node)!r}", "why": why}
+    sizes.met.update(label(node) for node in all_nodes(model.graph) if node.op_type in COUNTERS)
     pattern = os.path.join(glob.escape(os.path.dirname(path)), "test_data_set_*")
     # The folders beside several models are those of the one that ONNX's tests call model.onnx.
     alone = len(glob.glob(os.path.join(glob.escape(os.path.dirname(path)), "*.onnx"))) <= 1

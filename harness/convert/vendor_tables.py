@@ -5,8 +5,11 @@ from __future__ import annotations
 import ast
 import csv
 import io
+import math
 import os
+import warnings
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from script import InputError, Message
@@ -14,51 +17,71 @@ from script import InputError, Message
 COLUMNS = ("op_name", "input_dtypes", "input_shapes", "output_shapes", "attributes")
 MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 DIALECTS = {"stridedslice": "tf", "stridedslicev2": "cann"}
-DTYPE_ALIASES = {"float": "float32", "double": "float64", "half": "float16"}
+MOST_BYTES, MOST_COLUMNS, LONGEST_CELL = 16 << 20, 1024, 65536
 # A fill row gives only a range of random values. This stands for them, if it is in the range.
 FILL_VALUE = 3
 ENABLED = {"": True, "true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
-def rows_of(path: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row under the header with its line. The header is the first line to name op_name between separators."""
+class NoTable(InputError):
+    """The file is something else, as others in a folder may be."""
+
+
+def text_of(path: str) -> str:
+    with open(path, "rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{path}: the table is larger than {MOST_BYTES >> 20} MiB, the limit")
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            lines = list(io.StringIO(file.read()))
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: this is not UTF-8 text ({error.reason}); save it as UTF-8") from None
+        line = len(data[: error.end].splitlines())
+        raise InputError(f"{path}:{line}: this is not UTF-8 text; save it as CSV in UTF-8") from None
 
-    def names(line: str, separator: str) -> list[str]:
-        return ["_".join(name.strip(' "').lower().split()) for name in line.strip("\n").split(separator)]
 
-    headers = ((i, mark) for i, line in enumerate(lines) for mark in ",;\t|" if "op_name" in names(line, mark))
-    first, separator = next(headers, (0, ""))
-    if not separator:
-        raise InputError(f"{path}: no line names the column op_name, so this is not a table of CANN's test kit")
-    header = names(lines[first], separator)
-    for column in COLUMNS:
-        if header.count(column) != 1:
-            raise InputError(f"{path}:{first + 1}: the column {column} is {'repeated' if column in header else 'missing'}")
-    reader = csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True)
+def column_names(line: str, separator: str) -> list[str]:
+    """Tables that were joined have a byte order mark before each header."""
+    return ["_".join(name.strip('\ufeff"\n ').lower().split()) for name in line.split(separator, MOST_COLUMNS)]
+
+
+def rows_of(path: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row under a header, with its line. The first line to name op_name is one, and sets the separator."""
+    lines = io.StringIO(text, newline=None)
+    for above, line in enumerate(lines):  # noqa: B007
+        if "op" in line.lower() and (marks := [mark for mark in ",;\t|" if "op_name" in column_names(line, mark)]):
+            break
+    else:
+        raise NoTable("no line names the column op_name, so this is not a table of CANN's test kit")
+    header = column_names(line, marks[0])
+    csv.field_size_limit(LONGEST_CELL)
+    reader = csv.reader(lines, delimiter=marks[0], skipinitialspace=True)
+    number = above + 2
     try:
         for cells in reader:
-            line = first + 1 + reader.line_num
-            row = dict(zip(header, (cell.strip() for cell in cells)))
-            if not any(row.values()) or row.get("op_name", "").lower() == "op_name":
-                continue
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise InputError(f"{path}:{line}: the row has {len(cells)} cells, and the header {len(header)}")
-            yield line, row
-    except csv.Error as error:
-        raise InputError(f"{path}:{first + 1 + reader.line_num}: {error}") from None
+            if len(cells) > MOST_COLUMNS:
+                raise InputError(f"the row has more than {MOST_COLUMNS} cells, the limit")
+            if set(COLUMNS).issubset(names := column_names("\0".join(cells), "\0")):
+                header = names
+            elif any(cell.strip() for cell in cells[len(header) :]):
+                raise InputError(f"the row has {len(cells)} cells, and the header {len(header)}")
+            elif any(cell.strip() for cell in cells):
+                if repeated := [column for column in COLUMNS if header.count(column) > 1]:
+                    raise InputError(f"the header has the column {repeated[0]} twice")
+                yield number, dict(zip_longest(header, (cell.strip() for cell in cells[: len(header)]), fillvalue=""))
+            number = above + 2 + reader.line_num
+    except (csv.Error, InputError) as error:
+        raise InputError(f"{path}:{number}: {error}") from None
 
 
 def literal(row: dict[str, str], column: str) -> Any:
-    text = row.get(column, "")
+    if column not in row:
+        raise InputError(f"the header has no column {column}")
     try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        raise InputError(f"{column}: {text[:64]!r} is not a Python literal") from None
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.literal_eval(row[column])
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
+        raise InputError(f"{column}: {row[column][:64]!r} is not a Python literal") from None
 
 
 def entry(row: dict[str, str], column: str, position: int, kind: type) -> Any:
@@ -66,23 +89,28 @@ def entry(row: dict[str, str], column: str, position: int, kind: type) -> Any:
     entries = literal(row, column)
     found = entries[position] if isinstance(entries, (tuple, list)) and position < len(entries) else None
     if kind is str and isinstance(found, str):
-        return DTYPE_ALIASES.get(found.lower(), found.lower())
+        return found.lower()
     if kind is list and isinstance(found, (tuple, list)):
         return integers(found, column)
-    raise InputError(f"{column}: entry {position + 1} of {row[column][:64]!r} is not a {'dtype' if kind is str else 'shape'}")
+    what = "dtype" if kind is str else "shape"
+    raise InputError(f"{column}: entry {position + 1} of {row[column][:64]!r} is not a {what}")
+
+
+def is_int64(value: Any) -> bool:
+    return type(value) is int and -(2**63) <= value < 2**63
 
 
 def integers(values: Any, what: str) -> list[int]:
-    if not isinstance(values, (tuple, list)) or not all(type(value) is int for value in values):
-        raise InputError(f"{what}: expected a list of integers, found {str(values)[:64]}")
+    if not isinstance(values, (tuple, list)) or not all(map(is_int64, values)):
+        raise InputError(f"{what}: expected a list of integers in the int64 range")
     return list(values)
 
 
 def attributes_of(row: dict[str, str], required: tuple[str, ...], optional: tuple[str, ...]) -> Message:
     given = literal(row, "attributes")
-    if not isinstance(given, dict):
-        raise InputError(f"attributes: {row['attributes'][:64]!r} is not a map")
-    attributes = {str(key).lower(): value for key, value in given.items() if value is not None}
+    if not isinstance(given, dict) or not all(isinstance(key, str) for key in given):
+        raise InputError(f"attributes: {row['attributes'][:64]!r} is not a map of names")
+    attributes = {key.lower(): value for key, value in given.items() if value is not None}
     for key in required:
         if key not in attributes:
             raise InputError(f"attributes: {key} is missing")
@@ -96,7 +124,9 @@ def slice_case(row: dict[str, str], dialect: str) -> Message:
     attributes = attributes_of(row, ("begin", "end"), ("strides", *MASKS, *(["axes"] if dialect == "cann" else [])))
     args: Message = {}
     for key, value in attributes.items():
-        args[key] = integers([value], key)[0] if key in MASKS else integers(value, key)
+        if key in MASKS and not is_int64(value):
+            raise InputError(f"{key}: expected an integer in the int64 range")
+        args[key] = value if key in MASKS else integers(value, key)
     return {
         "op": "slice",
         "dialect": dialect,
@@ -107,25 +137,36 @@ def slice_case(row: dict[str, str], dialect: str) -> Message:
     }
 
 
-def fill_value(row: dict[str, str]) -> float:
+def is_number(value: Any) -> bool:
+    return math.isfinite(value) if type(value) is float else isinstance(value, int) and -(2**63) <= value < 2**64
+
+
+def value_in_range(row: dict[str, str]) -> float:
+    """The value is the second input, and the last range stands for the inputs after it. An end may be open."""
     try:
-        low, high = literal(row, "input_data_ranges")[-1][:2]
-        value: float = min(max(FILL_VALUE, low), high)
-    except (InputError, TypeError, ValueError, LookupError):  # no range, or one with an open end
+        low, high = literal(row, "input_data_ranges")[:2][-1][:2]
+    except (InputError, TypeError, ValueError, LookupError):
         return FILL_VALUE
-    return value if abs(value) < 2**63 else FILL_VALUE
+    value: float = max(FILL_VALUE, low) if is_number(low) else FILL_VALUE
+    return min(value, high) if is_number(high) else value
 
 
 def fill_case(row: dict[str, str]) -> Message:
-    dims = integers(attributes_of(row, ("dims",), ("value",))["dims"], "dims")
+    attributes = attributes_of(row, ("dims",), ("value",))
+    dims = integers(attributes["dims"], "dims")
     if dims != entry(row, "output_shapes", 0, list):
         raise InputError(f"output_shapes: {row['output_shapes'][:64]} is not the shape that dims gives, {dims}")
     dtype = entry(row, "input_dtypes", 1, str)
-    args = {"value": fill_value(row), "value_dtype": dtype}
+    value = attributes["value"] if "value" in attributes else value_in_range(row)
+    if isinstance(value, (tuple, list)) and len(value) == 1:
+        value = value[0]
+    if not is_number(value):
+        raise InputError("value: expected one finite number")
+    args = {"value": bool(value) if dtype == "bool" else value, "value_dtype": dtype}
     # The in-place fill takes a value of these types only as a scalar.
     if dtype not in ("uint16", "uint32", "uint64"):
         args["value_shape"] = entry(row, "input_shapes", 1, list)
-    note = "The row fixes no value; this one is in its range."
+    note = None if "value" in attributes else "The row fixes no value; this one is in its range."
     return {"op": "fill", "dialect": "cann", "dtype": dtype, "shape": dims, "args": args, "note": note}
 
 
@@ -133,7 +174,7 @@ def read_row(row: dict[str, str]) -> Message:
     operator, enabled = row.get("op_name", ""), row.get("is_enabled", "")
     kind = operator.lower().replace("_", "")
     if kind != "fill" and kind not in DIALECTS:
-        return {"why": f"the op_name {operator!r} is none of strided_slice, strided_slice_v2 and fill"}
+        return {"why": f"the op_name {operator[:64]!r} is none of strided_slice, strided_slice_v2 and fill"}
     if enabled.lower() not in ENABLED:
         raise InputError(f"is_enabled: {enabled[:64]!r} is neither True nor False")
     if not ENABLED[enabled.lower()]:
@@ -141,8 +182,8 @@ def read_row(row: dict[str, str]) -> Message:
     return {"case": fill_case(row) if kind == "fill" else slice_case(row, DIALECTS[kind])}
 
 
-def read_table(path: str) -> Iterator[Message]:
-    for line, row in rows_of(path):
+def read_table(path: str, text: str) -> Iterator[Message]:
+    for line, row in rows_of(path, text):
         name = row.get("testcase_name", "")
         try:
             found = read_row(row)

@@ -1,10 +1,14 @@
-// Reading and writing cases.
+// Reading and writing cases, in files as users save them.
+#include <fmt/format.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "harness/cases/index_text.h"
 #include "harness/cases/input_error.h"
+#include "harness/cases/json_file.h"
+#include "harness/cases/names.h"
 #include "harness/cases/reader.h"
 #include "harness/generate/generator.h"
 #include "harness/judge/answer.h"
@@ -15,9 +19,11 @@ namespace slicecheck {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
+using Catch::Matchers::EndsWith;
 
 constexpr const char* kSlice =
     R"({"op":"slice","dialect":"tf","dtype":"int8","shape":[3],"args":{"begin":[0],"end":[2]}})";
+constexpr const char* kShort = R"({"op":"slice","dialect":"numpy","dtype":"int8","shape":[3],"args":{"index":"1:"}})";
 constexpr const char* kFill = R"({"op":"fill","dialect":"torch","dtype":"int8","shape":[3],"args":{"value":1}})";
 
 Case patched(const char* base, const std::string& patch) {
@@ -140,6 +146,131 @@ TEST_CASE("unknown top-level keys are kept, whatever they hold") {
   const Json written = case_to_json(read_all("cases.jsonl", json.dump()).at(0).c);
   CHECK(written["mine"] == json["mine"]);
   CHECK(written["id"] == json["id"]);
+}
+
+// Each @ is a case, and each & one that is still open for more keys.
+std::string with_cases(std::string_view pattern) {
+  const std::string whole = kShort, open = whole.substr(0, whole.size() - 1) + ",";
+  std::string text;
+  for (const char letter : pattern) text += letter == '@' ? whole : letter == '&' ? open : std::string(1, letter);
+  return text;
+}
+
+// The line of each case, and then the message if the file is refused.
+std::string lines_read(const std::string& name, std::string_view pattern) {
+  const Scratch scratch;
+  const std::string path = scratch.write(name, with_cases(pattern));
+  std::string text;
+  try {
+    for (CaseReader reader({path}); const std::optional<FiledCase> filed = reader.next();)
+      text += filed->origin.substr(path.size());
+  } catch (const InputError& error) {
+    text += error.what() + path.size();
+  }
+  return text;
+}
+
+TEST_CASE("cases are found in lists, in lines and in joined files, whatever the ending") {
+  const std::string name = GENERATE("cases.json", "cases.jsonl", "cases.txt");
+  const auto [pattern, lines] = GENERATE(table<std::string, std::string>({
+      {"", ""},
+      {"[]\n", ""},
+      {"\xef\xbb\xbf[\r\n@ ,\r\n\r\n@\r\n]", ":2:4"},
+      {"@\r\r@", ":1:3"},
+      {"\xef\xbb\xbf@\n\xef\xbb\xbf@@\n", ":1:2:2"},
+      {"[@]\n[@]\n@", ":1:2:3"},
+  }));
+  CHECK(lines_read(name, pattern) == lines);
+}
+
+TEST_CASE("a broken file gives the cases before the break, and then its line and cause") {
+  const auto [pattern, due] = GENERATE(table<std::string, std::string>({
+      {"[@,\n@", ":1:2:2: not valid JSON: column 81: the file ends inside a list"},
+      {"[@\n@]", ":1:2: not valid JSON: column 1: expected ',' or ']'"},
+      {"[@,\n]", ":1:2: not valid JSON: column 1"},
+      {"@,\n@", ":1:1: not valid JSON: column 82"},
+      {"@\n&\"note\":\"caf\xe9 \"}", ":1:2: this is not UTF-8 text"},
+      {"&\"x\":NaN}", R"(write "nan")"},
+      {"&\"x\":-Infinity}", R"(write "nan")"},
+      {"&\"x\":1e999}", "number overflow"},
+      {"&\n\"Expect\":{\"error\":true}}", R"(:2: key "Expect": a key is written in lower case)"},
+      {R"({"op":"slice","Dialect":"tf"})", R"(key "dialect": it is missing; the nearest is "Dialect")"},
+      {"&\"mine\":[{\"view\":1},[{}]],\n\"view\":{\n\"offset\":0}}", R"(:2: key "view.strides": it is missing)"},
+  }));
+  CHECK_THAT(lines_read("cases.json", pattern), ContainsSubstring(due));
+}
+
+TEST_CASE("a whole file is one value, and a mistake in it gets the line of its key") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& text, const std::string& bad_key) {
+    JsonFile(scratch.write("whole.json", text)).read_whole([&](const Json& json) {
+      if (!bad_key.empty()) throw KeyError(bad_key, "it is bad");
+      CHECK(json == Json::parse(text));
+    });
+  };
+  const std::string text =
+      "\xef\xbb\xbf\r\n{\"a\": 1.5,\r\n\"ab\": [-1, {\"a\": null},\r\n{\"b\": [],\r\n\"a\": true}]}\r\n";
+  read(text, "");
+  for (const auto& [key, line] : {std::pair{"a", 2}, {"ab", 3}, {"ab[1].a", 3}, {"ab[2].c", 4}, {"ab[2].a", 5}})
+    CHECK_THROWS_WITH(read(text, key), EndsWith(fmt::format("whole.json:{}: key \"{}\": it is bad", line, key)));
+  CHECK_THROWS_WITH(read(" \n", ""), EndsWith("the file is empty"));
+  CHECK_THROWS_WITH(read("{}\n{}", ""), EndsWith(":2: not valid JSON: column 1: more text follows the value"));
+}
+
+TEST_CASE("nesting and keys are taken up to their limits, and no further") {
+  const auto nested = [](size_t depth) { return "&\"x\":" + std::string(depth, '[') + std::string(depth, ']') + "}"; };
+  CHECK(lines_read("deep.jsonl", nested(kMaxJsonNesting - 1)) == ":1");
+  CHECK(lines_read("deep.jsonl", nested(kMaxJsonNesting)) == ":1: the JSON is nested more than 64 deep, the limit");
+  std::string wide = "&\"x\":{\"0\":0";
+  for (size_t key = 1; key < kMaxJsonKeys; ++key) wide += fmt::format(",\"{}\":0", key);
+  CHECK(lines_read("wide.jsonl", wide + "}}") == ":1");
+  CHECK(lines_read("wide.jsonl", wide + ",\"y\":0}}") == ":1: an object has more than 1024 keys, the limit");
+}
+
+TEST_CASE("a folder stands for its case files, and not for hidden ones") {
+  const Scratch scratch;
+  scratch.shell("mkdir -p cases/b cases/.git");
+  for (const char* name : {"b/x.JSONL", "a.json", "a.py", ".a.json", ".git/x.json"})
+    scratch.write(std::string("cases/") + name, kShort);
+  CHECK(CaseReader({scratch / "cases"}).files() == std::deque{scratch / "cases/a.json", scratch / "cases/b/x.JSONL"});
+  CHECK_THAT(lines_read("table.csv", "a,b"), ContainsSubstring("`slicecheck import` makes one"));
+}
+
+TEST_CASE("a dtype has the spellings that people type, and a typo gets the nearest name") {
+  const auto dtype = [](const char* typed) {
+    return reference::kDtypeNames.at(look_up(typed, reference::kDtypeNames, "dtype"));
+  };
+  for (const char* typed : {"fp16", "FP16", "half", "f16", "torch.half", "np.float16", "DT_HALF", " Float_16 "})
+    CHECK(dtype(typed) == "float16");
+  for (const auto& [typed, due] : {std::pair{"BF16", "bfloat16"},
+                                   {"float", "float32"},
+                                   {"Double", "float64"},
+                                   {"uint8_t", "uint8"},
+                                   {"long", "int64"},
+                                   {"FLOAT8E4M3FN", "float8_e4m3fn"},
+                                   {"ACL_HIFLOAT8", "hifloat8"}})
+    CHECK(dtype(typed) == due);
+  // float8_e4m3 is another format, with infinities.
+  for (const auto& [typed, due] : {std::pair{"flaot", "float32"},
+                                   {"hlaf", "float16"},
+                                   {"bflaot16", "bfloat16"},
+                                   {"unit8", "uint8"},
+                                   {"float8_e4m3", "float8_e4m3fn"}})
+    CHECK_THROWS_WITH(dtype(typed), ContainsSubstring(fmt::format("the nearest is \"{}\"", due)));
+}
+
+TEST_CASE("a dtype's other spellings work on the command line and in files") {
+  const Scratch scratch;
+  scratch.write(
+      "cases.jsonl",
+      R"({"op":"fill","dialect":"PyTorch","dtype":"Half","shape":[3],"args":{"value":1,"value_dtype":"bf16"}})"
+      "\n" +
+          with_cases("@"));
+  CHECK(
+      scratch.shell("slicecheck replay cases.jsonl --backend simd --dtype 'FP16, float' --report report.json").status ==
+      0);
+  CHECK(scratch.report()["cases"] == 1);
+  CHECK(scratch.report()["backends"]["simd"]["dtypes"]["float16"]["pass"] == 1);
 }
 
 }  // namespace
