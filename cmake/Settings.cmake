@@ -8,7 +8,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# An installed program finds its shared libraries where the build did.
+# An installed program has copies of its small shared libraries here, and finds the others where the build did.
+set(SLICECHECK_BUNDLE lib/slicecheck/bundled)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Designated initialisers leave fields at their defaults on purpose.

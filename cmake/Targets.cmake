@@ -8,6 +8,13 @@ function(slicecheck_expose_folder target folder)
   target_include_directories(${target} ${ARGN} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# Has a target that is installed into this folder look first among the libraries that Package.cmake bundles. It is linked
+# so from the start: to change the path later, CMake would pad it with empty entries, which mean the working folder.
+function(slicecheck_use_bundle target folder)
+  file(RELATIVE_PATH bundle /${folder} /${SLICECHECK_BUNDLE})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${bundle}" BUILD_WITH_INSTALL_RPATH ON)
+endfunction()
+
 # A built-in backend, at the place where the program looks for it: lib/slicecheck beside its bin.
 function(slicecheck_add_backend name)
   add_library(backend-${name} MODULE ${name}.cpp)
@@ -15,6 +22,7 @@ function(slicecheck_add_backend name)
   target_link_libraries(backend-${name} PRIVATE slicecheck-interface ${ARGN})
   add_dependencies(slicecheck backend-${name})
   install(TARGETS backend-${name} LIBRARY DESTINATION lib/slicecheck)
+  slicecheck_use_bundle(backend-${name} lib/slicecheck)
 endfunction()
 
 # A Catch2 program, each of whose test cases is a CTest test. Those tagged [slow] get the label "slow".

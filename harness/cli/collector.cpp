@@ -105,7 +105,8 @@ void Collector::settle() {
   if (options_.corpus) save_findings();
 }
 
-// A file that this run made goes again if its finding has got a smaller case, or has turned out to be part of another.
+// A file that this run made goes again if its finding has got a smaller case, or has turned out to be part of another,
+// unless another run has found it too.
 void Collector::save_findings() {
   std::set<std::filesystem::path> outdated = saved_;
   for (BackendResults& backend : results_.backends) {
@@ -119,12 +120,11 @@ void Collector::save_findings() {
       const std::filesystem::path script = std::filesystem::path(file).replace_extension(".py");
       finding.reproducer_saved_as = script;
       outdated.erase(script);
-      if (!std::filesystem::exists(script)) saved_.insert(script);
-      if (saved_.contains(script)) write_whole(script, finding.reproducer);
+      if (save_in_corpus(script, finding.reproducer)) saved_.insert(script);
     }
   }
   for (const std::filesystem::path& file : outdated) {
-    std::filesystem::remove(file);
+    withdraw_from_corpus(file);
     saved_.erase(file);
   }
 }

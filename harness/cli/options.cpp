@@ -9,6 +9,7 @@
 #include "harness/cases/input_error.h"
 #include "harness/cases/names.h"
 #include "harness/report/files.h"
+#include "harness/report/version.h"
 #include "harness/report/write_report.h"
 
 namespace slicecheck {
@@ -51,6 +52,7 @@ void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const s
       ->type_name("NAME,...");
 }
 
+constexpr const char* kReportHelp = "Write a report: .json, .xml (JUnit), .html or .md; repeat it for several";
 constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
 
 CLI::App& add_command(CLI::App& app, Options& options, const char* name, Command command, const char* help) {
@@ -78,7 +80,7 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
                default_backends + ")");
   add_list(app, "--mode", options.modes, "NAME",
            "Run only this mode of the backends that have it; repeat it for several");
-  add_list(app, "--report", options.reports, "FILE.json", "Write a report");
+  add_list(app, "--report", options.reports, "FILE", kReportHelp);
   add_scope_options(app, options);
 
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
@@ -165,7 +167,7 @@ void add_case_commands(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->type_name("NAME");
   judge.add_option("--corpus", options.corpus, "Save each finding in this folder")->type_name("DIR");
-  add_list(judge, "--report", options.reports, "FILE.json", "Write a report");
+  add_list(judge, "--report", options.reports, "FILE", kReportHelp);
   add_scope_options(judge, options);
   for (CLI::App* command : {&send, &judge})
     command->add_option("--python", options.python, "An interpreter that has NumPy (default: our own)")
@@ -177,7 +179,7 @@ void add_case_commands(CLI::App& app, Options& options) {
 std::optional<Options> parse_options(int argc, char** argv) {
   Options options;
   CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
-  app.set_version_flag("--version", "slicecheck " SLICECHECK_VERSION);
+  app.set_version_flag("--version", version_text());
   app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or ran no "
@@ -218,6 +220,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
       add_command("model", Command::kModel, "Show what cases would cost on a device, by a simulator's model");
   model.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
   add_backend_options(model, options, "ascend-sim");
+  model.get_option("--report")->description("Write a report (.json)");
 
   CLI::App& bench = add_command("bench", Command::kBench, "Time backends beside memcpy and memset");
   bench.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: built-in workloads)")->type_name("");
@@ -252,6 +255,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
 
 void check_report_paths(const Options& options) {
   for (const std::string& report : options.reports) {
+    require_apart(report, options.paths, "--report");
+    require_apart(report, options.near, "--report");
+    if (options.command == Command::kModel && ending_of(report) != ".json")
+      throw InputError(fmt::format("--report: {}: model writes only .json reports", report));
     if (options.command != Command::kBench) {
       check_report_path(report);
       continue;

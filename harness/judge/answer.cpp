@@ -55,12 +55,15 @@ bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* 
 
 [[gnu::cold]] void note_wrong(Difference& difference, int64_t number, int64_t position, const uint8_t* expected,
                               const uint8_t* got, int64_t width) {
+  difference.elements.add(number);
   if (difference.wrong++ > 0) return;
   difference.first = number;
   difference.position = position;
   std::memcpy(difference.expected.data(), expected, width);
   std::memcpy(difference.got.data(), got, width);
 }
+
+}  // namespace
 
 int64_t position_of(const reference::Layout& layout, int64_t number) {
   int64_t position = layout.offset;
@@ -69,8 +72,6 @@ int64_t position_of(const reference::Layout& layout, int64_t number) {
   }
   return position;
 }
-
-}  // namespace
 
 Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
     : validity(validity_of(c, ruling)),

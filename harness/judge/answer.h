@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "harness/cases/case.h"
+#include "harness/judge/outcome.h"
 #include "reference/layout.h"
 
 namespace slicecheck {
@@ -32,7 +33,11 @@ struct Difference {
   int64_t first = 0;     // the first wrong element, row-major
   int64_t position = 0;  // in the input buffer: of a slice, its source; of a fill, itself
   Element expected{}, got{};
+  WrongElements elements;
 };
+
+// Where the layout's element of this row-major number lies.
+int64_t position_of(const reference::Layout& layout, int64_t number);
 
 // `output` has the answer's shape, without padding.
 Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8_t* output);

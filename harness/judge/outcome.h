@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,6 +44,25 @@ enum Symptom : uint16_t { kPlainSymptom, kWrongShape, kWrongForm, kFirstSignalSy
 // A set of a backend's modes has a bit for each.
 inline constexpr uint32_t kAllModes = UINT32_MAX;
 
+// Which elements of an output, or of a fill's target, are wrong.
+struct WrongElements {
+  static constexpr size_t kMostRuns = 256;
+
+  int64_t count = 0;
+  // The first runs of neighbours, row-major: each one's first element, and the one after its last.
+  std::vector<std::pair<int64_t, int64_t>> runs;
+
+  // In rising order.
+  void add(int64_t number) {
+    ++count;
+    if (!runs.empty() && runs.back().second == number) {
+      ++runs.back().second;
+    } else if (runs.size() < kMostRuns) {
+      runs.emplace_back(number, number + 1);
+    }
+  }
+};
+
 struct Outcome {
   Verdict verdict = Verdict::kPass;
   uint16_t symptom = kPlainSymptom;
@@ -56,6 +76,8 @@ struct Outcome {
   int64_t earlier_failure = -1;  // the first of the case's earlier calls that failed
   std::string_view reason;       // why it is unsupported; it lasts until the backend's next call
   Evidence evidence;
+  WrongElements wrong;                              // of a mismatch whose shape and dtype are right
+  std::optional<std::vector<int64_t>> wrong_shape;  // of an output that has another shape than is due
 };
 
 }  // namespace slicecheck

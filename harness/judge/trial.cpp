@@ -24,6 +24,11 @@ Outcome wrong(std::string what, std::string expected, std::string got) {
           .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
 }
 
+Outcome outcome_of(const Difference& difference) {
+  if (difference.wrong == 0) return {};
+  return {.verdict = Verdict::kMismatch, .wrong = difference.elements};
+}
+
 uint64_t digest_of(const void* data, size_t bytes) {
   return std::hash<std::string_view>()({static_cast<const char*>(data), bytes});
 }
@@ -122,8 +127,12 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
   }
   if (output_.rank != std::ssize(output_.shape))
     return wrong("rank", std::to_string(shape.size()), std::to_string(output_.rank));
-  if (output_.shape != shape)
-    return wrong(padded ? "shape, with padding" : "shape", fmt::to_string(shape), fmt::to_string(output_.shape));
+  if (output_.shape != shape) {
+    Outcome outcome =
+        wrong(padded ? "shape, with padding" : "shape", fmt::to_string(shape), fmt::to_string(output_.shape));
+    if (!padded) outcome.wrong_shape = output_.shape;
+    return outcome;
+  }
   if (std::cmp_not_equal(output_.dtype, ordinal(answer.dtype))) {
     const bool known = output_.data != nullptr;
     return wrong("dtype", std::string(name(answer.dtype)),
@@ -139,7 +148,7 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
     if (touched && answer.padding.fill == 0) return fault(Verdict::kOutOfBounds, "wrote", "to the output's padding");
   }
   difference_ = compare_slice(answer, pristine_, result_);
-  return {.verdict = difference_.wrong > 0 ? Verdict::kMismatch : Verdict::kPass};
+  return outcome_of(difference_);
 }
 
 // Shape inference need not check a call, so it is not at fault for letting an invalid one through.
@@ -204,7 +213,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   if (rejected && !refused_its_output)
     return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
   if (call.op == Op::kSlice) return judge_slice(answer, result.message);
-  return {.verdict = difference_.wrong > 0 ? Verdict::kMismatch : Verdict::kPass};
+  return outcome_of(difference_);
 }
 
 // Never 0. All NaNs of a fill count as one.

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -21,6 +22,7 @@ namespace slicecheck {
 namespace {
 
 constexpr int kStartMilliseconds = 120'000, kStopMilliseconds = 1000;
+constexpr rlim_t kWantedDescriptors = 16384;
 
 // A message of one byte, with room for one descriptor.
 struct Envelope {
@@ -64,6 +66,15 @@ Descriptor lifted(int fd) {
   return Descriptor(checked(fcntl(low.get(), F_DUPFD_CLOEXEC, kWorkerBoard + 1), "starting a worker"));
 }
 
+Nursery::Nursery(std::vector<std::string> command, int board, int output)
+    : command_(std::move(command)), board_(board), output_(output) {
+  // Each backend of each job takes eight descriptors, and the usual soft limit is 1,024.
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= kWantedDescriptors) return;
+  files.rlim_cur = std::min(kWantedDescriptors, files.rlim_max);
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void Nursery::start_helper() {
   auto [control, far_end] = make_channel();
   control_ = std::move(control);
@@ -82,7 +93,7 @@ void Nursery::start_helper() {
   const int error = posix_spawnp(&helper_, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  if (error == 0) return;
+  if (error == 0) return helper_line_.tie(helper_);
   helper_ = 0;
   throw LoadError("cannot run " + command_.front() + ": " + std::generic_category().message(error));
 }
@@ -108,6 +119,8 @@ Channel Nursery::start_worker() {
     if (ended_) {
       worker_ = 0;
       stop_helper();
+    } else {
+      worker_line_.tie(worker_);
     }
     if (!ended_ || !retry) return std::move(channel);
   }

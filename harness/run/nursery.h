@@ -18,13 +18,12 @@ inline constexpr int kWorkerSocket = 3, kWorkerBoard = 4;
 // Moves a descriptor above those, so that handing one over cannot overwrite another.
 Descriptor lifted(int fd);
 
-// The harness's side. It has one worker at a time. The helper dies with the thread that started it, and a worker with
-// its helper.
+// The harness's side. It has one worker at a time. The helper dies with the thread that started it, a worker with its
+// helper, and all that either has started with the harness.
 class Nursery {
  public:
   // `output` gets what the processes print, or -1 for the harness's stderr.
-  Nursery(std::vector<std::string> command, int board, int output)
-      : command_(std::move(command)), board_(board), output_(output) {}
+  Nursery(std::vector<std::string> command, int board, int output);
   Nursery(const Nursery&) = delete;
   Nursery& operator=(const Nursery&) = delete;
   ~Nursery() { stop_helper(); }
@@ -48,6 +47,7 @@ class Nursery {
   std::vector<std::string> command_;
   int board_, output_;
   Channel control_;
+  Lifeline helper_line_, worker_line_;
   pid_t helper_ = 0, worker_ = 0;
   bool ended_ = false;
   int status_ = 0;

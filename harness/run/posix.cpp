@@ -1,11 +1,13 @@
 #include "harness/run/posix.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <system_error>
 
 namespace slicecheck {
@@ -17,6 +19,21 @@ int checked(int result, const char* doing) {
 
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
+}
+
+// Closing one end of a pipe signals the owner of the other. Both ends are armed, since either may close first.
+Lifeline::Lifeline() {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "starting a worker");
+  ends_ = {Descriptor(ends[0]), Descriptor(ends[1])};
+  for (const int end : ends) {
+    fcntl(end, F_SETSIG, SIGKILL);
+    fcntl(end, F_SETFL, O_ASYNC);
+  }
+}
+
+void Lifeline::tie(pid_t group) const {
+  for (const Descriptor& end : ends_) fcntl(end.get(), F_SETOWN, -group);
 }
 
 void Channel::send(std::string line) {

@@ -1,6 +1,9 @@
-// File descriptors, and lines of text over a socket.
+// File descriptors, lines of text over a socket, and processes that must not outlive this one.
 #pragma once
 
+#include <sys/types.h>
+
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +28,19 @@ class Descriptor {
 
  private:
   int fd_;
+};
+
+// Has the kernel kill a process group when this object or this process ends, even by SIGKILL. Unlike a parent-death
+// signal, that needs no help from the group, and reaches whatever its members start.
+class Lifeline {
+ public:
+  Lifeline();
+
+  // In place of the group before.
+  void tie(pid_t group) const;
+
+ private:
+  std::array<Descriptor, 2> ends_;
 };
 
 class Channel {

@@ -13,6 +13,7 @@ namespace slicecheck {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views,
                                    negative_strides, empty, invalid)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WrongElements, count, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, verdict, symptom, side, translated, mode, coat, failed_modes, digest,
                                    earlier_failure, evidence)
 
@@ -37,7 +38,18 @@ DeckSpec deck_from(const Json& json) {
           json["bounds"],   std::move(centres)};
 }
 
-Json outcome_json(const Outcome& outcome) { return outcome; }
-Outcome outcome_from(const Json& json) { return json; }
+Json outcome_json(const Outcome& outcome) {
+  Json json = outcome;
+  if (outcome.wrong.count > 0) json["wrong"] = outcome.wrong;
+  if (outcome.wrong_shape) json["wrong_shape"] = *outcome.wrong_shape;
+  return json;
+}
+
+Outcome outcome_from(const Json& json) {
+  Outcome outcome = json;
+  if (json.contains("wrong")) outcome.wrong = json["wrong"];
+  if (json.contains("wrong_shape")) outcome.wrong_shape = json["wrong_shape"].get<Ints>();
+  return outcome;
+}
 
 }  // namespace slicecheck

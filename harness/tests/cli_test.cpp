@@ -27,6 +27,7 @@ TEST_CASE("a bad command line gets exit 2 and a message that names the cause") {
       {"fuzz --op fill --dialect onnx", "no chosen dialect"},
       {"fuzz --report report.txt", "report.txt"},
       {"fuzz --report missing/report.json", "cannot write in missing"},
+      {"model . --report costs.html", "model writes only .json"},
       {"fuzz --corpus /dev/null/corpus", "--corpus"},
       {"replay", "PATH"},
       {"replay missing.jsonl", "missing.jsonl: no such file"},
@@ -120,6 +121,16 @@ TEST_CASE("progress shows on a terminal and stays out of a log") {
              ContainsSubstring("\r\033[K"));
   const Ran logged = scratch.shell("slicecheck fuzz --backend simd --time 0.5");
   CHECK_THAT(logged.out + logged.err, !ContainsSubstring("\r") && ContainsSubstring("no findings"));
+}
+
+TEST_CASE("--version has the program's on its first line, and then its dependencies'") {
+  const Ran ran = Scratch().shell("slicecheck --version");
+  CHECK(ran.status == 0);
+  CHECK(ran.out.starts_with("slicecheck " SLICECHECK_VERSION "\n"));
+  for (const char* dependency : {"C++ 1", "fmt 1", "nlohmann_json 3.", "CLI11 2.", "Highway 1.", "DLPack "})
+    CHECK_THAT(ran.out, ContainsSubstring(dependency));
+  CHECK((ran.out.find("libtorch 2.") != std::string::npos) == bool{HAVE_PEERS});
+  CHECK((ran.out.find("Eigen 5.") != std::string::npos) == bool{HAVE_PEERS});
 }
 
 TEST_CASE("the example plug-in conforms") {

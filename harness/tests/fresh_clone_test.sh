@@ -3,7 +3,7 @@
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-git clone --quiet "$1" "$scratch/a clone"
+git clone --quiet "file://$1" "$scratch/a clone"
 mkdir "$scratch/elsewhere"
 cd "$scratch/elsewhere"
 ln -s "../a clone/slicecheck" link
@@ -19,3 +19,11 @@ test ! -s second.err
 touch "../a clone/impl/plan.cpp"
 ./link backends 2>third.err
 grep -q building third.err
+
+# What it installs outlives it.
+deps=$(tail -n 1 "../a clone/build/release/.built")
+"$deps/bin/cmake" --install "../a clone/build/release" --prefix prefix >install.log
+cp "../a clone"/harness/examples/onnx_slice.{c,py} .
+rm -rf "../a clone"
+"$deps/bin/gcc" -shared -fPIC -I prefix/include -I prefix/include/slicecheck/bundled onnx_slice.c -o mine.so
+prefix/bin/slicecheck fuzz --cases 2000 --backend simd --backend libtorch --backend plugin:mine.so --backend py:onnx_slice.py

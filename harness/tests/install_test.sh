@@ -1,23 +1,82 @@
 #!/usr/bin/env bash
 # Usage: install_test.sh CMAKE BUILD_FOLDER COMPILER
+# Tries an installed copy and an unpacked archive, each moved, with the checkout out of sight.
 set -euo pipefail
-examples=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../examples
+checkout=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/../..")
+cmake=$1 build=$2 compiler=$3
+tools=$(dirname "$cmake")
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-"$1" --install "$2" --prefix "$scratch/prefix"
 cd "$scratch"
+unset CMAKE_PREFIX_PATH LD_LIBRARY_PATH
 
-test -f prefix/include/slicecheck/backend.h
-prefix/bin/slicecheck fuzz --cases 2000 --seed 1 --backend reference --backend simd --backend numpy
-test -f prefix/lib/libslicecheck-property.so
+"$cmake" --install "$build" --prefix first >install.log
+mv first installed
+"$tools/cpack" --config "$build/CPackConfig.cmake" -B package
+(cd package && sha256sum --check ./*.sha256)
+mkdir "an archive"
+tar -xf package/slicecheck-*.tar.gz -C "an archive" --strip-components 1
+
+# Runs a command with the folders in $hidden empty, where this user may have a mount namespace.
+hidden=("$build" "$checkout")
+alone() {
+  # shellcheck disable=SC2016 # the inner shell expands these
+  unshare -rm bash -ec 'while [[ $1 != -- ]]; do mount -t tmpfs none "$1"; shift; done; exec "${@:2}"' - "${hidden[@]}" -- "$@"
+}
+if ! alone true; then
+  echo "Skipped: hiding the checkout from an installed copy, which needs a mount namespace"
+  alone() { "$@"; }
+fi
+fails_with() {
+  local status=0
+  "${@:2}" || status=$?
+  test "$status" = "$1"
+}
+
+mkdir project
+cp "$checkout"/harness/examples/onnx_slice.{c,py} project
+awk '/^```/ { inside = $0 == "```cmake"; next } inside' "$checkout/docs/installing.md" >project/CMakeLists.txt
+configure() {
+  "$cmake" -S project -G "$(cached CMAKE_GENERATOR)" -DCMAKE_MAKE_PROGRAM="$(cached CMAKE_MAKE_PROGRAM)" \
+    -DCMAKE_C_COMPILER="$(cached CMAKE_C_COMPILER)" -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON "$@"
+}
+
+for copy in installed "an archive"; do
+  test -f "$copy/lib/libslicecheck-property.so"
+  alone "$copy/bin/slicecheck" fuzz --cases 2000 --seed 1 --jobs 1 --backend reference --backend simd --backend numpy \
+    --report report.html
+  configure -B "$copy-user" -DCMAKE_PREFIX_PATH="$scratch/$copy"
+  "$cmake" --build "$copy-user"
+  alone "$tools/ctest" --test-dir "$copy-user" --output-on-failure -L slicecheck | tee ctest.log
+  grep -q 'tests passed.* out of 2' ctest.log
+  grep -q '"plugin:libmine.so"' "$copy-user/slice-c.xml"
+done
+
+# A fault fails its test. The function passes its arguments on, and names a wrong one.
+sed -i 's/max(start, -x.shape\[axis\])/start/' project/onnx_slice.py
+fails_with 8 "$tools/ctest" --test-dir installed-user -R slice-py --output-on-failure >ctest.log
+grep -q 'mismatch: py:onnx_slice.py' ctest.log
+echo 'slicecheck_add_test(NAME more BACKEND simd BASELINE known.json SEED 0 ARGS --time 1)' >>project/CMakeLists.txt
+configure -B installed-user
+"$tools/ctest" --test-dir installed-user -N -V -R more >ctest.log
+grep -qF "\"fuzz\" \"--backend\" \"simd\" \"--seed\" \"0\" \"--baseline\" \"$PWD/project/known.json\" \"--time\" \"1\"" ctest.log
+echo 'slicecheck_add_test(NAME typo BACKEND mine CASSE 5)' >>project/CMakeLists.txt
+fails_with 1 configure -B installed-user 2>configure.log
+grep -q 'unknown arguments: CASSE' configure.log
 
 # The simulator's headers and library are enough to build a plug-in.
-"$3" -std=c++20 -shared -fPIC -D__NPU_ARCH__=3510 -I prefix/include -I prefix/include/slicecheck/ascend-sim \
-  "$examples/crop_plugin.cpp" prefix/lib/libslicecheck-ascend-sim.a -o crop.so
-prefix/bin/slicecheck fuzz --cases 2000 --seed 1 --backend ascend-sim --backend plugin:crop.so
+"$compiler" -std=c++20 -shared -fPIC -D__NPU_ARCH__=3510 -I installed/include -I installed/include/slicecheck/bundled \
+  -I installed/include/slicecheck/ascend-sim "$checkout/harness/examples/crop_plugin.cpp" \
+  installed/lib/libslicecheck-ascend-sim.a -o crop.so
+
+# As on another machine: every library but the system's comes from the copy.
+ldd "an archive"/{bin/slicecheck,lib/slicecheck/{backend-simd,backend-ascend-sim,python/bridge}.so} >libraries.log
+if grep '=>' libraries.log | grep -vE "=> ($PWD/an archive/|(/usr)?/lib)"; then exit 1; fi
+if [[ -d $tools/../conda-meta ]]; then hidden+=("$tools/.."); fi
+alone "an archive/bin/slicecheck" fuzz --cases 2000 --seed 1 --jobs 1 --backend simd --backend ascend-sim \
+  --backend plugin:crop.so --backend "plugin:an archive-user/libmine.so"
 
 # It uses its own copy of a backend, and without that says so.
-rm prefix/lib/slicecheck/backend-simd.so
-status=0
-prefix/bin/slicecheck fuzz --cases 10 --backend simd || status=$?
-test "$status" = 3
+rm installed/lib/slicecheck/backend-simd.so
+fails_with 3 installed/bin/slicecheck fuzz --cases 10 --backend simd

@@ -1,0 +1,32 @@
+# What makes an installed copy stand alone, and the archive that `cpack` makes of one.
+
+slicecheck_use_bundle(slicecheck bin)
+slicecheck_use_bundle(python-bridge lib/slicecheck/python)
+if(TARGET slicecheck-property)
+  slicecheck_use_bundle(slicecheck-property lib)
+endif()
+
+# The system's own libraries stay out, and so does libtorch with all that it needs.
+install(CODE "set(bundle \"\${CMAKE_INSTALL_PREFIX}/${SLICECHECK_BUNDLE}\")")
+install(CODE [[
+  file(GET_RUNTIME_DEPENDENCIES
+    EXECUTABLES "$<TARGET_FILE:slicecheck>" MODULES "$<TARGET_FILE:backend-simd>"
+    POST_EXCLUDE_REGEXES "^(/usr)?/lib"
+    RESOLVED_DEPENDENCIES_VAR libraries UNRESOLVED_DEPENDENCIES_VAR of_the_system CONFLICTING_DEPENDENCIES_PREFIX twice)
+  foreach(library IN LISTS libraries)
+    file(INSTALL "${library}" DESTINATION "${bundle}" FOLLOW_SYMLINK_CHAIN)
+  endforeach()
+]])
+
+# backend.h needs DLPack's header. A folder of its own keeps it from replacing another copy in the prefix.
+get_target_property(dlpack_folders dlpack::dlpack INTERFACE_INCLUDE_DIRECTORIES)
+find_file(SLICECHECK_DLPACK_HEADER dlpack/dlpack.h HINTS ${dlpack_folders} REQUIRED)
+install(FILES ${SLICECHECK_DLPACK_HEADER} DESTINATION include/slicecheck/bundled/dlpack)
+install(FILES cmake/slicecheck-harness.cmake DESTINATION lib/cmake/slicecheck)
+install(FILES LICENSE DESTINATION share/doc/slicecheck)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_FILE_NAME slicecheck-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CHECKSUM SHA256)
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

@@ -1,0 +1,180 @@
+#include "harness/report/html_grid.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <functional>
+#include <span>
+
+#include "harness/judge/answer.h"
+#include "harness/report/finding_text.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+// A lone row may wrap, so it can be longer than the rows of a plane.
+constexpr int64_t kMostInLoneRow = 40, kMostColumns = 10, kMostRows = 8, kMostPlanes = 4;
+constexpr int64_t kGap = -1;  // stands for positions that are left out
+
+struct Cell {
+  std::string_view style;  // a class of html_report.css
+  std::string label;
+};
+
+struct Grid {
+  std::string title;
+  Ints shape;
+  int64_t focus = 0;  // the element that must be shown, row-major
+  std::function<Cell(int64_t number)> cell = [](int64_t) { return Cell{}; };
+  std::string note;
+};
+
+// All the positions if they fit, and otherwise the two ends and those around the focus.
+Ints window(int64_t size, int64_t focus, int64_t most) {
+  const int64_t length = size <= most ? size : std::max<int64_t>(most - 4, 2);
+  int64_t from = std::clamp<int64_t>(focus - length / 2, 0, size - length), to = from + length;
+  if (from <= 2) from = 0;
+  if (to >= size - 2) to = size;
+  Ints shown = from > 0 ? Ints{0, kGap} : Ints{};
+  for (int64_t at = from; at < to; ++at) shown.push_back(at);
+  if (to < size) shown.insert(shown.end(), {kGap, size - 1});
+  return shown;
+}
+
+std::string plane_caption(std::span<const int64_t> outer, int64_t plane) {
+  Ints index(outer.size());
+  for (size_t axis = outer.size(); axis-- > 0; plane /= outer[axis]) index[axis] = plane % outer[axis];
+  return outer.empty() ? "" : fmt::format("<small>[{}, :, :]</small>", fmt::join(index, ", "));
+}
+
+// The last two axes make a plane. `widest` becomes the length of the longest number in or above a cell.
+std::string planes_html(const Grid& grid, size_t& widest) {
+  const size_t rank = grid.shape.size();
+  const auto outer = std::span(grid.shape).first(rank > 2 ? rank - 2 : 0);
+  const int64_t columns = rank > 0 ? grid.shape.back() : 1, rows = rank > 1 ? grid.shape[rank - 2] : 1;
+  const int64_t planes = reference::element_count(outer);
+  const bool lone = planes * rows == 1;
+  const Ints shown_columns = window(columns, grid.focus % columns, lone ? kMostInLoneRow : kMostColumns);
+  const auto row_html = [&](int64_t first, bool numbered) {
+    std::string html;
+    for (const int64_t column : shown_columns) {
+      const Cell cell = column == kGap ? Cell{"gap", "…"} : grid.cell(first + column);
+      const std::string place = numbered && column != kGap ? std::to_string(column) : "";
+      if (column != kGap) widest = std::max({widest, cell.label.size(), place.size()});
+      html += fmt::format(R"(<i class="{}"{}>{}</i>)", cell.style,
+                          place.empty() ? "" : fmt::format(R"( data-at="{}")", place), cell.label);
+    }
+    return html;
+  };
+  if (lone) return fmt::format(R"(<div class="lone">{}</div>)", row_html(0, rank > 0));
+
+  std::string html;
+  for (const int64_t plane : window(planes, grid.focus / columns / rows, kMostPlanes)) {
+    if (plane == kGap) {
+      html += R"(<div class="more">…</div>)";
+      continue;
+    }
+    html +=
+        fmt::format(R"(<div class="plane" style="--columns:{}">{})", shown_columns.size(), plane_caption(outer, plane));
+    for (const int64_t row : window(rows, grid.focus / columns % rows, kMostRows)) {
+      html += row == kGap ? R"(<b class="rows">⋮</b>)"
+                          : fmt::format("<b>{}</b>{}", row, row_html((plane * rows + row) * columns, row == 0));
+    }
+    html += "</div>";
+  }
+  return html;
+}
+
+std::string figure_html(const Grid& grid) {
+  // A backend's wrong shape may be anything.
+  double elements = 1;
+  for (const int64_t side : grid.shape) elements *= static_cast<double>(side);
+  const bool absurd = std::ranges::any_of(grid.shape, [](int64_t side) { return side < 0; }) || elements > 0x1p62;
+  size_t widest = 2;
+  const std::string body = absurd ? R"(<div class="none">no tensor has this shape</div>)"
+                           : std::ranges::count(grid.shape, 0) > 0 ? R"(<div class="none">no elements</div>)"
+                                                                   : planes_html(grid, widest);
+  return fmt::format(
+      R"(<figure style="--digits:{}"><figcaption>{} <code>{}</code>{}</figcaption><div class="planes">{}</div></figure>)",
+      widest, grid.title, grid.shape, grid.note.empty() ? "" : " <span>" + grid.note + "</span>", body);
+}
+
+// Whether the selection takes the input's element of this number.
+bool is_taken(const Selection& selection, const Ints& shape, int64_t number) {
+  size_t axis = shape.size();
+  for (auto cut = selection.rbegin(); cut != selection.rend(); ++cut) {
+    if (cut->kind == Cut::Kind::kNewAxis) continue;
+    const int64_t distance = number % shape[--axis] - cut->start, step = cut->count > 1 ? cut->step : 1;
+    if (distance % step != 0 || distance / step < 0 || distance / step >= cut->count) return false;
+    number /= shape[axis];
+  }
+  return true;
+}
+
+// Marks the wrong elements, and dims those past the last that the outcome has room for.
+void mark_wrong(Grid& grid, const WrongElements& wrong) {
+  if (wrong.runs.empty()) return;
+  int64_t listed = 0;
+  for (const auto& [from, to] : wrong.runs) listed += to - from;
+  const int64_t known_below = listed < wrong.count ? wrong.runs.back().second : INT64_MAX;
+  grid.focus = wrong.runs.front().first;
+  grid.note = fmt::format("{} wrong", grouped(wrong.count));
+  if (listed < wrong.count) grid.note += fmt::format(", the first {} of them marked", grouped(listed));
+  grid.cell = [&wrong, known_below, plain = grid.cell](int64_t number) {
+    const auto holds = [&](const auto& run) { return run.first <= number && number < run.second; };
+    const std::string label = plain(number).label;
+    if (std::ranges::any_of(wrong.runs, holds)) return Cell{"wrong", label.empty() ? "×" : label};
+    return Cell{number < known_below ? "right" : "unknown", label};
+  };
+}
+
+std::string slice_html(const Case& c, const Ruling& ruling, const Outcome& outcome, Grid input) {
+  const Ints ruled_shape = reference::output_shape(ruling.selection);
+  Grid output{outcome.wrong.count > 0 ? "output" : "due output", c.expect ? c.expect->shape : ruled_shape};
+  std::function<int64_t(int64_t)> source;
+  std::function<bool(int64_t)> taken = [](int64_t) { return false; };
+  if (c.expect && c.expect->take) {
+    const Ints& take = *c.expect->take;
+    source = [&take](int64_t number) { return take.at(number); };
+    taken = [&take](int64_t number) { return std::ranges::find(take, number) != take.end(); };
+  } else if (ruling.valid() && ruled_shape == output.shape) {
+    source = [layout = selected_layout(reference::dense_layout(input.shape), ruling.selection)](int64_t number) {
+      return position_of(layout, number);
+    };
+    taken = [&](int64_t number) { return is_taken(ruling.selection, c.call.shape, number); };
+  }
+  if (source) output.cell = [&](int64_t number) { return Cell{"taken", std::to_string(source(number))}; };
+  mark_wrong(output, outcome.wrong);
+  if (source && reference::element_count(output.shape) > 0) input.focus = source(output.focus);
+  input.cell = [&](int64_t number) { return Cell{taken(number) ? "taken" : "", std::to_string(number)}; };
+  std::string html = figure_html(input) + figure_html(output);
+  if (outcome.wrong_shape) {
+    html += figure_html({.title = "it gave",
+                         .shape = *outcome.wrong_shape,
+                         .cell = [](int64_t) { return Cell{"misshapen"}; },
+                         .note = "the wrong shape"});
+  }
+  return html;
+}
+
+}  // namespace
+
+std::string html_grid(const Finding& finding) {
+  const Case& c = finding.witness;
+  const Ruling ruling = reference::resolve(c.call);
+  const bool fill = c.call.op == Op::kFill;
+  Grid tensor{fmt::format("{}{}", fill ? "target" : "input", c.call.view ? ", a view," : ""), c.call.shape};
+  const Validity validity = validity_of(c, ruling);
+  if (validity != Validity::kValid) {
+    tensor.note = validity == Validity::kInvalid ? "the call must be rejected" : "the answer is left open";
+    return figure_html(tensor);
+  }
+  if (!fill) return slice_html(c, ruling, finding.outcome, tensor);
+  tensor.cell = [](int64_t) { return Cell{"taken"}; };
+  mark_wrong(tensor, finding.outcome.wrong);
+  return figure_html(tensor);
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,12 @@
+// A run as JUnit XML, in the form that both Ant's schema and Jenkins's accept.
+#pragma once
+
+#include <string>
+
+#include "harness/report/results.h"
+
+namespace slicecheck {
+
+std::string junit_report(const Results& results);
+
+}  // namespace slicecheck
