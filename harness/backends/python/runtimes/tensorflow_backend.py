@@ -12,6 +12,7 @@ from tf_arguments import LISTS, other_shape
 from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, strided_slice, tf, traced
 
 FORK_SAFE = True
+COMPILES = True
 VERSION = tf_graphs.VERSION
 DIALECTS = ["tf"]
 DTYPES = tf_arguments.DTYPES

@@ -14,6 +14,7 @@ from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, 
 from tensorflow.compiler.tf2xla.python import xla
 
 FORK_SAFE = True
+COMPILES = True
 VERSION = tf_graphs.VERSION
 DIALECTS = ["tf"]
 DTYPES = tf_arguments.DTYPES
