@@ -18,6 +18,7 @@ target_compile_definitions(slicecheck-impl PUBLIC "$<BUILD_INTERFACE:HWY_DISABLE
 
 add_subdirectory(api)
 add_subdirectory(systems)
+add_subdirectory(cuda)
 if(SLICECHECK_HARNESS)
   add_subdirectory(ascend)
 endif()

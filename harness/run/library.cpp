@@ -66,13 +66,17 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
   if (name.starts_with(kPlugin) && name != kPlugin)
     return {own_program(), kWorkerFlag, fs::absolute(name.substr(kPlugin.size()))};
   if (name.starts_with(kPython) && name != kPython) return python_command(name.substr(kPython.size()), python);
-  if (name == "cuda") throw LoadError("this version does not have it");
   if (const std::optional<Runtime> runtime = find_runtime(name)) return runtime_command(*runtime, python);
   try {
     std::vector<std::string_view> names(kBuiltInBackends.begin(), kBuiltInBackends.end());
     names.insert(names.end(), kRuntimes.begin(), kRuntimes.end());
     const std::string_view known = names[look_up(name, names, "backend")];
     if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
+    if (known == "cuda" && !fs::exists(own_file("backend-cuda.so"))) {
+      throw LoadError(
+          "this build has no device code: it needs an nvcc on PATH that works with its C++ compiler. cuda-emulated runs "
+          "the same kernels on the CPU");
+    }
     const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");
     return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}{}.so", known, timed_peer ? "-timed" : ""))};
   } catch (const InputError& error) {
