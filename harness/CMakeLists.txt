@@ -15,6 +15,9 @@ target_link_libraries(slicecheck-harness PUBLIC slicecheck-worker rapidcheck Thr
 add_executable(slicecheck)
 set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_link_libraries(slicecheck PRIVATE slicecheck-harness CLI11::CLI11)
+if(NOT SLICECHECK_SANITIZE)
+  target_compile_options(slicecheck PRIVATE -O1)  # the commands spend no time of their own, and are slow to compile
+endif()
 install(TARGETS slicecheck RUNTIME DESTINATION bin)
 
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")

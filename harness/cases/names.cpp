@@ -102,11 +102,15 @@ bool is_near(std::string_view typed, std::string_view name) {
   return edit_distance(typed.substr(0, 64), name) <= std::min<size_t>(name.size() / 2, 2);
 }
 
-std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
+std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names) {
   const std::string plain = plain_form(typed);
   const Spelling nearest = std::ranges::min(
       spellings_of(names), {}, [&](const Spelling& spelling) { return edit_distance(plain, spelling.text); });
-  return fmt::format("the nearest is \"{}\" (known: {})", names[nearest.position], fmt::join(names, ", "));
+  return names[nearest.position];
+}
+
+std::string suggest(std::string_view typed, std::span<const std::string_view> names) {
+  return fmt::format("the nearest is \"{}\" (known: {})", nearest_name(typed, names), fmt::join(names, ", "));
 }
 
 size_t look_up(std::string_view typed, std::span<const std::string_view> names, std::string_view what) {

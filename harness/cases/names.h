@@ -13,6 +13,8 @@ bool same_name(std::string_view a, std::string_view b);
 // Whether a slip or two of the fingers makes one of the other.
 bool is_near(std::string_view typed, std::string_view name);
 
+std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> names);
+
 // The end of a message about an unknown name: the nearest known one, and then all of them.
 std::string suggest(std::string_view typed, std::span<const std::string_view> names);
 

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "harness/cases/input_error.h"
+#include "harness/cases/json_file.h"
 #include "harness/cases/names.h"
 #include "harness/cli/examples.h"
 #include "harness/report/files.h"
@@ -307,8 +308,8 @@ void check_report_paths(const Options& options) {
   for (const std::string& report : options.reports) {
     require_apart(report, options.paths, "--report");
     require_apart(report, options.near, "--report");
-    if (options.command == Command::kModel && ending_of(report) != ".json")
-      throw InputError(fmt::format("--report: {}: model writes only .json reports", report));
+    if ((options.command == Command::kModel || options.command == Command::kDiff) && ending_of(report) != ".json")
+      throw InputError(fmt::format("--report: {}: {} writes only .json reports", report, options.command_name));
     if (options.command != Command::kBench) {
       check_report_path(report);
       continue;

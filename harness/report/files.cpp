@@ -131,12 +131,6 @@ std::string_view obstacle(const Target& target) {
 
 }  // namespace
 
-std::string ending_of(const fs::path& file) {
-  std::string ending = file.extension();
-  std::ranges::transform(ending, ending.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return ending;
-}
-
 // Permissions do not tell of a full disk or a quota, nor what root may do, so this writes a byte.
 void require_writable(const fs::path& file, std::string_view flag) {
   if (!file.has_filename()) throw InputError(fmt::format("{}: {:?} names no file", flag, file.string()));

@@ -10,9 +10,6 @@
 
 namespace slicecheck {
 
-// In lower case, with its dot.
-std::string ending_of(const std::filesystem::path& file);
-
 // Throws InputError unless write_whole can write at this path now. `flag` is the option that named it.
 void require_writable(const std::filesystem::path& file, std::string_view flag);
 

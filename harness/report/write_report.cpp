@@ -5,6 +5,7 @@
 #include <array>
 
 #include "harness/cases/input_error.h"
+#include "harness/cases/json_file.h"
 #include "harness/report/files.h"
 #include "harness/report/html_report.h"
 #include "harness/report/json_report.h"
