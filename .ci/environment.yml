@@ -11,3 +11,5 @@ dependencies:
   - mypy=1.20.0
   - python=3.14
   - numpy=2.5.5  # for its types
+  - actionlint=1.7.12
+  - parallel=20260922

@@ -63,7 +63,8 @@ bool Gate::is_fixed(const BaselineEntry& entry, Worker& worker) const {
   const bool some_modes = std::ranges::find_first_of(info_.modes, spec_.modes) != info_.modes.end();
   if (entry.flaky || (some_modes && std::ranges::any_of(info_.modes, is_left_out))) return false;
   uint32_t modes = entry.modes.empty() ? kAllModes : 0;
-  for (size_t mode = 0; mode < info_.modes.size(); ++mode) modes |= has(entry.modes, info_.modes[mode]) ? 1U << mode : 0;
+  for (size_t mode = 0; mode < info_.modes.size(); ++mode)
+    modes |= has(entry.modes, info_.modes[mode]) ? 1U << mode : 0;
   if (modes == 0) return false;
   const bool hangs = (entry.verdicts >> ordinal(Verdict::kTimeout) & 1U) != 0;
   const Verdict verdict = worker.examine(entry.witness, spec_.timeout_seconds / (hangs ? 10 : 1), modes).verdict;
@@ -74,7 +75,8 @@ bool Gate::is_fixed(const BaselineEntry& entry, Worker& worker) const {
 const BaselineEntry* Gate::entry_for(const Case& c, Verdict verdict, int mode) const {
   std::optional<Phrases> phrases;
   for (const BaselineEntry* entry : standing_) {
-    const bool in_mode = entry->modes.empty() || (mode < std::ssize(info_.modes) && has(entry->modes, info_.modes[mode]));
+    const bool in_mode =
+        entry->modes.empty() || (mode < std::ssize(info_.modes) && has(entry->modes, info_.modes[mode]));
     if (entry->reach != Reach::kByCondition || entry->witness.call.op != c.call.op || !in_mode ||
         (entry->verdicts >> ordinal(verdict) & 1U) == 0)
       continue;
@@ -150,7 +152,8 @@ void Gate::add_by_condition(std::vector<Finding> findings, const DeckSpec& deck,
       return std::ranges::any_of(others, [&](const Condition& other) { return meets(phrases, other); });
     });
     conditions[first + i] = found.condition;
-    const BaselineEntry& entry = add({.verdicts = found.verdicts, .condition = found.condition}, findings[i], found.modes);
+    const BaselineEntry& entry =
+        add({.verdicts = found.verdicts, .condition = found.condition}, findings[i], found.modes);
     const size_t covered = pool.count(found.condition);
     changes.push_back(fmt::format("added {} of {}: {} ({} random {}s)", entry.waiver.id, name_, entry.waiver.text,
                                   covered == 0 ? "next to no" : "1 in " + grouped(pool.size() / covered),

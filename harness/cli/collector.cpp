@@ -26,9 +26,8 @@ Collector::Collector(const Options& options, const std::vector<Subject>& subject
     if (info.compiles) longest_round_ = kRoundOfCompiled;
     results_.backends.push_back({.name = subject.spec.name, .info = info, .fixed = subject.gate->fixed()});
     const DeckSpec typical = deck != nullptr ? *deck : DeckSpec{.backends = {info.capabilities}};
-    examiners_.push_back(
-        std::make_unique<Examiner>(subject, options.scope, typical,
-                                   [this](uint64_t index, size_t count) { return cases_before(index, count); }));
+    examiners_.push_back(std::make_unique<Examiner>(
+        subject, options.scope, typical, [this](uint64_t index, size_t count) { return cases_before(index, count); }));
   }
   next_round_at_ = std::min(kFirstRound, longest_round_);
 }

@@ -7,7 +7,8 @@ namespace slicecheck {
 
 struct Results;
 
-// fuzz, replay, compare, exhaust, sweep, judge and merge, which differ in where the verdicts come from and in what is printed.
+// fuzz, replay, compare, exhaust, sweep, judge and merge, which differ in where the verdicts come from and in what is
+// printed.
 int check_backends(const Options& options);
 
 Results judge_outputs(const Options& options);

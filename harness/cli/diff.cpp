@@ -39,7 +39,8 @@ struct Report {
 std::string text_at(const Field& field, std::string_view key) { return field.find(key) ? field.at(key).text() : ""; }
 
 Listed read_fault(const Field& field) {
-  Listed fault{field.json(), field.at("kind").text(), text_at(field, "waiver"), case_from_json(field.at("case").json())};
+  Listed fault{field.json(), field.at("kind").text(), text_at(field, "waiver"),
+               case_from_json(field.at("case").json())};
   fault.phrases = phrases_of(features_of({}, fault.witness));
   const std::string condition = text_at(field, "condition");
   for (const auto part : std::views::split(condition, std::string_view(", and "))) {
@@ -160,9 +161,9 @@ int diff_reports(const Options& options) {
     notes += "The runs had different cases, so a rare fault that one of them missed shows as new or fixed.\n";
 
   for (const std::string& report : options.reports) write_whole(report, json_text(changes, 1) + "\n");
-  fmt::print("{}{}{}{}{} new, {} fixed, {} unchanged\n", faults_text(changes, "unchanged"), faults_text(changes, "fixed"),
-             faults_text(changes, "new"), notes, changes["new"].size(), changes["fixed"].size(),
-             changes["unchanged"].size());
+  fmt::print("{}{}{}{}{} new, {} fixed, {} unchanged\n", faults_text(changes, "unchanged"),
+             faults_text(changes, "fixed"), faults_text(changes, "new"), notes, changes["new"].size(),
+             changes["fixed"].size(), changes["unchanged"].size());
   return changes["new"].empty() ? kExitConform : kExitFindings;
 }
 

@@ -104,7 +104,8 @@ std::pair<uint64_t, uint64_t> read_shard(const std::string& text) {
   if (*slash != '/' || std::from_chars(slash + 1, end, count).ptr != end || number < 1 || number > count ||
       count > kMostShards) {
     throw CLI::ValidationError(
-        "--shard", fmt::format("expected I/N, where I is from 1 to N and N is at most {}, found {:?}", kMostShards, text));
+        "--shard",
+        fmt::format("expected I/N, where I is from 1 to N and N is at most {}, found {:?}", kMostShards, text));
   }
   return {number, count};
 }
@@ -277,7 +278,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_list(merge, "--report", options.reports, "FILE", kReportHelp);
 
   CLI::App& diff = add_command("diff", Command::kDiff, "List what is new, fixed and unchanged between two reports");
-  diff.add_option("REPORT", options.paths, "The older .json report, and the newer")->required()->expected(2)->type_name("");
+  diff.add_option("REPORT", options.paths, "The older .json report, and the newer")
+      ->required()
+      ->expected(2)
+      ->type_name("");
   add_list(diff, "--report", options.reports, "FILE.json", "Write the three lists");
 
   add_case_commands(app, options);
@@ -299,7 +303,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
   }
   if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
   if (options.command == Command::kJudge && options.backends.empty()) options.backends = {"device"};
-  const bool random = options.paths.empty() && options.command != Command::kExhaust && options.command != Command::kSweep;
+  const bool random =
+      options.paths.empty() && options.command != Command::kExhaust && options.command != Command::kSweep;
   if (options.shard && random && !options.seed) throw InputError("--shard needs --seed, the same one for every shard");
   return options;
 }

@@ -68,7 +68,7 @@ std::string condition_text(const std::vector<std::string>& condition) {
                            : fmt::to_string(fmt::join(condition, ", and "));
 }
 
-std::string waiver_text(const Waiver& waiver) {
+std::string waiver_lines(const Waiver& waiver) {
   return captioned("waiver", fmt::format("{}: {}", waiver.id, waiver.text)) +
          (waiver.link.empty() ? "" : captioned("link", waiver.link));
 }
@@ -79,7 +79,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   std::string text = fmt::format("{}{}: {}{}, {}, first after {}\n", finding.waiver != nullptr ? "known " : "",
                                  name(finding.outcome.verdict), backend.name, version, cases_text(finding.count),
                                  grouped(finding.first_at));
-  if (finding.waiver != nullptr) text += waiver_text(*finding.waiver);
+  if (finding.waiver != nullptr) text += waiver_lines(*finding.waiver);
   constexpr size_t kMostShown = 4;
   for (size_t i = 0; i < std::min(c.earlier.size(), kMostShown); ++i)
     text += captioned("after", describe(c.earlier[i]));

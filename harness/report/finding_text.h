@@ -17,7 +17,7 @@ std::vector<std::string> failed_modes(const BackendResults& backend, const Findi
 
 std::string condition_text(const std::vector<std::string>& condition);
 
-std::string waiver_text(const Waiver& waiver);
+std::string waiver_lines(const Waiver& waiver);
 
 // Who failed, on what, where first, what was due and what came, and how to run it again.
 std::string finding_text(const BackendResults& backend, const Finding& finding);

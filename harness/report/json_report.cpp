@@ -102,7 +102,10 @@ std::string json_report(const Results& results) {
     for (const Finding& finding : backend.findings)
       json[finding.waiver != nullptr ? "known" : "findings"].push_back(finding_json(backend, finding));
     for (const auto& [waiver, witness] : backend.fixed) {
-      json["fixed"].push_back({{"backend", backend.name}, {"waiver", waiver.id}, {"condition", waiver.text}, {"case", case_to_json(witness)}});
+      json["fixed"].push_back({{"backend", backend.name},
+                               {"waiver", waiver.id},
+                               {"condition", waiver.text},
+                               {"case", case_to_json(witness)}});
       if (!waiver.link.empty()) json["fixed"].back()["link"] = waiver.link;
     }
   }

@@ -56,7 +56,7 @@ struct Results {
   Scope scope;
   DeckSpec deck;  // with files, a random one of the same scope
   std::optional<Shard> shard;
-  bool named = false;  // whether the user chose the backends
+  bool named = false;            // whether the user chose the backends
   std::optional<uint64_t> seed;  // of random cases
   std::optional<Set> set;
   double seconds = 0;
@@ -64,7 +64,7 @@ struct Results {
   std::array<Slices, kMaxRank + 1> slices_by_rank;
   std::vector<BackendResults> backends;                    // at least one; all have seen the same cases
   std::map<std::string_view, Disagreement> disagreements;  // by the rule's label; only `compare` looks for them
-  std::vector<std::shared_ptr<const Waiver>> waivers;  // those that were read back from shards
+  std::vector<std::shared_ptr<const Waiver>> waivers;      // those that were read back from shards
 
   const Counts& counts() const { return backends.front().tally.all; }
   bool covers_set() const { return set && counts().cases() == set->size; }

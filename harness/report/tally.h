@@ -20,8 +20,8 @@ struct Counts {
   uint64_t cases() const { return ran() + unsupported; }
 
   Counts& operator+=(const Counts& other) {
-    for (const auto count : {&Counts::valid, &Counts::pass, &Counts::unsupported, &Counts::unspecified, &Counts::findings,
-                             &Counts::known, &Counts::native, &Counts::translated})
+    for (const auto count : {&Counts::valid, &Counts::pass, &Counts::unsupported, &Counts::unspecified,
+                             &Counts::findings, &Counts::known, &Counts::native, &Counts::translated})
       this->*count += other.*count;
     return *this;
   }

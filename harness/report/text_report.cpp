@@ -54,7 +54,7 @@ std::string fixed_text(const Results& results) {
   for (const BackendResults& backend : results.backends) {
     for (const auto& [waiver, witness] : backend.fixed) {
       text += fmt::format("fixed: {} passes this waiver's witness; --update-baseline removes the waiver\n{}{}\n",
-                          backend.name, waiver_text(waiver), captioned("case", describe(witness)));
+                          backend.name, waiver_lines(waiver), captioned("case", describe(witness)));
     }
   }
   return text;

@@ -47,7 +47,8 @@ class Source {
 class DeckSource final : public Source {
  public:
   // Throws std::invalid_argument, as Deck does.
-  DeckSource(const DeckSpec& spec, Stretch stretch) : spec_(spec), deck_(spec), cases_(std::min(stretch.end, deck_.size())), issued_(stretch.first) {}
+  DeckSource(const DeckSpec& spec, Stretch stretch)
+      : spec_(spec), deck_(spec), cases_(std::min(stretch.end, deck_.size())), issued_(stretch.first) {}
 
   const Deck& deck() const { return deck_; }
 

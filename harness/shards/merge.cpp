@@ -105,8 +105,8 @@ struct Named {
 void check_same_run(const Named& first, const Named& other) {
   const Results::Shard &one = *first.results.shard, &two = *other.results.shard;
   const auto refuse = [&](std::string_view what, const auto& its, const auto& firsts) {
-    throw InputError(fmt::format("{} is from another run than {}: they differ in {} ({} and {})", other.path, first.path,
-                                 what, its, firsts));
+    throw InputError(fmt::format("{} is from another run than {}: they differ in {} ({} and {})", other.path,
+                                 first.path, what, its, firsts));
   };
   if (two.count != one.count) refuse("the number of shards", two.count, one.count);
   const auto [firsts, its] = std::ranges::mismatch(one.run, two.run);

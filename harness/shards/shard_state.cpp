@@ -66,7 +66,8 @@ Json backend_state(const BackendResults& backend) {
 
 void add_backend(const Json& state, Results& results) {
   BackendResults& backend = results.backends.emplace_back();
-  backend = {.name = state.at("name"), .info = state.at("info"), .tally = state.at("tally"), .fixed = state.at("fixed")};
+  backend = {
+      .name = state.at("name"), .info = state.at("info"), .tally = state.at("tally"), .fixed = state.at("fixed")};
   for (const Json& json : state.at("findings")) {
     Finding& finding = backend.findings.emplace_back(json.get<Finding>());
     if (json.contains("condition")) finding.condition = json["condition"].get<std::vector<std::string>>();

@@ -37,8 +37,8 @@ struct Finding {
   std::optional<std::vector<std::string>> condition;  // what all its cases have in common, in words
   Features features;                                  // all that they have in common
   Extent extent;
-  bool stateful = false;                              // whether its cases do not fail alone
-  std::string reproducer;                             // a Python script, if the backend writes them
+  bool stateful = false;   // whether its cases do not fail alone
+  std::string reproducer;  // a Python script, if the backend writes them
   std::string saved_as, reproducer_saved_as;
   std::string files;  // of a case that was run elsewhere, and so cannot be run again here: where its output is
 

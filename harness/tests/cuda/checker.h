@@ -113,9 +113,9 @@ class Checker {
   impl::Status fill(const Call& call, int mode) {
     const auto resolve = call.dialect == Dialect::kCann ? impl::resolve_cann_fill : impl::resolve_torch_fill;
     impl::Pattern pattern;
-    const impl::Status status =
-        resolve({static_cast<impl::Type>(call.dtype), call.shape, strides_},
-                {static_cast<impl::Type>(call.fill.value_dtype), call.fill.value.data(), call.fill.value_shape}, pattern);
+    const impl::Status status = resolve(
+        {static_cast<impl::Type>(call.dtype), call.shape, strides_},
+        {static_cast<impl::Type>(call.fill.value_dtype), call.fill.value.data(), call.fill.value_shape}, pattern);
     if (status.ok())
       paths_ |= session_.fill(mode, impl::plan_fill(width_, call.shape, strides_), pattern, input_, lead_bytes_);
     return status;

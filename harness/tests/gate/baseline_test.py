@@ -113,7 +113,9 @@ class BaselineTest(ProgramTest):
         self.write_cases("cases.jsonl", *(slice_case("numpy", [1, 1, side], {"index": ":"}) for side in (1, 2)))
         replay = "replay cases.jsonl --backend py:modes.py --timeout 2 --baseline known.json"
         self.run_program(replay + " --update-baseline")
-        self.assertEqual([(known["kind"], known["count"]) for known in self.report_of(replay)["known"]], [("timeout", 2)])
+        self.assertEqual(
+            [(known["kind"], known["count"]) for known in self.report_of(replay)["known"]], [("timeout", 2)]
+        )
 
     def test_the_documented_file_and_every_released_phrase_are_read(self):
         page = (SOURCE / "docs/baselines.md").read_text()

@@ -39,7 +39,10 @@ class ShardsTest(ProgramTest):
         self.assertTrue(merged["known"] and merged["fixed"])
 
     def test_files_and_where_backends_differ(self):
-        self.assertIn("disagreements", self.check_merged(f"compare {SOURCE}/corpus/rules --backend simd --backend reference", 3, 0))
+        self.assertIn(
+            "disagreements",
+            self.check_merged(f"compare {SOURCE}/corpus/rules --backend simd --backend reference", 3, 0),
+        )
 
     def test_a_whole_set_is_proved_only_when_merged(self):
         self.assertTrue(self.check_merged("sweep --backend simd --max-length 4 --max-step 2", 2, 0)["set"]["complete"])

@@ -27,7 +27,9 @@ class SideBySideTest(ProgramTest):
             for dialect, cell in zip(heading[1:], cells):
                 case = case_for(dialect, text)
                 take = [int(word) for word in cell.split() if word.isdigit()]
-                expect = {"error": True} if cell == "error" else {"shape": [*case["shape"][:-1], len(take)], "take": take}
+                expect = (
+                    {"error": True} if cell == "error" else {"shape": [*case["shape"][:-1], len(take)], "take": take}
+                )
                 left_open.append(case) if cell == "?" else answered.append({**case, "expect": expect})
         for cases, verdict in ((answered, "pass"), (left_open, "unspecified")):
             self.assertTrue(cases)

@@ -124,11 +124,13 @@ struct Tiles {
       const Place place = place_of(arguments.to, corner.dst, number);
       const uint32_t earlier_bytes = place.segment * bytes;
       if (place.along >= from && place.along + 16 <= bytes) {
-        thread.store(place.address, gather<kAxes>(thread, arguments, origin, (earlier_bytes + place.along) / kUnitBytes));
+        thread.store(place.address,
+                     gather<kAxes>(thread, arguments, origin, (earlier_bytes + place.along) / kUnitBytes));
         continue;
       }
       SLICECHECK_NO_UNROLL
-      for (int32_t at = place.along < from ? from : place.along; at < place.along + 16 && at < bytes; at += kUnitBytes) {
+      for (int32_t at = place.along < from ? from : place.along; at < place.along + 16 && at < bytes;
+           at += kUnitBytes) {
         thread.store(place.address + (at - place.along),
                      pick<kAxes>(thread, arguments, origin, (earlier_bytes + at) / kUnitBytes, 0));
       }
