@@ -189,7 +189,7 @@ bool JsonFile::read(bool whole, const Use& use) {
     if (!whole && !find_entry()) return false;
     if (skip_space() == EOF && whole) throw InputError("the file is empty");
     start = first_line_ = cursor_.line_ahead();
-    json = Builder(cursor_, one_a_line_).parse(lines);
+    json = Builder(cursor_, one_a_line_ && place_ == Place::kOutsideList).parse(lines);
     if (whole && skip_space() != EOF && cursor_.take() != EOF) fail_syntax(cursor_, "more text follows the value");
   } catch (const InputError& error) {
     fail(cursor_.line(), error);

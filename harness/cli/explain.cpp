@@ -28,7 +28,8 @@ bool starts_with_shape(const Words& words) {
   };
   const std::string& first = words.front();
   if (std::ranges::all_of(words, is_path) || first.find(".json") != std::string::npos) return false;
-  return first.find_first_of("([,") != std::string::npos ||
+  const bool before_index = words.size() > 1 && !is_path(first) && words[1].find(':') != std::string::npos;
+  return before_index || first.find_first_of("([,") != std::string::npos ||
          first.find_first_not_of("0123456789xX×* ") == std::string::npos;
 }
 

@@ -128,8 +128,13 @@ void add_explain(CLI::App& app, Options& options) {
       "slicecheck explain PATH...      case files, folders of them, or - for standard input\n"
       "slicecheck explain SHAPE INDEX  such as 4x6 '1:, ::-2'");
   explain.footer("Example: slicecheck explain 2x4x6 '-1, None, 1:, ::-2' --dtype fp16");
-  // As a list of positionals, CLI11 would take a word in brackets apart.
-  explain.allow_extras()->parse_complete_callback([&] { options.paths = explain.remaining(); });
+  // As a list of positionals, CLI11 would take a word in brackets apart. It gives the words after "--" to `app`.
+  explain.allow_extras()->parse_complete_callback([&] { app.allow_extras(); });
+  explain.final_callback([&] {
+    options.command = Command::kExplain;
+    options.paths = explain.remaining();
+    std::ranges::copy(app.remaining(), std::back_inserter(options.paths));
+  });
   add_set(explain, "--dtype", options.scope.dtypes, reference::kDtypeNames,
           "Only these dtypes; with a shape, its dtype (default: float32)");
 }

@@ -13,7 +13,19 @@ from typing import Any
 import numpy as np
 import onnx
 import onnx.inliner
-from onnx_graph import COUNTERS, MOST_ELEMENTS, Array, Site, Tensor, Walker, all_nodes, is_slice, known, label, subgraphs
+from onnx_graph import (
+    COUNTERS,
+    MOST_ELEMENTS,
+    Array,
+    Site,
+    Tensor,
+    Walker,
+    all_nodes,
+    is_slice,
+    known,
+    label,
+    subgraphs,
+)
 from script import InputError, Message
 
 DEFAULT_BATCH, DEFAULT_SIZE = 1, 16

@@ -173,6 +173,8 @@ def fill_case(row: dict[str, str]) -> Message:
 def read_row(row: dict[str, str]) -> Message:
     operator, enabled = row.get("op_name", ""), row.get("is_enabled", "")
     kind = operator.lower().replace("_", "")
+    if not kind:
+        return {"why": "the row has no op_name"}
     if kind != "fill" and kind not in DIALECTS:
         return {"why": f"the op_name {operator[:64]!r} is none of strided_slice, strided_slice_v2 and fill"}
     if enabled.lower() not in ENABLED:

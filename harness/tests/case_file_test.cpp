@@ -176,6 +176,7 @@ TEST_CASE("cases are found in lists, in lines and in joined files, whatever the 
       {"", ""},
       {"[]\n", ""},
       {"\xef\xbb\xbf[\r\n@ ,\r\n\r\n@\r\n]", ":2:4"},
+      {"[\n&\n\"x\":1},\n@]", ":2:4"},
       {"@\r\r@", ":1:3"},
       {"\xef\xbb\xbf@\n\xef\xbb\xbf@@\n", ":1:2:2"},
       {"[@]\n[@]\n@", ":1:2:3"},
