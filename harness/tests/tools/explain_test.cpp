@@ -155,8 +155,8 @@ TEST_CASE("explain takes a shape and an index as people type them") {
 
 TEST_CASE("explain gives the rule that decides a case, and why a dialect has no spelling") {
   const auto [words, due] = GENERATE(table<std::string, std::string>({
-      {"3 -4::-1", "numpy.clamp"},
-      {"3 -4::-1", "shape [0]"},
+      {"3 -5::-1", "numpy.clamp"},
+      {"3 -5::-1", "shape [0]"},
       {"3 ::-1", "torch        none: it has no negative step"},
       {"2x3 0", "onnx         none: it cannot drop an axis"},
       {"2x3 0,None", "onnx         starts=[0,0] ends=[1,3]"},
