@@ -7,7 +7,6 @@ if(NOT SLICECHECK_SANITIZE)
   slicecheck_add_program_test("exported cases come back from a device and are judged" devices_test.py)
   slicecheck_add_program_test("import finds the slices of ONNX models" models_test.py)
   slicecheck_add_program_test("import finds the slices of real models" real_models_test.py)
-  set_tests_properties("import finds the slices of real models" PROPERTIES LABELS slow)
 endif()
 # The pages' commands are for the launcher's own build.
 if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")

@@ -1,20 +1,20 @@
 """import of ONNX models, which are built here."""
 
 import os
+import re
 import subprocess
 import sys
 import unittest
 
-from run_program import PROGRAM, ProgramTest
+from run_program import PROGRAM, ProgramTest, skip
 
-SKIPPED = 77
-
-if __name__ == "__main__" and len(sys.argv) == 1:
-    listed = subprocess.run([PROGRAM, "backends"], capture_output=True, text=True).stdout.splitlines()
-    if not os.environ.get("CI") and not any(line.startswith("onnx-reference ") and " yes" in line for line in listed):
-        print("Skipped: onnx-reference is not installed; `slicecheck install onnx-reference` installs it")
-        sys.exit(SKIPPED)
-    python = subprocess.check_output([PROGRAM, "install", "onnx-reference"], text=True).partition(": ")[2].strip()
+if __name__ == "__main__" and len(sys.argv) == 1:  # starts again in an interpreter that has the onnx package
+    listed = subprocess.run([PROGRAM, "backends"], capture_output=True, text=True).stdout
+    installed = re.findall(r"^(onnx-reference|onnxruntime) .* yes", listed, re.MULTILINE)
+    if not installed and not os.environ.get("CI"):
+        skip("the onnx package is not installed; `slicecheck install onnx-reference` installs it")
+    runtime = installed[0] if installed else "onnxruntime"
+    python = subprocess.check_output([PROGRAM, "install", runtime], text=True).partition(": ")[2].strip()
     os.execv(python, [python, "-B", __file__, "--verbose"])
 
 import numpy as np  # noqa: E402

@@ -1,17 +1,17 @@
 """import of other people's models, which are not in this repository.
 
-SLICECHECK_MODELS names a folder of .onnx files. SLICECHECK_ONNX_TESTDATA names ONNX's own test data, if that is not
-where Debian's libonnx-testdata puts it.
+SLICECHECK_MODELS names a folder of .onnx files, and SLICECHECK_ONNX_TESTDATA one with ONNX's own test data, such as
+Debian's /usr/share/libonnx-testdata.
 """
 
 import os
 import unittest
 from pathlib import Path
 
-from run_program import ProgramTest
+from run_program import ProgramTest, skip
 
 MODELS = os.environ.get("SLICECHECK_MODELS")
-TESTDATA = Path(os.environ.get("SLICECHECK_ONNX_TESTDATA", "/usr/share/libonnx-testdata"))
+TESTDATA = os.environ.get("SLICECHECK_ONNX_TESTDATA")
 
 
 class RealModelTest(ProgramTest):
@@ -31,14 +31,15 @@ class RealModelTest(ProgramTest):
             with self.subTest(model.name):
                 self.assertTrue(self.imported(model))
 
-    @unittest.skipUnless(TESTDATA.is_dir(), "ONNX's test data is not here")
+    @unittest.skipUnless(TESTDATA, "SLICECHECK_ONNX_TESTDATA is not set")
     def test_each_of_onnxs_slice_tests_gives_its_answer(self):
-        due = {path.name for path in TESTDATA.glob("**/node/test_slice*")}
+        due = {path.name for path in Path(TESTDATA).glob("**/node/test_slice*")}
         self.assertGreaterEqual(len(due), 8)
-        answered = [case for case in self.imported(TESTDATA.resolve()) if "take" in case.get("expect", {})]
+        answered = [case for case in self.imported(Path(TESTDATA).resolve()) if "take" in case.get("expect", {})]
         self.assertLessEqual(due, {case["source"].split("/")[0] for case in answered})
 
 
 if __name__ == "__main__":
-    result = unittest.main(exit=False).result
-    raise SystemExit(1 if not result.wasSuccessful() else 77 if len(result.skipped) == 2 else 0)
+    if not MODELS and not TESTDATA:
+        skip("neither SLICECHECK_MODELS nor SLICECHECK_ONNX_TESTDATA is set")
+    unittest.main()

@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -13,6 +14,12 @@ from typing import Any
 
 PROGRAM = os.environ["SLICECHECK"]
 SOURCE = Path(__file__).resolve().parents[3]
+
+
+def skip(why: str) -> None:
+    """Ends the whole file, with the status that CTest counts as skipped."""
+    print(f"Skipped: {why}")
+    sys.exit(77)
 
 
 def slice_case(dialect: str, shape: list[int], args: dict[str, Any], **more: Any) -> dict[str, Any]:
