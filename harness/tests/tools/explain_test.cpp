@@ -155,11 +155,13 @@ TEST_CASE("explain takes a shape and an index as people type them") {
 
 TEST_CASE("explain gives the rule that decides a case, and why a dialect has no spelling") {
   const auto [words, due] = GENERATE(table<std::string, std::string>({
-      {"3 -4::-1", "numpy.clamp"},
-      {"3 -4::-1", "shape [0]"},
+      {"3 -5::-1", "numpy.clamp"},
+      {"3 -5::-1", "shape [0]"},
       {"3 ::-1", "torch        none: it has no negative step"},
       {"2x3 0", "onnx         none: it cannot drop an axis"},
-      {"2x3 0,None", "onnx         starts=[0] ends=[1]"},
+      {"2x3 0,None", "onnx         starts=[0,0] ends=[1,3]"},
+      {"4x6 1:,::-2", "tf           begin=[1,0] end=[0,0] strides=[1,-2] begin_mask=2 end_mask=3"},
+      {"2x4x6 ...,-3:", "onnx         starts=[-3] ends=[9223372036854775807] steps=[1] axes=[-1]"},
       {"3 ::0", "invalid: the call must be rejected"},
       {"early.json", "onnx.early-start"},
       {"early.json", "the case's own answer differs: shape [0], where the reference has shape [1]"},
