@@ -54,10 +54,11 @@ std::string counts_table(const Results& results, const Overview& overview) {
                                          : "passed",
                         standing_text(backend, overview));
     for (const auto& [caption, count] : kCountColumns)
-      html += fmt::format("<td{}>{}</td>", all.*count == 0 ? R"( class="zero")" : "", grouped(all.*count));
+      html += fmt::format(R"(<td data-of="{}"{}>{}</td>)", caption, all.*count == 0 ? R"( class="zero")" : "",
+                          grouped(all.*count));
     html += "</tr>\n";
   }
-  return html + "</table></div>\n";
+  return html + fmt::format("</table><small>{}</small></div>\n", kCountsKey);
 }
 
 std::string line_html(std::string_view caption, std::string_view text) {

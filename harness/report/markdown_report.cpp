@@ -45,7 +45,7 @@ std::string counts_table(const Results& results, const Overview& overview) {
     for (const auto& [caption, count] : kCountColumns) table += fmt::format(" {} |", grouped(backend.tally.all.*count));
     table += "\n";
   }
-  return table;
+  return fmt::format("{}\n{}\n", table, kCountsKey);
 }
 
 std::string waiver_line(const BackendResults& backend, const Waiver& waiver) {
@@ -66,14 +66,18 @@ std::string folded(std::string_view summary, std::string_view body) {
 // Empty if it reached everything.
 std::string gaps_text(const BackendResults& backend, const Scope& scope) {
   std::string list;
+  std::vector<std::string> totals;
   for (const CoverageGroup& group : coverage_of(backend, scope)) {
     std::vector<std::string> missed;
     for (const auto& [what, count] : group.counts) {
       if (count == 0) missed.push_back(code_span(what));
     }
-    if (!missed.empty()) list += fmt::format("- {}: {}\n", group.name, fmt::join(missed, ", "));
+    if (missed.empty()) continue;
+    list += fmt::format("- {}: {}\n", group.name, fmt::join(missed, ", "));
+    totals.push_back(fmt::format("{} of {} {}", missed.size(), group.counts.size(), group.name));
   }
-  return list.empty() ? "" : fmt::format("By {}:\n\n{}", code_span(backend.name), list);
+  if (list.empty()) return "";
+  return fmt::format("By {}:\n\n{}", code_span(backend.name), folded(fmt::to_string(fmt::join(totals, ", ")), list));
 }
 
 }  // namespace

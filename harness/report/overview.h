@@ -46,6 +46,9 @@ inline constexpr std::array<std::pair<std::string_view, uint64_t Counts::*>, 7> 
      {"known", &Counts::known},
      {"findings", &Counts::findings}}};
 
+inline constexpr std::string_view kCountsKey =
+    "The columns count cases. Native and translated are the valid ones among the passes.";
+
 // "120 pass, 95 native, 3 findings": those that are not 0.
 std::string counts_text(const Counts& counts);
 
