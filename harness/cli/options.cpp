@@ -255,7 +255,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
 
 void check_report_paths(const Options& options) {
   for (const std::string& report : options.reports) {
-    require_apart(report, options.paths, "--report");
+    if (options.command != Command::kJudge) require_apart(report, options.paths, "--report");
     require_apart(report, options.near, "--report");
     if (options.command == Command::kModel && ending_of(report) != ".json")
       throw InputError(fmt::format("--report: {}: model writes only .json reports", report));

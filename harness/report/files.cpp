@@ -155,8 +155,14 @@ void require_writable(const fs::path& file, std::string_view flag) {
 }
 
 void require_apart(const fs::path& file, std::span<const std::string> inputs, std::string_view flag) {
+  std::error_code missing;
+  if (!fs::is_regular_file(file, missing)) return;
+  const fs::path whole = fs::canonical(file, missing);
+  const bool read_with_folder = ending_of(whole) == ".json" && !whole.filename().string().starts_with('.');
   for (const std::string& input : inputs) {
-    if (std::error_code missing; fs::is_regular_file(file, missing) && fs::equivalent(file, input, missing))
+    const fs::path place = fs::canonical(input, missing);
+    const bool within = !missing && std::ranges::mismatch(place, whole).in1 == place.end();
+    if (fs::equivalent(file, input, missing) || (within && read_with_folder))
       throw InputError(fmt::format("{}: {} is an input of this run, and would be lost", flag, file.string()));
   }
 }

@@ -16,7 +16,7 @@ std::string ending_of(const std::filesystem::path& file);
 // Throws InputError unless write_whole can write at this path now. `flag` is the option that named it.
 void require_writable(const std::filesystem::path& file, std::string_view flag);
 
-// Throws InputError if writing the file would replace one of the run's inputs.
+// Throws InputError if writing the file would replace one of the run's inputs, which are files or folders of them.
 void require_apart(const std::filesystem::path& file, std::span<const std::string> inputs, std::string_view flag);
 
 // Readers see the old file or the new one, never a part, and so does whoever looks after a crash. A symbolic link is

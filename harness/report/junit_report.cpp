@@ -3,7 +3,6 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <chrono>
 #include <map>
 
@@ -59,7 +58,7 @@ class Suite {
   std::map<std::string, size_t> names_, results_;
 };
 
-std::string waiver_text(const Waiver& waiver) {
+std::string reason_and_link(const Waiver& waiver) {
   return waiver.text + (waiver.text.empty() || waiver.link.empty() ? "" : " ") + waiver.link;
 }
 
@@ -88,18 +87,16 @@ std::string suite_xml(const Results& results, const Overview& overview, size_t i
   if (results.shard) suite.set("shard", shard);
   for (const auto& [caption, count] : kCountColumns) suite.set(caption, std::to_string(backend.tally.all.*count));
 
-  // A default backend may lack all that the options ask for, which does not fail the run.
-  if (std::ranges::all_of(results.backends, ran_nothing)) {
-    suite.add("it runs some case", "error", "ran-no-case", "No backend ran a case.");
-  } else if (ran_nothing(backend)) {
-    suite.add("it runs some case", "skipped", "", "The backend ran no case.");
+  if (ran_nothing(backend)) {
+    suite.add("it runs some case", overview.idle_is_error ? "error" : "skipped",
+              overview.idle_is_error ? "ran-no-case" : "", "The backend ran no case.");
   }
   if (!overview.cut_short.empty()) suite.add("the run ends", "error", "cut-short", overview.cut_short);
   for (const Finding& finding : backend.findings) {
     const std::string_view kind = name(finding.outcome.verdict);
     const std::string text = unwaived_text({backend, finding});
     if (finding.waiver != nullptr) {
-      suite.add("known: " + finding.waiver->id, "skipped", "", waiver_text(*finding.waiver), text);
+      suite.add("known: " + finding.waiver->id, "skipped", "", reason_and_link(*finding.waiver), text);
     } else {
       suite.add(fmt::format("{}: {}", kind, describe(finding.witness)), "failure", kind,
                 text.substr(0, text.find('\n')), text);
@@ -108,7 +105,7 @@ std::string suite_xml(const Results& results, const Overview& overview, size_t i
   std::string output = fmt::format("{}\n{}\n", overview.extent, counts_text(backend.tally.all));
   for (const auto& [waiver, witness] : backend.fixed) {
     suite.add("fixed: " + waiver.id);
-    output += fmt::format("fixed: {}\n{}{}", waiver.id, captioned("waiver", waiver_text(waiver)),
+    output += fmt::format("fixed: {}\n{}{}", waiver.id, captioned("waiver", reason_and_link(waiver)),
                           captioned("case", describe(witness)));
   }
   add_dialects(suite, backend.tally);

@@ -29,7 +29,10 @@ Overview::Overview(const Results& results) {
     cut_short = fmt::format("The run ended before its set of {} did.", cases_text(results.set->size));
   }
   const auto idle = static_cast<size_t>(std::ranges::count_if(results.backends, ran_nothing));
-  if (idle > 0 || !cut_short.empty()) state = State::kIncomplete;
+  // A default backend may lack all that the options ask for, and one shard may have nothing for any backend.
+  const bool whole = !results.shard || results.shard->count == 1;
+  idle_is_error = whole && idle == results.backends.size();
+  if ((idle > 0 && whole) || !cut_short.empty()) state = State::kIncomplete;
   if (!findings.empty()) state = State::kFailed;
 
   constexpr std::array kStates{"Passed", "Failed", "Incomplete"};

@@ -16,7 +16,7 @@ namespace slicecheck {
 struct Overview {
   explicit Overview(const Results& results);
 
-  // A run is incomplete if it has no finding, and was cut short or has a backend that ran no case.
+  // A run is incomplete if it has no finding, and was cut short or has a backend that ran no case and should have.
   enum class State : uint8_t { kPassed, kFailed, kIncomplete };
 
   struct Entry {
@@ -27,9 +27,10 @@ struct Overview {
   State state = State::kPassed;
   std::vector<Entry> findings, known;
   size_t fixed = 0;
-  std::string headline;   // "Failed: 2 findings, 1 known"
-  std::string extent;     // "5,000 cases (4,310 valid) in 1.9 s, seed 7, shard 2 of 4"
-  std::string cut_short;  // a sentence, if it was
+  bool idle_is_error = false;  // whether a backend that ran no case is at fault
+  std::string headline;        // "Failed: 2 findings, 1 known"
+  std::string extent;          // "5,000 cases (4,310 valid) in 1.9 s, seed 7, shard 2 of 4"
+  std::string cut_short;       // a sentence, if it was
 };
 
 inline bool ran_nothing(const BackendResults& backend) { return backend.tally.all.ran() == 0; }

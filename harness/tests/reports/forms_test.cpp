@@ -101,6 +101,10 @@ TEST_CASE("what does not fail a run is no error in JUnit") {
   const Document junit(junit_report(results));
   CHECK(junit.all("error").empty());
   CHECK(junit.all("skipped", "message").back() == "The backend ran no case.");
+
+  const Results empty_shard{.shard = Results::Shard{2, 4}, .backends = {{.name = "idle"}}};
+  CHECK(Document(junit_report(empty_shard)).all("error").empty());
+  CHECK_THAT(markdown_report(empty_shard), ContainsSubstring("Passed: no findings, 1 backend ran no case"));
 }
 
 TEST_CASE("known faults, fixed waivers and the shard show in each form, and fail none") {

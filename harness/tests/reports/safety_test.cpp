@@ -41,6 +41,7 @@ TEST_CASE("a report path that cannot be written is refused before the run") {
       {"mkdir d && chmod 555 d", "d/r.json", "cannot write in d: Permission denied"},
       {"touch r.json && chmod 444 r.json", "r.json", "is read-only"},
       {"echo [] >r.json", "./r.json --near r.json", "is an input"},
+      {"mkdir -p d/e && echo [] >d/e/case.json", "d/e/case.json --near d/", "is an input"},
   }));
   CAPTURE(setup);
   const Scratch scratch;
