@@ -56,49 +56,52 @@ struct Rows {
     for (int i = 0; i < kItems; ++i) write(thread, pieces[i], kFill ? items.pattern : joined(pieces[i]));
   }
 
-  template <class Thread>
-  static SLICECHECK_DEVICE Vector load(Thread& thread, Range source, Address address) {
-    if (holds_vector(source, address)) return thread.template load<Vector>(address);
-    return load_edge<uint8_t>(thread, source, address);
-  }
-
+  // At an end of the source a vector would reach outside it, so such a piece is copied here, by bytes. (Gathering the
+  // bytes into the piece's vectors instead makes the optimiser of nvcc 13.0 run for ever.)
   template <class Thread>
   static SLICECHECK_DEVICE void fetch(Thread& thread, Range source, Address src, Piece& piece) {
     piece.skew = src % sizeof(Vector);
-    if (piece.skew + piece.from < 16) piece.low = load(thread, source, src - piece.skew);
-    if (piece.skew + piece.to > 16) piece.high = load(thread, source, src - piece.skew + 16);
+    const Address low = src - piece.skew, high = low + sizeof(Vector);
+    const bool needs_low = piece.skew + piece.from < 16, needs_high = piece.skew + piece.to > 16;
+    const bool inside = holds_vector(source, needs_low ? low : high) && holds_vector(source, needs_high ? high : low);
+    if (inside && needs_low) piece.low = thread.template load<Vector>(low);
+    if (inside && needs_high) piece.high = thread.template load<Vector>(high);
+    SLICECHECK_NO_UNROLL
+    for (; !inside && piece.from < piece.to; ++piece.from)
+      thread.store(piece.dst + piece.from, thread.template load<uint8_t>(src + piece.from));
   }
 
+  // In words of 32 bits, which a device shifts across each other in one instruction.
   static SLICECHECK_DEVICE Vector joined(const Piece& piece) {
-    const bool far = piece.skew >= 8;
-    const uint64_t first = far ? piece.low.high : piece.low.low, second = far ? piece.high.low : piece.low.high,
-                   third = far ? piece.high.high : piece.high.low;
-    const uint32_t bits = piece.skew % 8 * 8;
-    // Two shifts to the left, because one of 64 bits is undefined.
-    return {first >> bits | second << 1 << (63 - bits), second >> bits | third << 1 << (63 - bits)};
+    const bool far = piece.skew >= 8, odd = piece.skew % 8 >= 4;
+    const uint64_t halves[] = {far ? piece.low.high : piece.low.low, far ? piece.high.low : piece.low.high,
+                               far ? piece.high.high : piece.high.low};
+    const auto word = [&](int i) { return static_cast<uint32_t>(halves[i / 2] >> i % 2 * 32); };
+    const auto pair = [](uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; };
+    const auto shifted = [&](int i) {
+      return static_cast<uint32_t>(pair(odd ? word(i + 1) : word(i), odd ? word(i + 2) : word(i + 1)) >> piece.skew % 4 * 8);
+    };
+    return {pair(shifted(0), shifted(1)), pair(shifted(2), shifted(3))};
   }
 
+  // Returns whether a unit is aligned at `at` and fits.
   template <class Unit, class Thread>
-  static SLICECHECK_DEVICE void write_part(Thread& thread, const Piece& piece, Vector value, bool rising,
-                                           uint32_t& at) {
-    constexpr uint32_t kBytes = sizeof(Unit);
-    if ((rising && (at & kBytes) == 0) || at + kBytes > piece.to) return;
+  static SLICECHECK_DEVICE bool write_part(Thread& thread, const Piece& piece, Vector value, uint32_t at) {
+    if (at % sizeof(Unit) != 0 || at + sizeof(Unit) > piece.to) return false;
     thread.store(piece.dst + at, part_of<Unit>(value, at));
-    at += kBytes;
+    return true;
   }
 
-  // At a row's end, stores grow until they are aligned, and then shrink until they fit.
   template <class Thread>
   static SLICECHECK_DEVICE void write(Thread& thread, const Piece& piece, Vector value) {
     if (piece.to - piece.from == sizeof(Vector)) return thread.store(piece.dst, value);
-    uint32_t at = piece.from;
-    write_part<uint8_t>(thread, piece, value, true, at);
-    write_part<uint16_t>(thread, piece, value, true, at);
-    write_part<uint32_t>(thread, piece, value, true, at);
-    write_part<uint64_t>(thread, piece, value, false, at);
-    write_part<uint32_t>(thread, piece, value, false, at);
-    write_part<uint16_t>(thread, piece, value, false, at);
-    write_part<uint8_t>(thread, piece, value, false, at);
+    SLICECHECK_NO_UNROLL
+    for (uint32_t at = piece.from; at < piece.to;) {
+      at += write_part<uint64_t>(thread, piece, value, at)   ? 8
+            : write_part<uint32_t>(thread, piece, value, at) ? 4
+            : write_part<uint16_t>(thread, piece, value, at) ? 2
+                                                             : write_part<uint8_t>(thread, piece, value, at);
+    }
   }
 };
 
