@@ -20,7 +20,8 @@ endforeach()
 
 function(add_cuda_test name class)
   add_test(NAME "cuda: ${name}" COMMAND ${SLICECHECK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cuda_test.py ${class})
-  set(variables BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} NVCC=${SLICECHECK_NVCC})
+  set(variables BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} NVCC=${SLICECHECK_NVCC}
+    CMAKE_GENERATOR=${CMAKE_GENERATOR} MAKE=${CMAKE_MAKE_PROGRAM})
   set_tests_properties("cuda: ${name}" PROPERTIES ENVIRONMENT "${variables}" TIMEOUT 1200 ${ARGN})
 endfunction()
 

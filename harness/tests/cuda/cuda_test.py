@@ -1,0 +1,269 @@
+"""The CUDA backends, library and checks, as far as they can be tested with no GPU: cuda_test.py CLASS."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import random
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import library
+import numpy as np
+import workloads
+
+HERE = Path(__file__).resolve().parent
+ROOT, BUILD = HERE.parents[2], Path(os.environ["BUILD"])
+TOOLS = BUILD / "harness/tests/cuda"
+PLANTED = TOOLS / "libcuda-planted.so"
+CASE_FILES = [ROOT / "corpus/rules", ROOT / "corpus/regressions", *ROOT.parent.glob("shared/vectors")]
+WORKLOADS = ROOT / "harness/bench/workloads.jsonl"
+
+
+class Scratch(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def shell(self, status: int, *command: object, stdin: str = "", **variables: str) -> str:
+        ran = subprocess.run(
+            list(map(str, command)),
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            cwd=self.folder,
+            env={**os.environ, **variables},
+        )
+        self.assertEqual(ran.returncode, status, ran.stdout)
+        return ran.stdout
+
+    def report(self, status: int, *arguments: object, **variables: str) -> dict:
+        self.said = self.shell(status, BUILD / "bin/slicecheck", *arguments, "--report", "report.json", **variables)
+        return json.loads((self.folder / "report.json").read_text())
+
+    def write_slices(self, *sizes: int) -> str:
+        case = {"op": "slice", "dialect": "numpy", "dtype": "uint8", "args": {"index": "::-1"}}
+        (self.folder / "cases.jsonl").write_text("".join(json.dumps({**case, "shape": [n]}) + "\n" for n in sizes))
+        return "cases.jsonl"
+
+
+class Emulated(Scratch):
+    def test_generated_cases(self) -> None:
+        report = self.report(0, "fuzz", "--backend", "cuda-emulated", "--cases", 6000, "--seed", 1)
+        self.assertEqual(report["backends"]["cuda-emulated"]["native"], report["valid"])
+
+    def test_recorded_answers(self) -> None:
+        report = self.report(0, "replay", *CASE_FILES, "--backend", "cuda-emulated")
+        self.assertEqual(report["backends"]["cuda-emulated"]["native"], report["valid"])
+        self.assertGreater(report["valid"], 50)
+
+
+class Faults(Scratch):
+    def replay(self, status: int, fault: str, *sizes: int) -> dict:
+        return self.report(
+            status, "replay", self.write_slices(*sizes), "--backend", f"plugin:{PLANTED}", "--jobs", 1, FAULT=fault
+        )
+
+    def test_each_fault_has_its_verdict_and_the_next_case_passes(self) -> None:
+        self.replay(0, "none", 2, 3, 4)
+        for fault, kind, words in [
+            ("wrong", "mismatch", "output[0]"),
+            ("before-output", "out-of-bounds", "before the output"),
+            ("far-past-output", "out-of-bounds", "past the output"),
+            ("long-copy", "out-of-bounds", "past the output"),
+            ("past-input", "out-of-bounds", "past the input"),
+            ("into-input", "out-of-bounds", "to the input"),
+            ("trap", "crash", "cudaErrorIllegalAddress"),  # the stand-in then fails every call of its process
+        ]:
+            with self.subTest(fault):
+                report = self.replay(1, fault, 2, 3, 4)
+                self.assertEqual([finding["kind"] for finding in report["findings"]], [kind])
+                self.assertEqual(report["backends"][f"plugin:{PLANTED}"]["pass"], 2)
+                self.assertIn(words, self.said)
+
+    def test_a_case_that_does_not_fit_is_unsupported(self) -> None:
+        counts = self.replay(0, "small-memory", 2, 100000, 4)["backends"][f"plugin:{PLANTED}"]
+        self.assertEqual((counts["pass"], counts["unsupported"]), (2, 1))
+
+    def test_no_device(self) -> None:
+        said = self.shell(3, BUILD / "bin/slicecheck", "fuzz", "--backend", f"plugin:{PLANTED}", FAULT="no-device")
+        self.assertIn("there is no CUDA device", said)
+
+
+class Library(unittest.TestCase):
+    calls = library.Library(str(PLANTED))
+
+    @staticmethod
+    def tensor_of(x: np.ndarray) -> library.Tensor:
+        strides = None if x.flags.c_contiguous else [stride // x.itemsize for stride in x.strides]
+        return library.tensor(x.ctypes.data, x.itemsize, x.shape, strides)
+
+    def test_random_views(self) -> None:
+        draws = random.Random(1)
+        for dtype, rank, _ in itertools.product(["u1", "u2", "u4", "u8", "c16"], range(4), range(10)):
+            shape = [draws.randint(1, 9) for _ in range(rank)]
+            buffer = np.arange(np.prod(shape, dtype=int)).astype(dtype).reshape(shape)
+            index = [slice(draws.randrange(side), None, draws.choice([1, 1, 2, -1, -3])) for side in shape]
+            x = buffer.transpose(draws.sample(range(rank), rank))
+            taken = [range(side)[item] for side, item in zip(x.shape, index)]
+            due = x[(*index, ...)]
+            got = np.empty(due.shape, dtype)
+            ranges = [(positions.start, positions.step, len(positions)) for positions in taken]
+            self.assertIsNone(self.calls.slice(self.tensor_of(x), ranges, got.ctypes.data)())
+            np.testing.assert_array_equal(got, due)
+
+            before, value = buffer.copy(), np.frombuffer(bytes(range(1, 17)), dtype)[0]
+            self.assertIsNone(self.calls.fill(self.tensor_of(due), value.tobytes())())
+            filled, buffer[...] = buffer.copy(), before
+            due[...] = value
+            np.testing.assert_array_equal(filled, buffer)
+
+    def test_bad_arguments_write_nothing(self) -> None:
+        memory = np.arange(16, dtype=np.uint8)
+        x, y, good = memory.ctypes.data, memory.ctypes.data + 8, [(0, 1, 8)]
+        for words, tensor, ranges, output in [
+            (b"1, 2, 4, 8 or 16", library.tensor(x, 3, [8]), good, y),
+            (b"rank", library.tensor(x, 1, [1] * 17), good * 17, y),
+            (b"negative", library.tensor(x, 1, [-8]), good, y),
+            (b"overflow", library.tensor(x, 1, [1 << 62, 1 << 62]), good * 2, y),
+            (b"overflow", library.tensor(x, 1, [8], [-(1 << 63)]), good, y),
+            (b"data is null", library.tensor(0, 1, [8]), good, y),
+            (b"output is null", library.tensor(x, 1, [8]), good, 0),
+            (b"leaves its axis", library.tensor(x, 1, [8]), [(1, 1, 8)], y),
+            (b"leaves its axis", library.tensor(x, 1, [8]), [(1, -(1 << 63), 3)], y),
+            (b"count is negative", library.tensor(x, 1, [8]), [(0, 1, -1)], y),
+            (b"step is 0", library.tensor(x, 1, [8]), [(0, 0, 2)], y),
+            (b"overlaps", library.tensor(x, 1, [8]), good, y - 1),
+        ]:
+            self.assertIn(words, self.calls.slice(tensor, ranges, output)())
+        self.assertIn(b"element is null", self.calls.fill(library.tensor(x, 1, [8]), None)())
+        self.assertIsNone(self.calls.slice(library.tensor(0, 1, [0]), [(0, 1, 0)], 0)())
+        self.assertEqual(list(memory), list(range(16)))
+        self.assertIsNone(self.calls.slice(library.tensor(x, 1, [8]), good, y)())
+        self.assertEqual(list(memory), list(range(8)) * 2)
+
+
+class Checks(Scratch):
+    def check(self, status: int, *arguments: object, **variables: str) -> str:
+        return self.shell(status, TOOLS / "cuda-check", *arguments, **variables)
+
+    def pack(self, *paths: object) -> str:
+        lines = self.shell(0, TOOLS / "cuda-pack", *paths)
+        (self.folder / "packed").write_text(lines)
+        return lines
+
+    def test_right_kernels_pass(self) -> None:
+        lines = self.pack(*CASE_FILES)
+        counts = re.findall(r"\d+", self.check(0, "packed", "packed"))
+        self.assertEqual(sum(map(int, counts)), lines.count("\n"))
+        self.assertIn("5 valid cases agree", self.check(0, "square", 1100))
+        self.assertIn("valid cases agree", self.check(0, "generated", 10000))
+
+    def test_wrong_kernels_fail_with_a_case_to_replay(self) -> None:
+        self.pack(self.write_slices(2, 3))
+        for fault in ["wrong", "long-copy", "into-input", "trap"]:
+            said = self.check(1, "packed", "packed", FAULT=fault)
+            case = self.shell(0, TOOLS / "cuda-pack", "--unpack", stdin=said.splitlines()[-1])
+            self.assertEqual((json.loads(case)["shape"], json.loads(case)["args"]), ([3], {"index": "::-1"}))
+        self.check(1, "generated", 10000, FAULT="wrong")
+        self.check(3, "generated", 1, FAULT="no-device")
+
+    def test_a_recorded_answer_overrules_the_reference(self) -> None:
+        case = json.loads((self.folder / self.write_slices(2)).read_text())
+        for expect in [{"shape": [2], "take": [0, 1]}, {"shape": [1]}, {"error": True}]:
+            (self.folder / "cases.jsonl").write_text(json.dumps({**case, "expect": expect}))
+            self.pack("cases.jsonl")
+            self.check(1, "packed", "packed")
+
+    def test_a_file_that_is_not_packed_is_refused(self) -> None:
+        line = self.pack(self.write_slices(2))
+        for status, text in [(0, f"\r\n{line.strip()}\r\n\r\n"), (2, line[:-4]), (2, ""), (2, WORKLOADS.read_text())]:
+            (self.folder / "packed").write_text(text)
+            self.check(status, "packed", "packed")
+
+    def test_workloads_select_and_grow_as_numpy_has_it(self) -> None:
+        cases = [json.loads(line) for line in WORKLOADS.read_text().splitlines()]
+        for case, workload in zip(cases, workloads.read(WORKLOADS)):
+            if case["op"] == "fill" or workload.buffer_elements > 1 << 18:
+                continue
+            due = eval(f"x[{case['args']['index']}]", {"x": np.arange(workload.buffer_elements).reshape(workload.shape)})
+            got = np.arange(workload.buffer_elements).reshape(workload.shape)[workload.index]
+            np.testing.assert_array_equal(got.ravel(), due.ravel())
+            grown = workload.grown(3)
+            positions = np.arange(grown.buffer_elements).reshape(grown.shape)[grown.index]
+            self.assertEqual(positions.size, 3 * due.size)
+            for width in (1, 2, 8):
+                self.assertEqual(grown.source_sectors(width), np.unique(positions * width // 32).size, case["id"])
+
+    def test_each_target_can_be_missed(self) -> None:
+        def met(slowdown: float, speedup: float, bandwidth: float) -> list[bool]:
+            figures = {"a": 0.5, "b": slowdown}, {"a": 1.0, "b": speedup}, {"a": 1.0, "b": bandwidth}
+            return [met for met, _ in workloads.verdicts(*figures)]
+
+        self.assertEqual(met(1.04, 2.3, 0.86), [True, True, True])
+        self.assertEqual(met(1.06, 2.2, 0.84), [False, False, False])
+
+
+class BrokenNvcc(Scratch):
+    def test_the_build_goes_on(self) -> None:
+        nvcc = self.folder / "nvcc"
+        nvcc.write_text("#!/bin/sh\necho unsupported GNU version\nexit 1\n")
+        nvcc.chmod(0o755)
+        (self.folder / "CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.25)\nproject(test CXX)\n"
+            f'include("{ROOT}/cmake/Targets.cmake")\nadd_subdirectory("{ROOT}/impl/cuda" cuda)\n'
+            "if(TARGET slicecheck-cuda OR NOT TARGET slicecheck-cuda-emulation)\nmessage(FATAL_ERROR)\nendif()\n"
+        )
+        said = self.shell(0, os.environ["CMAKE"], "-S.", "-Bbuild", f"-DCMAKE_MAKE_PROGRAM={os.environ['MAKE']}", f"-DSLICECHECK_NVCC={nvcc}")
+        self.assertIn("unsupported GNU version", said)
+
+
+class DeviceCode(Scratch):
+    PTX = BUILD / "impl/cuda/device.kept/device.ptx"
+
+    def test_wide_accesses(self) -> None:
+        kernels = self.PTX.read_text().split(".entry ")[1:]
+        self.assertEqual(len(kernels), 28)
+        vector = r"\.(v2\.[ub]64|v4\.[ub]32)"
+        for kernel in kernels:
+            name = kernel.partition("(")[0]
+            with self.subTest(name):
+                self.assertNotRegex(kernel, r"\.local|\b(div|rem)\.|\bcall\b")
+                if "Units" in name and "Vector" not in name:
+                    continue
+                self.assertRegex(kernel, r"st\.global" + vector)
+                if "Tiles" in name:
+                    self.assertRegex(kernel, r"cp\.async\.cg\.shared\.global .*16")
+                elif "Lb0" in name:  # not a fill
+                    self.assertRegex(kernel, r"ld\.global\.nc" + vector)
+
+    def test_no_spills(self) -> None:
+        arch = re.search(r"\.target (\w+)", self.PTX.read_text())[1]
+        said = self.shell(0, Path(os.environ["NVCC"]).resolve().with_name("ptxas"), "-v", f"-arch={arch}", self.PTX)
+        self.assertEqual(said.count(" 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"), 28, said)
+        self.assertLessEqual(max(map(int, re.findall(r"Used (\d+) registers", said))), 40, said)
+
+    def test_no_device(self) -> None:
+        said = self.shell(3, BUILD / "bin/slicecheck", "fuzz", "--backend", "cuda", CUDA_VISIBLE_DEVICES="")
+        self.assertIn("there is no CUDA device", said)
+
+    def test_the_library_exports_only_its_calls(self) -> None:
+        said = self.shell(0, "nm", "--dynamic", "--defined-only", BUILD / "lib/libslicecheck-cuda.so")
+        self.assertEqual(re.findall(r" T (\w+)", said), ["sck_cuda_fill", "sck_cuda_slice"])
+
+
+class Standalone(Scratch):
+    def test_it_builds_and_finds_no_device(self) -> None:
+        path = f"{Path(os.environ['CMAKE']).parent}:{os.environ['PATH']}"
+        variables = {"PATH": path, "BUILD_FOLDER": "build", "CUDA_VISIBLE_DEVICES": ""}
+        self.assertIn("there is no CUDA device", self.shell(3, HERE / "check.sh", WORKLOADS, WORKLOADS, **variables))
+
+
+if __name__ == "__main__":
+    unittest.main()
