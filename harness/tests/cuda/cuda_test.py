@@ -192,7 +192,9 @@ class Checks(Scratch):
         for case, workload in zip(cases, workloads.read(WORKLOADS)):
             if case["op"] == "fill" or workload.buffer_elements > 1 << 18:
                 continue
-            due = eval(f"x[{case['args']['index']}]", {"x": np.arange(workload.buffer_elements).reshape(workload.shape)})
+            due = eval(
+                f"x[{case['args']['index']}]", {"x": np.arange(workload.buffer_elements).reshape(workload.shape)}
+            )
             got = np.arange(workload.buffer_elements).reshape(workload.shape)[workload.index]
             np.testing.assert_array_equal(got.ravel(), due.ravel())
             grown = workload.grown(3)
@@ -220,7 +222,14 @@ class BrokenNvcc(Scratch):
             f'include("{ROOT}/cmake/Targets.cmake")\nadd_subdirectory("{ROOT}/impl/cuda" cuda)\n'
             "if(TARGET slicecheck-cuda OR NOT TARGET slicecheck-cuda-emulation)\nmessage(FATAL_ERROR)\nendif()\n"
         )
-        said = self.shell(0, os.environ["CMAKE"], "-S.", "-Bbuild", f"-DCMAKE_MAKE_PROGRAM={os.environ['MAKE']}", f"-DSLICECHECK_NVCC={nvcc}")
+        said = self.shell(
+            0,
+            os.environ["CMAKE"],
+            "-S.",
+            "-Bbuild",
+            f"-DCMAKE_MAKE_PROGRAM={os.environ['MAKE']}",
+            f"-DSLICECHECK_NVCC={nvcc}",
+        )
         self.assertIn("unsupported GNU version", said)
 
 

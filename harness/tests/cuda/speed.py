@@ -76,7 +76,9 @@ class Bench:
             backward = [axis for axis, taken in enumerate(ranges) if taken.step < 0]
             view = x[tuple(slice(taken.start, taken[-1] + 1, taken.step) for taken in forward)]
             got = self.noise(workload.elements, dtype).view(view.shape)
-            ours = self.library.slice(tensor, [(taken.start, taken.step, len(taken)) for taken in ranges], got.data_ptr())
+            ours = self.library.slice(
+                tensor, [(taken.start, taken.step, len(taken)) for taken in ranges], got.data_ptr()
+            )
             view = view.view(bits) if backward and width == 1 else view
             theirs = functools.partial(view.flip, backward) if backward else functools.partial(got.copy_, view)
             due = view.flip(backward) if backward else view.clone()
