@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "harness/cases/input_error.h"
+#include "harness/cases/json_file.h"
 #include "harness/run/posix.h"
 
 namespace slicecheck {
