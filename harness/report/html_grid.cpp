@@ -16,7 +16,8 @@ namespace {
 
 // A lone row may wrap, so it can be longer than the rows of a plane.
 constexpr int64_t kMostInLoneRow = 40, kMostColumns = 10, kMostRows = 8, kMostPlanes = 4;
-constexpr int64_t kGap = -1;  // stands for positions that are left out
+constexpr size_t kMostCells = 160;  // of several planes
+constexpr int64_t kGap = -1;        // stands for positions that are left out
 
 struct Cell {
   std::string_view style;  // a class of html_report.css
@@ -70,15 +71,19 @@ std::string planes_html(const Grid& grid, size_t& widest) {
   };
   if (lone) return fmt::format(R"(<div class="lone">{}</div>)", row_html(0, rank > 0));
 
+  const int64_t focus_plane = grid.focus / columns / rows;
+  const Ints shown_rows = window(rows, grid.focus / columns % rows, kMostRows);
+  Ints shown_planes = window(planes, focus_plane, kMostPlanes);
+  if (shown_planes.size() * shown_rows.size() * shown_columns.size() > kMostCells) shown_planes = {focus_plane};
   std::string html;
-  for (const int64_t plane : window(planes, grid.focus / columns / rows, kMostPlanes)) {
+  for (const int64_t plane : shown_planes) {
     if (plane == kGap) {
       html += R"(<div class="more">…</div>)";
       continue;
     }
     html +=
         fmt::format(R"(<div class="plane" style="--columns:{}">{})", shown_columns.size(), plane_caption(outer, plane));
-    for (const int64_t row : window(rows, grid.focus / columns % rows, kMostRows)) {
+    for (const int64_t row : shown_rows) {
       html += row == kGap ? R"(<b class="rows">⋮</b>)"
                           : fmt::format("<b>{}</b>{}", row, row_html((plane * rows + row) * columns, row == 0));
     }

@@ -62,7 +62,7 @@ TEST_CASE("the first wrong element is drawn at any rank and size, and the drawin
   CAPTURE(shape, wrong);
   const std::string html = drawn(slice_of(shape, "..."), {wrong});
   CHECK(labels(html, "wrong") == Texts{std::to_string(wrong)});
-  CHECK(html.size() < 30'000);
+  CHECK(html.size() < 15'000);
 }
 
 TEST_CASE("without a take, the selection is still drawn") {
