@@ -1,7 +1,6 @@
 #include "harness/report/markup.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <cctype>
@@ -56,7 +55,8 @@ std::string code_block(std::string_view lines) {
 
 std::optional<std::string> web_link(std::string_view link) {
   const auto has_scheme = [&](std::string_view scheme) {
-    return link.size() > scheme.size() && strncasecmp(link.data(), scheme.data(), scheme.size()) == 0;
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return link.size() > scheme.size() && std::ranges::equal(link.substr(0, scheme.size()), scheme, {}, lower);
   };
   if (!has_scheme("http://") && !has_scheme("https://")) return std::nullopt;
   constexpr std::string_view kPlain = "-._~:/?#[]@!$&*+,;=%";
