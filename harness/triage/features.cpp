@@ -34,12 +34,16 @@ class FeatureList {
       add(amount >= int64_t{1} << power, "{} at least {}{}", what, fmt::group_digits(int64_t{1} << power), unit);
   }
 
+  // Marks the last feature as one of the oddities().
+  void odd(bool is_odd = true) { odd_.set(count_ - 1, is_odd); }
+
   size_t size() const { return count_; }
+  const Features& odd_ones() const { return odd_; }
   const Features& bits() const { return bits_; }
 
  private:
   std::vector<std::string>* texts_;
-  Features bits_;
+  Features bits_, odd_;
   size_t count_ = 0;
 };
 
@@ -68,8 +72,10 @@ void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   const Dtype dtype = call.dtype;
   const int64_t width = width_bytes(dtype);
   const uint8_t rule = traits_of(call, ruling, false).rule;
-  for (size_t i = 0; i < listed_rules().size(); ++i)
+  for (size_t i = 0; i < listed_rules().size(); ++i) {
     list.add(rule == i, "it comes under the rule {}", listed_rules()[i].label);
+    list.odd();
+  }
 
   for (size_t i = 0; i < kDialectCount; ++i)
     list.add(ordinal(call.dialect) == i, "the dialect is {}", reference::kDialectNames[i]);
@@ -212,6 +218,7 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
     longest = std::max(longest, axis.cut.count);
   }
   list.add(ruling.valid(), "the call is valid");
+  list.odd();
   list.add(ruling.valid() && outputs == inputs && inputs > 1 && call.op == Op::kSlice,
            "the output has as many elements as the input");
   list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
@@ -228,11 +235,15 @@ void add_input(FeatureList& list, const Call& call) {
   const int64_t elements = reference::element_count(call.shape);
   for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
     list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
-  for (size_t rank = 0; rank <= 8; ++rank) list.add(call.shape.size() == rank, "the rank is {}", rank);
+  for (size_t rank = 0; rank <= 8; ++rank) {
+    list.add(call.shape.size() == rank, "the rank is {}", rank);
+    list.odd(rank == 0);
+  }
   for (int64_t side = 1; side <= 8; ++side)
     list.add(!call.shape.empty() && call.shape.back() == side, "the last side is {}", side);
   list.add(!call.shape.empty() && call.shape.back() % 2 == 1, "the last side is odd");
   list.add(elements == 0, "the input is empty");
+  list.odd();
   list.add_ladder(elements, "the input has", " elements", 1, 22);
   list.add_ladder(elements * width_bytes(call.dtype), "the input has", " bytes", 8, 22);
 }
@@ -262,6 +273,7 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
     for (const int power : {62, 32, 24, 15, 7})
       list.add(largest >= uint64_t{1} << power, "{} is at least 2^{} in size", what, power);
     list.add(largest >= INT32_MAX, "{} is at least 2^31 - 1 in size", what);
+    list.odd(what == "a written step");
   };
   add_numbers("a begin", [](Role role) { return role == Role::kBegin; });
   add_numbers("an end", [](Role role) { return role == Role::kEnd; });
@@ -273,8 +285,10 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
       "a begin is open or masked", "an end is open or masked", "there is an ellipsis", "a new axis is asked for",
       "an axis is shrunk or picked"};
   const unsigned masks = traits_of(call, ruling, false).masks;
-  for (size_t mask = 0; mask < reference::kMaskCount; ++mask)
+  for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     list.add((masks >> mask & 1U) != 0, "{}", kMaskWords[mask]);
+    list.odd(mask >= reference::kEllipsisMask);
+  }
   list.add((masks & 3U) != 0, "a bound is open or masked");
   list.add((masks & 12U) != 0, "there is an ellipsis or a new axis");
   const bool slice = call.op == Op::kSlice, lists = slice && !syntax_of(call.dialect).takes_index();
@@ -329,7 +343,9 @@ void add_order(FeatureList& list, const Call& call) {
   bool surplus = false;
   for (const Ints& mask : args.mask_lists)
     surplus |= mask.size() > entries && std::count(mask.begin() + static_cast<ptrdiff_t>(entries), mask.end(), 1) > 0;
+  for (const int64_t bits : args.mask_bits) surplus |= !args.axes && entries < 32 && bits >> entries != 0;
   list.add(surplus, "a mask is set past the last entry");
+  list.odd();
 }
 
 void add_value(FeatureList& list, const Call& call) {
@@ -358,7 +374,7 @@ void add_value(FeatureList& list, const Call& call) {
 }
 
 struct Listing {
-  Features present, of_selection;
+  Features present, of_selection, odd;
 };
 
 Listing list_features(const Call& call, const Ruling& ruling, std::vector<std::string>* texts) {
@@ -376,7 +392,7 @@ Listing list_features(const Call& call, const Ruling& ruling, std::vector<std::s
   add_input(list, call);
   add_spelling(list, call, ruling);
   add_order(list, call);
-  return {list.bits(), of_selection};
+  return {list.bits(), of_selection, list.odd_ones()};
 }
 
 }  // namespace
@@ -385,13 +401,18 @@ Features features_of(const Capabilities& backend, const Case& c) {
   const Ruling ruling = reference::resolve(c.call);
   const std::optional<Call> translation = admit(backend, c, ruling).translation;
   if (translation) return list_features(*translation, reference::resolve(*translation), nullptr).present;
-  const auto [present, of_selection] = list_features(c.call, ruling, nullptr);
+  const auto [present, of_selection, odd] = list_features(c.call, ruling, nullptr);
   return ruling.validity == Validity::kUnspecified ? present | of_selection : present;
 }
 
 Features known_part(const Features& features) {
   static const Features kOfSelection = list_features({}, {}, nullptr).of_selection;
   return includes(features, kOfSelection) ? features & ~kOfSelection : features;
+}
+
+const Features& oddities() {
+  static const Features kOdd = list_features({}, {}, nullptr).odd;
+  return kOdd;
 }
 
 const std::string& feature_text(size_t feature) {

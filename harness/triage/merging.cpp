@@ -5,6 +5,7 @@
 #include "harness/triage/triage.h"
 
 namespace slicecheck {
+const Features& oddities();  // TEMP
 namespace {
 
 bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
@@ -29,9 +30,14 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
   const double own_share = population_.share(cause.op, cause.condition),
                joint_share = population_.share(cause.op, joint);
   double own_bits = -std::log2(own_share);
+  // Each needs something that the other does without. They are one only if most of what lies between them fails too.
+  const bool unlike = (cause.condition & ~joint & oddities()).any() &&
+                      (!shrunk || (other_condition & ~joint & oddities()).any());
+  if (unlike && (cases_ == 0 || !shrunk)) return false;
   bool as_dense = true;
   if (cases_ > 0) {
     const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
+    if (unlike && joint_rate < 0.4 * joint_share * population_.share(cause.op)) return false;
     own_bits = std::min(own_bits, -std::log2(joint_rate / population_.share(cause.op)));
     // A condition whose cases nearly all fail is a whole explanation already, and is slower to widen.
     const bool whole =
@@ -55,6 +61,21 @@ Triage::Cause* Triage::absorb(const Waiting& waiting) {
     return &cause;
   }
   return nullptr;
+}
+
+// A fault that damages memory shows in later calls, and one that reads stray memory only now and then. So a failure that
+// does not come back alone is put down to a cause that one of its calls meets; or, if it is a crash that does not come
+// back at all, to one that strays.
+const Triage::Cause* Triage::cause_behind(const Case& sequence, bool lone_crash) const {
+  std::vector<Features> calls{features_of(prober_.info().capabilities, sequence)};
+  for (const Case& earlier : sequence.earlier) calls.push_back(features_of(prober_.info().capabilities, earlier));
+  const Cause* straying = nullptr;
+  for (const Cause& cause : causes_) {
+    if (cause.kind != Cause::Kind::kByCondition || cause.op != sequence.call.op || !cause.strays) continue;
+    if (std::ranges::any_of(calls, [&](const Features& call) { return includes(call, cause.condition); })) return &cause;
+    if (straying == nullptr && lone_crash) straying = &cause;
+  }
+  return straying;
 }
 
 // Returns the cause that `followed` is, or has become part of.
@@ -82,6 +103,7 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
 
       wide->condition &= other->condition;
       wide->modes |= other->modes;
+      wide->strays |= other->strays;
       for (const Failure& failure : other->failures) {
         if (std::ranges::count(wide->failures, failure) == 0) wide->failures.push_back(failure);
       }

@@ -18,6 +18,13 @@ constexpr int kMostAttempts = 4;
 constexpr int kMostRechecks = 400;
 constexpr size_t kMostCounted = 50'000;
 
+constexpr std::string_view kStrayElement = "not a copy of any input element";  // as Judge::trace() has it
+
+bool shows_stray_access(const Outcome& outcome) {
+  return outcome.verdict == Verdict::kCrash || outcome.verdict == Verdict::kOutOfBounds ||
+         std::ranges::any_of(outcome.evidence, [](const auto& line) { return line.second.ends_with(kStrayElement); });
+}
+
 }  // namespace
 
 bool Triage::Cause::fails_like(const Failure& failure, int mode) const {
@@ -90,6 +97,7 @@ Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& 
   if (failure != waiting.failure) cause.failures.push_back(failure);
   Outcome& shown = cause.finding.outcome;
   cause.modes = shown.failed_modes = prober_.failing_modes(cause.finding.witness, shown);
+  cause.strays = shows_stray_access(shown);
   cause.finding.waiver = waiting.failure.waiver;
   if (cause.finding.waiver != nullptr) {
     cause.kind = Cause::Kind::kKnown;
@@ -131,7 +139,8 @@ Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
   const std::optional<Case> sequence =
       hit.filed.c.earlier.empty() ? find_history(prober_, hit.filed.c, hit.record.verdict, predecessors) : hit.filed.c;
   if (!sequence) return &*cause;
-  const Case witness = shrink_history(prober_, *sequence, hit.record.verdict);
+  const bool explained = prober_.info().compiles && cause_behind(*sequence, false) != nullptr;
+  const Case witness = explained ? *sequence : shrink_history(prober_, *sequence, hit.record.verdict);
   if (cause->finding.confirmed && size_of(witness) >= size_of(cause->finding.witness)) return &*cause;
   if (Outcome outcome = prober_.confirm(witness); is_finding(outcome.verdict)) {
     cause->finding.condition = {"the earlier calls come first"};
@@ -238,13 +247,22 @@ void Triage::settle(uint64_t cases, const Settled& settled) {
 }
 
 std::vector<Finding> Triage::findings() {
+  const Cause *aftermath = nullptr, *culprit = nullptr;
+  if (const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
+      stateful != causes_.end() && cases_ > 0) {
+    const Finding& seen = stateful->finding;
+    culprit = cause_behind(seen.witness, !seen.confirmed && seen.outcome.verdict == Verdict::kCrash);
+    if (culprit != nullptr) aftermath = &*stateful;
+  }
   std::vector<Finding> findings;
   for (Cause& cause : causes_) {
     if (cause.kind == Cause::Kind::kByCondition) {
       cause.finding.condition = population_.words(cause.op, cause.condition);
       cause.finding.features = cause.condition;
     }
+    if (&cause == aftermath) continue;
     findings.push_back(cause.finding);
+    if (&cause == culprit) findings.back().count += aftermath->finding.count;
   }
   return findings;
 }

@@ -57,6 +57,7 @@ class Triage {
     std::vector<Features> side_doors;  // other conditions that lead to it, which are not worth stating
 
     uint32_t modes = 0;  // in which its witnesses have failed
+    bool strays = false;  // whether one of them has crashed, or touched memory that is not its own
 
     bool fails_like(const Failure& failure, int mode) const;
     bool explains(const Failure& failure, int mode, const Features& features) const;
@@ -88,6 +89,7 @@ class Triage {
   std::vector<Features> conditions_but(const Cause* own, const Failure& failure, int mode) const;
   bool is_one_cause(const Cause& cause, const Features& other_condition, const Cause* other, bool shrunk);
   double rate_of(const Features& condition, const Cause* one, const Cause* other) const;
+  const Cause* cause_behind(const Case& sequence, bool lone_crash) const;
   Cause* merge_causes(Cause* followed);
 
   Prober prober_;

@@ -150,6 +150,8 @@ def invocation(case: Case) -> Invocation:
     lists = {key: args[key] for key in ("begin", "end", "strides") if key in args}
     if mode in PLUGIN and case["dtype"] not in PLUGIN_DTYPES:
         raise NotImplementedError("the CPU plugin converts this dtype")
+    if mode == "folded" and case["dtype"] in ("float16", "bfloat16"):
+        raise NotImplementedError("folding converts this dtype to float32 and back")
     if mode == "runtime" and any(not -(2**31) <= number < 2**31 for values in lists.values() for number in values):
         raise NotImplementedError("the CPU plugin converts inputs to int32")
     if rank < {"resized": 1, "transposed": 2}.get(mode, 0):

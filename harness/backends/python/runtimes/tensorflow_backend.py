@@ -9,7 +9,7 @@ import tf_arguments
 import tf_graphs
 from invocation import Array, Case, Invocation
 from tf_arguments import LISTS, other_shape
-from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, strided_slice, tf, traced
+from tf_graphs import arguments_of, call, check_foldable, constant, fetch, graph_constant, run, strided_slice, tf, traced
 
 FORK_SAFE = True
 COMPILES = True
@@ -65,7 +65,7 @@ def stacked(x: Array, **args: Any) -> Any:
 
 def folded(x: Array, **args: Any) -> Any:
     check_foldable(x)
-    return fetch(tf.function(lambda: strided_slice(tf.constant(x), **args), autograph=False)())
+    return fetch(tf.function(lambda: strided_slice(graph_constant(x), **args), autograph=False)())
 
 
 def shape_of_slice(x: Any, **args: Any) -> Any:

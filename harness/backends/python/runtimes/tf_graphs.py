@@ -12,6 +12,7 @@ os.environ["CUDA_VISIBLE_DEVICES"] = ""
 import numpy as np
 import tensorflow as tf
 from invocation import Array, Case, Invocation
+from tensorflow.core.framework.tensor_pb2 import TensorProto
 from tf_arguments import LISTS, MASKS, fits_int32
 
 VERSION = tf.__version__
@@ -55,6 +56,13 @@ def call(body: Callable[..., Any], *inputs: Array, **args: Any) -> Any:
 
 def constant(x: Array, **args: Any) -> Any:
     return call(strided_slice, x, **args)
+
+
+def graph_constant(x: Array) -> Any:
+    """In a graph, tf.constant would take some elements through a Python float, which changes a signalling NaN."""
+    dtype, shape = tf.as_dtype(x.dtype), tf.TensorShape(x.shape).as_proto()
+    value = TensorProto(dtype=dtype.as_datatype_enum, tensor_shape=shape, tensor_content=x.tobytes())
+    return tf.raw_ops.Const(value=value, dtype=dtype)
 
 
 def check_foldable(x: Array) -> None:

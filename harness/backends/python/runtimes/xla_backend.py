@@ -8,7 +8,7 @@ import numpy as np
 import tf_arguments
 import tf_graphs
 from invocation import Array, Case, Invocation
-from tf_graphs import arguments_of, call, check_foldable, constant, fetch, run, strided_slice, tf
+from tf_graphs import arguments_of, call, check_foldable, constant, fetch, graph_constant, run, strided_slice, tf
 
 # isort: split
 from tensorflow.compiler.tf2xla.python import xla
@@ -45,7 +45,7 @@ def folded(x: Array, jit_compile: bool, **args: Any) -> Any:
     check_foldable(x)
 
     def body() -> Any:
-        whole = xla.dynamic_slice(x, np.zeros(x.ndim, "int32"), np.array(x.shape, "int32"))
+        whole = xla.dynamic_slice(graph_constant(x), np.zeros(x.ndim, "int32"), np.array(x.shape, "int32"))
         return strided_slice(whole, **args)
 
     return fetch(tf.function(body, autograph=False, jit_compile=jit_compile)())
