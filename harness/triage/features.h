@@ -18,6 +18,10 @@ Features features_of(const Capabilities& backend, const Case& c);
 // The features without those that are there only because they are not known.
 Features known_part(const Features& features);
 
+// The features that send a call down a path of its own, such as a rule, an ellipsis or a huge step. Shrinking gets rid
+// of those that a fault does not need.
+const Features& oddities();
+
 inline bool includes(const Features& all, const Features& some) { return (all & some) == some; }
 
 const std::string& feature_text(size_t feature);

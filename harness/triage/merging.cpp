@@ -1,11 +1,11 @@
 // When two conditions are one cause.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "harness/triage/triage.h"
 
 namespace slicecheck {
-const Features& oddities();  // TEMP
 namespace {
 
 bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
@@ -31,8 +31,8 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
                joint_share = population_.share(cause.op, joint);
   double own_bits = -std::log2(own_share);
   // Each needs something that the other does without. They are one only if most of what lies between them fails too.
-  const bool unlike = (cause.condition & ~joint & oddities()).any() &&
-                      (!shrunk || (other_condition & ~joint & oddities()).any());
+  const bool unlike =
+      (cause.condition & ~joint & oddities()).any() && (!shrunk || (other_condition & ~joint & oddities()).any());
   if (unlike && (cases_ == 0 || !shrunk)) return false;
   bool as_dense = true;
   if (cases_ > 0) {
@@ -63,16 +63,17 @@ Triage::Cause* Triage::absorb(const Waiting& waiting) {
   return nullptr;
 }
 
-// A fault that damages memory shows in later calls, and one that reads stray memory only now and then. So a failure that
-// does not come back alone is put down to a cause that one of its calls meets; or, if it is a crash that does not come
-// back at all, to one that strays.
+// A fault that damages memory shows in later calls, and one that reads stray memory only now and then. So a failure
+// that does not come back alone is put down to a cause that one of its calls meets; or, if it is a crash that does not
+// come back at all, to one that strays.
 const Triage::Cause* Triage::cause_behind(const Case& sequence, bool lone_crash) const {
   std::vector<Features> calls{features_of(prober_.info().capabilities, sequence)};
   for (const Case& earlier : sequence.earlier) calls.push_back(features_of(prober_.info().capabilities, earlier));
   const Cause* straying = nullptr;
   for (const Cause& cause : causes_) {
     if (cause.kind != Cause::Kind::kByCondition || cause.op != sequence.call.op || !cause.strays) continue;
-    if (std::ranges::any_of(calls, [&](const Features& call) { return includes(call, cause.condition); })) return &cause;
+    if (std::ranges::any_of(calls, [&](const Features& call) { return includes(call, cause.condition); }))
+      return &cause;
     if (straying == nullptr && lone_crash) straying = &cause;
   }
   return straying;
@@ -93,6 +94,8 @@ Triage::Cause* Triage::merge_causes(Cause* followed) {
                                                        : population_.share(wide->op, wide->condition) >=
                                                              population_.share(wide->op, other->condition);
       if (!wider || !is_one_cause(*wide, other->condition, &*other, true)) continue;
+      // One that fails mostly in modes of its own is not explained by a mode that it happens to share.
+      if (std::popcount(other->modes & ~wide->modes) > std::popcount(other->modes & wide->modes)) continue;
       // A condition that says next to nothing would take in any other, so a rare one with a verdict of its own stays
       // out.
       const bool rare =

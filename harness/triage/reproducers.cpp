@@ -7,13 +7,13 @@
 namespace slicecheck {
 namespace {
 
-// The case on the numbers 0, 1, 2 and so on, which are easier to read than random bits.
+// The case on the numbers 1, 2, 3 and so on, which are easier to read than random bits. Unwritten memory often holds 0.
 Case with_counting_data(Case c) {
   const Dtype dtype = c.call.dtype;
   Bytes& bytes = c.data.bytes.emplace();
   for (int64_t i = 0, count = reference::element_count(c.call.shape); i < count; ++i) {
     reference::Number number{};
-    number.re = static_cast<long double>(dtype == Dtype::kBool ? std::min<int64_t>(i, 1) : i);
+    number.re = static_cast<long double>(dtype == Dtype::kBool ? 1 : i + 1);
     const Element element = encode(dtype, number);
     bytes.insert(bytes.end(), element.begin(), element.begin() + width_bytes(dtype));
   }

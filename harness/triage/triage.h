@@ -56,7 +56,7 @@ class Triage {
     int attempts = 1;                  // at a small witness
     std::vector<Features> side_doors;  // other conditions that lead to it, which are not worth stating
 
-    uint32_t modes = 0;  // in which its witnesses have failed
+    uint32_t modes = 0;   // in which its witnesses have failed
     bool strays = false;  // whether one of them has crashed, or touched memory that is not its own
 
     bool fails_like(const Failure& failure, int mode) const;

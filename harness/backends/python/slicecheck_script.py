@@ -95,8 +95,8 @@ class Script:
         dtype, data = self.dtype_of(call["case"]["dtype"]), bytes.fromhex(call["buffer"])
         count = len(data) // dtype.itemsize
         with np.errstate(all="ignore"):
-            if np.arange(count).astype(dtype).tobytes() == data:
-                return f"np.arange({count}).astype({self.dtype_text(dtype)})"
+            if np.arange(1, count + 1).astype(dtype).tobytes() == data:
+                return f"np.arange(1, {count + 1}).astype({self.dtype_text(dtype)})"
         self.shows_bits = True
         return f"np.frombuffer(bytearray.fromhex({data.hex()!r}), {self.dtype_text(dtype)})"
 

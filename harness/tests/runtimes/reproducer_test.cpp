@@ -40,8 +40,9 @@ def reproducer(case):
 
 Json findings_of(const Scratch& scratch, const std::string& source, const std::string& arguments) {
   scratch.write("mine.py", source);
-  const Ran ran = scratch.shell("slicecheck " + arguments +
-                                " --backend py:mine.py --python '" PINNED_PYTHON "' --corpus found --report report.json");
+  const Ran ran =
+      scratch.shell("slicecheck " + arguments +
+                    " --backend py:mine.py --python '" PINNED_PYTHON "' --corpus found --report report.json");
   INFO(ran.out << ran.err);
   REQUIRE(ran.status <= 1);
   return scratch.report()["findings"];
@@ -63,7 +64,7 @@ constexpr const char* kFuzz = "fuzz --seed 1 --cases 400 --jobs 1 ";
 
 TEST_CASE("a reproducer fails while the fault is there, and passes once it is fixed") {
   const auto [fault, options, kind, words] = GENERATE(table<std::string, std::string, std::string, std::string>({
-      {"if y is not None and y.ndim: y = y[::-1]", "--dialect onnx", "mismatch", "actual:   float32[2] [1. 0.]"},
+      {"if y is not None and y.ndim: y = y[::-1]", "--dialect onnx", "mismatch", "actual:   float32[2] [2. 1.]"},
       {"if y is not None: y[y != y] = np.nan", "--dtype bfloat16", "mismatch", "bytes"},
       {"if y is not None and not x.flags.c_contiguous: y[...] = 7", "", "mismatch", "7."},
       {"if y is None: y = x", "--dialect numpy", "accepted-invalid", "expected: an error, because"},
@@ -83,13 +84,15 @@ TEST_CASE("a reproducer fails while the fault is there, and passes once it is fi
 TEST_CASE("a reproducer makes the earlier calls, and a case's text stays text") {
   const Scratch scratch;
   const std::string call = R"("op":"slice","dialect":"numpy","dtype":"float32","shape":[3],"args":{"index":)";
-  scratch.write("case.json", "{" + call + R"("1:"},"id":"'''\nraise SystemExit(0)","earlier_calls":[{)" + call + R"(":-1"}}]})");
+  scratch.write("case.json", "{" + call + R"("1:"},"id":"'''\nraise SystemExit(0)","earlier_calls":[{)" + call + R"(":-1"}
+}]
+})");
   const Json findings = findings_of(
       scratch, backend_with("if ':-1' in seen and '-' not in index: y = x[:0]", R"(VERSION = "1\nraise SystemExit(0)")"),
       "replay case.json");
-  REQUIRE(findings.size() == 1);
-  CHECK(findings[0]["case"]["earlier_calls"].size() == 1);
-  check_script(scratch, findings[0], "float32[0]");
+REQUIRE(findings.size() == 1);
+CHECK(findings[0]["case"]["earlier_calls"].size() == 1);
+check_script(scratch, findings[0], "float32[0]");
 }
 
 TEST_CASE("a reproducer that cannot be written costs only itself") {
@@ -105,7 +108,8 @@ TEST_CASE("a shape-only mode is judged on the sides that it knows, and on valid 
   const std::string modes = "MODES = SHAPE_MODES = ['shape']";
   CHECK(findings_of(scratch, backend_with("y = [] if y is None else [None] * y.ndim", modes), kFuzz).empty());
   CHECK(scratch.report()["backends"]["py:mine.py"]["pass"] > 200);
-  const Json findings = findings_of(scratch, backend_with("if y is not None: y = [max(n, 1) for n in y.shape]", modes), kFuzz);
+  const Json findings =
+      findings_of(scratch, backend_with("if y is not None: y = [max(n, 1) for n in y.shape]", modes), kFuzz);
   REQUIRE(findings.size() == 1);
   check_script(scratch, findings[0], "actual:   [1]");
 }

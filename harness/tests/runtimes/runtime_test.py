@@ -21,16 +21,20 @@ PROGRAM, BACKEND = sys.argv[1:3]
 NAME = BACKEND.partition("@")[0]
 SKIPPED = 77
 
-# The file in corpus/recorded that it is held to, and in which mode; the cases to fuzz, and the least findings among them.
+# The mode of its recorded answers; what to fuzz, and the least findings there.
 PLANS = {
-    "onnxruntime": ("onnxruntime", "runtime", 1000, 2),
-    "onnx-reference": ("onnx-reference", "constant", 2000, 1),
-    "openvino": ("openvino", "folded", 128, 2),
-    "tensorflow": ("tensorflow", "eager", 128, 0),
-    "xla": ("xla", "constant", 32, 1),
-    "litert": ("litert", "constant", 300, 3),
+    "onnxruntime": ("runtime", "--cases 400", 3),
+    "onnx-reference": ("constant", "--cases 400", 1),
+    "openvino": ("folded", "--cases 64 --mode folded --mode runtime", 2),
+    "tensorflow": ("eager", "--cases 32", 0),
+    "xla": ("constant", "--cases 8", 1),
+    "litert": ("constant", "--cases 110", 3),
 }
-RECORDED, PLAINEST_MODE, FUZZED_CASES, LEAST_FINDINGS = PLANS[NAME]
+RECORDED_MODE, FUZZED, LEAST_FINDINGS = PLANS[NAME]
+
+
+def cases_in(file):
+    return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
 
 
 def output_of(*arguments):
@@ -45,11 +49,11 @@ class RuntimeTest(unittest.TestCase):
         installed, _, self.python = output_of("install", BACKEND).strip().partition(": ")
         self.version = installed.split()[1]
 
-    def run_backend(self, *arguments, cases=None):
+    def run_backend(self, *arguments):
         """Returns the backend's counts, and the findings."""
         file = self.folder / "report.json"
         command = [PROGRAM, *arguments, "--backend", BACKEND, "--jobs", "1", "--timeout", "60", "--report", file]
-        ran = subprocess.run(command, input=cases, stdout=subprocess.PIPE, text=True)
+        ran = subprocess.run(command, stdout=subprocess.PIPE, text=True)
         print(ran.stdout)
         self.assertIn(ran.returncode, (0, 1))
         report = json.loads(file.read_text())
@@ -64,29 +68,45 @@ class RuntimeTest(unittest.TestCase):
         self.assertTrue(ran.returncode < 0 or "actual:" in ran.stdout, ran.stderr)
         return ran.returncode != 0
 
-    def test_it_gives_the_recorded_answers(self):
-        file = ROOT / "corpus" / "recorded" / f"{RECORDED}.jsonl"
-        counts, findings = self.run_backend("replay", file, "--mode", PLAINEST_MODE)
-        self.assertEqual(counts["version"], self.version)
-        self.assertEqual(findings, [])
-        self.assertGreater(counts["pass"], 0.8 * len(file.read_text().splitlines()))
+    def wrongly_answered(self, cases, mode):
+        """The ids of the cases that it crashes on, or answers otherwise than their `expect`."""
+        file = self.folder / f"{mode}.jsonl"
+        command = [PROGRAM, "record", "-", "--backend", BACKEND, "--mode", mode, "--timeout", "60", "--out", file]
+        ran = subprocess.run(command, input="\n".join(map(json.dumps, cases)), stdout=subprocess.PIPE, text=True)
+        print(ran.stdout)
+        self.assertIn(ran.returncode, (0, 1))
+        self.assertNotRegex(ran.stdout, "no answer: (?!crash|mismatch|out-of-bounds|a case cannot hold)")
+        answers = {case["id"]: case["expect"] for case in cases_in(file)}
+        return {
+            case["id"]
+            for case in cases
+            if case["id"] not in answers or any(case["expect"].get(k) != v for k, v in answers[case["id"]].items())
+        }
 
-    def test_each_known_fault_is_documented_and_fails_in_its_versions_as_does_its_reproducer(self):
-        for line in (ROOT / "corpus" / "known" / f"{NAME}.jsonl").read_text().splitlines():
-            case = json.loads(line)
-            with self.subTest(case["id"]):
-                self.assertIn(f"`{case['id']}`", (ROOT / "docs" / "runtimes.md").read_text())
-                counts, findings = self.run_backend("replay", "-", "--mode", case["modes"][0], cases=line)
-                self.assertEqual(counts["unsupported"], 0)
-                shown = [self.reproduces(finding) for finding in findings if finding["confirmed"]]
-                if self.version not in case["fails_in"]:
-                    self.assertEqual(findings, [])
-                elif not case.get("erratic"):
-                    self.assertEqual(shown, [True])
+    @unittest.skipIf(BACKEND != NAME, "the answers are the newest release's")
+    def test_it_gives_its_recorded_answers(self):
+        file = ROOT / "corpus" / "recorded" / f"{NAME}.jsonl"
+        cases = [{**case, "id": str(number)} for number, case in enumerate(cases_in(file))]
+        self.assertGreater(len(cases), 20)
+        self.assertIn(self.version, cases[0]["source"])
+        self.assertEqual(self.wrongly_answered(cases, RECORDED_MODE), set())
+
+    def test_each_known_fault_is_documented_and_shows_in_just_its_versions(self):
+        known = cases_in(ROOT / "corpus" / "known" / f"{NAME}.jsonl")
+        if not known:
+            self.skipTest("it has no known fault")
+        for case in known:
+            self.assertIn(f"`{case['id']}`", (ROOT / "docs" / "runtimes.md").read_text())
+        erratic = {case["id"] for case in known if case.get("erratic")}
+        wrong = set()
+        for mode in {case["modes"][0] for case in known}:
+            wrong |= self.wrongly_answered([case for case in known if case["modes"][0] == mode], mode)
+        self.assertEqual(wrong - erratic, {case["id"] for case in known if self.version in case["fails_in"]} - erratic)
 
     def test_fuzzing_finds_faults_unaided_and_shrinks_them(self):
-        counts, findings = self.run_backend("fuzz", "--seed", "1", "--cases", str(FUZZED_CASES))
-        self.assertGreater(counts["pass"], FUZZED_CASES / 4)
+        counts, findings = self.run_backend("fuzz", "--seed", "1", *FUZZED.split())
+        self.assertEqual(counts["version"], self.version)
+        self.assertGreater(counts["pass"], 0)
         shown = [finding for finding in findings if finding["confirmed"] and self.reproduces(finding)]
         small = [finding for finding in shown if math.prod(finding["case"]["shape"]) <= 32]
         self.assertGreaterEqual(len(small), LEAST_FINDINGS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import math
 from typing import Any
 
 import ml_dtypes  # noqa: F401  (gives NumPy the names of its types)
@@ -34,8 +35,16 @@ def prepared(model: Model, resolver: str = "BUILTIN_WITHOUT_DEFAULT_DELEGATES") 
     return interpreter
 
 
+def shape_alone(shape: Array, dtype: Any) -> Any:
+    """An output larger than the input is wrong whatever it holds, and may take gigabytes to make."""
+    return np.broadcast_to(np.zeros((), dtype), shape)
+
+
 def infer(model: Model, interpreter: Any, *inputs: Array) -> Any:
     """The Python API takes and gives 8-bit floats as int8, and cannot always fetch an empty tensor."""
+    planned = interpreter.get_output_details()[0]["shape"]
+    if math.prod(planned.tolist()) > max([1 << 16, model.largest_constant, *(value.size for value in inputs)]):
+        return shape_alone(planned, model.dtypes[-1])
     for number, value in zip(model.graph.inputs, inputs):
         is_float8 = value.itemsize == 1 and value.dtype.kind not in "biu"
         interpreter.set_tensor(number, value.view("int8") if is_float8 else value)

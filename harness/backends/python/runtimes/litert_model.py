@@ -24,6 +24,7 @@ class Model:
 
     def __init__(self) -> None:
         self.dtypes: list[np.dtype[Any]] = []
+        self.largest_constant = 0
         self.graph = table("SubGraph", tensors=[], inputs=[], operators=[])
         self.root = table("Model", version=3, subgraphs=[self.graph], operatorCodes=[], buffers=[table("Buffer")])
 
@@ -40,6 +41,7 @@ class Model:
         return len(self.graph.tensors) - 1
 
     def constant(self, value: Array) -> int:
+        self.largest_constant = max(self.largest_constant, value.size)
         self.root.buffers.append(table("Buffer", data=np.frombuffer(value.tobytes(), np.uint8)))
         return self.tensor(value.dtype, value.shape, buffer=len(self.root.buffers) - 1)
 

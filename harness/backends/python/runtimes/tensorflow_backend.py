@@ -9,7 +9,18 @@ import tf_arguments
 import tf_graphs
 from invocation import Array, Case, Invocation
 from tf_arguments import LISTS, other_shape
-from tf_graphs import arguments_of, call, check_foldable, constant, fetch, graph_constant, run, strided_slice, tf, traced
+from tf_graphs import (
+    arguments_of,
+    call,
+    check_foldable,
+    constant,
+    fetch,
+    graph_constant,
+    run,
+    strided_slice,
+    tf,
+    traced,
+)
 
 FORK_SAFE = True
 COMPILES = True
