@@ -19,6 +19,10 @@ Features features_of(const Capabilities& backend, const Case& c);
 // The features without those that are there only because they are not known.
 Features known_part(const Features& features);
 
+// The features that send a call down a path of its own, such as a rule, an ellipsis or a huge step. Shrinking gets rid
+// of those that a fault does not need.
+const Features& oddities();
+
 inline bool includes(const Features& all, const Features& some) { return (all & some) == some; }
 
 // By position. There may be fewer than kFeatureCount.

@@ -64,7 +64,7 @@ constexpr const char* kFuzz = "fuzz --seed 1 --cases 400 --jobs 1 ";
 
 TEST_CASE("a reproducer fails while the fault is there, and passes once it is fixed") {
   const auto [fault, options, kind, words] = GENERATE(table<std::string, std::string, std::string, std::string>({
-      {"if y is not None and y.ndim: y = y[::-1]", "--dialect onnx", "mismatch", "actual:   float32[2] [1. 0.]"},
+      {"if y is not None and y.ndim: y = y[::-1]", "--dialect onnx", "mismatch", "actual:   float32[2] [2. 1.]"},
       {"if y is not None: y[y != y] = np.nan", "--dtype bfloat16", "mismatch", "bytes"},
       {"if y is not None and not x.flags.c_contiguous: y[...] = 7", "", "mismatch", "7."},
       {"if y is None: y = x", "--dialect numpy", "accepted-invalid", "expected: an error, because"},
