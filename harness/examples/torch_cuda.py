@@ -68,7 +68,9 @@ def slice(case: dict[str, Any], x: Array) -> Any:
 def fill(case: dict[str, Any], x: Array) -> None:
     args = case["args"]
     value = args["value"]
-    value = complex(*map(float, value)) if isinstance(value, list) else float(value) if isinstance(value, str) else value
+    value = (
+        complex(*map(float, value)) if isinstance(value, list) else float(value) if isinstance(value, str) else value
+    )
     if "value_shape" in args:
         usual = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}[type(value)]
         if (name := args.get("value_dtype", usual)) not in DTYPES:

@@ -74,7 +74,8 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
     if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
     if (known == "cuda" && !fs::exists(own_file("backend-cuda.so"))) {
       throw LoadError(
-          "this build has no device code: it needs an nvcc on PATH that works with its C++ compiler. cuda-emulated runs "
+          "this build has no device code: it needs an nvcc on PATH that works with its C++ compiler. cuda-emulated "
+          "runs "
           "the same kernels on the CPU");
     }
     const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");

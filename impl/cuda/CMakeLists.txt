@@ -1,5 +1,5 @@
 # Nothing here needs more than the standard library and nvcc.
-add_library(slicecheck-cuda-launch STATIC launch.cpp layout.cpp tiling.cpp)
+add_library(slicecheck-cuda-launch STATIC EXCLUDE_FROM_ALL launch.cpp layout.cpp tiling.cpp)
 slicecheck_expose_folder(slicecheck-cuda-launch impl PUBLIC)
 target_include_directories(slicecheck-cuda-launch PUBLIC ../include)
 

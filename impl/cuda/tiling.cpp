@@ -52,8 +52,9 @@ class Tile {
     for (int i = 1; i < count_; ++i) {
       const int inner = axes_[i - 1];
       inner_units *= extents_[inner];
-      arguments.outer[i - 1] = {small_divisor_of(inner_units),
-                                static_cast<uint32_t>(shared_stride(axes_[i]) - extents_[inner] * shared_stride(inner))};
+      arguments.outer[i - 1] = {
+          small_divisor_of(inner_units),
+          static_cast<uint32_t>(shared_stride(axes_[i]) - extents_[inner] * shared_stride(inner))};
     }
 
     launch.blocks = 1;
@@ -68,9 +69,9 @@ class Tile {
       arguments.grid[arguments.grid_axes++] = {divisor_of<uint32_t>(std::min(tiles, kMaxBlocks)),
                                                static_cast<uint32_t>(tiles),
                                                static_cast<uint32_t>(extents_[k]),
-static_cast<uint32_t>(k == dst_.axis ? overlap : 0),
-static_cast<uint32_t>(k == dst_.axis ? 0 : overlap * dst_stride),
-last_start,
+                                               static_cast<uint32_t>(k == dst_.axis ? overlap : 0),
+                                               static_cast<uint32_t>(k == dst_.axis ? 0 : overlap * dst_stride),
+                                               last_start,
                                                src_stride,
                                                dst_stride};
       src_bits |= extents_[k] * src_stride | last_start * src_stride;
@@ -127,7 +128,8 @@ last_start,
 
   void add_within_segment(int k) {
     const int64_t room_bytes = most_bytes_ / src_.segments - src_.bytes;
-    const int64_t reach_bytes = (add(k, distance(k) == 0 ? most_bytes_ : room_bytes / distance(k) + 1) - 1) * distance(k);
+    const int64_t reach_bytes =
+        (add(k, distance(k) == 0 ? most_bytes_ : room_bytes / distance(k) + 1) - 1) * distance(k);
     src_.bytes += reach_bytes;
     if (layout_.axes[k].src_stride_bytes < 0) origin_bytes_ += reach_bytes;
   }

@@ -31,7 +31,8 @@ slicecheck_result with_verdict(const slicecheck_call& call, Run run) {
 
 slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
   return with_verdict(call, [&](std::span<uint8_t> input, size_t lead_bytes) {
-    return g_session->copy(call.mode, plan, input, lead_bytes, {reinterpret_cast<uint8_t*>(output.data()), output.size()});
+    return g_session->copy(call.mode, plan, input, lead_bytes,
+                           {reinterpret_cast<uint8_t*>(output.data()), output.size()});
   });
 }
 

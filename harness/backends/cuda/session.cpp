@@ -48,7 +48,8 @@ constexpr std::array kTilePaths{
     TilePath{"skipped-segments", skips<&TileArguments::GridAxis::skipped_segments>}};
 
 // The kernels without tiles come first in kVariants, and each has a second body for batches.
-constexpr size_t kBatchedPaths = std::ranges::find(kVariants, Method::kCopyTiles, &impl::cuda::Variant::method) - kVariants.begin();
+constexpr size_t kBatchedPaths =
+    std::ranges::find(kVariants, Method::kCopyTiles, &impl::cuda::Variant::method) - kVariants.begin();
 static_assert(kVariants.size() + kBatchedPaths + kTilePaths.size() <= 64);
 
 bool is_batched(const Launch& launch) {
@@ -61,7 +62,8 @@ bool is_batched(const Launch& launch) {
 
 uint64_t paths_of(const Launch& launch) {
   if (launch.blocks == 0) return 0;
-  if (launch.variant < kBatchedPaths) return uint64_t{1} << (launch.variant + (is_batched(launch) ? kVariants.size() : 0));
+  if (launch.variant < kBatchedPaths)
+    return uint64_t{1} << (launch.variant + (is_batched(launch) ? kVariants.size() : 0));
   uint64_t paths = uint64_t{1} << launch.variant;
   for (size_t i = 0; i < kTilePaths.size(); ++i)
     paths |= uint64_t{kTilePaths[i].taken(launch.arguments.tiles)} << (kVariants.size() + kBatchedPaths + i);

@@ -80,7 +80,8 @@ struct Run {
                       .fill = {.value = {7}}}},
                     {0});
     };
-    return slice({.step = -1}, {.begin = 1}) && slice({}, {.step = -1}) && slice({}, {.step = 97}) && fill(1) && fill(2);
+    return slice({.step = -1}, {.begin = 1}) && slice({}, {.step = -1}) && slice({}, {.step = 97}) && fill(1) &&
+           fill(2);
   }
 };
 

@@ -89,7 +89,10 @@ class Checker {
 
  private:
   static std::span<uint8_t> place(Bytes& memory, size_t skew_bytes, size_t bytes) {
-    if (memory.size() <= skew_bytes + bytes) memory = Bytes(skew_bytes + bytes + 1);
+    if (memory.size() <= skew_bytes + bytes) {
+      memory = Bytes();  // first, so that two of the largest are never held
+      memory.resize(skew_bytes + bytes + 1);
+    }
     return std::span(memory).subspan(skew_bytes, bytes);
   }
 
@@ -113,9 +116,9 @@ class Checker {
   impl::Status fill(const Call& call, int mode) {
     const auto resolve = call.dialect == Dialect::kCann ? impl::resolve_cann_fill : impl::resolve_torch_fill;
     impl::Pattern pattern;
-    const impl::Status status =
-        resolve({static_cast<impl::Type>(call.dtype), call.shape, strides_},
-                {static_cast<impl::Type>(call.fill.value_dtype), call.fill.value.data(), call.fill.value_shape}, pattern);
+    const impl::Status status = resolve(
+        {static_cast<impl::Type>(call.dtype), call.shape, strides_},
+        {static_cast<impl::Type>(call.fill.value_dtype), call.fill.value.data(), call.fill.value_shape}, pattern);
     if (status.ok())
       paths_ |= session_.fill(mode, impl::plan_fill(width_, call.shape, strides_), pattern, input_, lead_bytes_);
     return status;

@@ -92,7 +92,8 @@ TEST_CASE("cuda: every kernel is reached, and matches a plain loop at any stride
     for (uint8_t& byte : src) byte = draws.below(256);
     Pattern pattern;
     for (size_t at = 0; at < pattern.size(); at += width) std::memcpy(&pattern[at], &src[src_lead], width);
-    for_each_element(plan, [&](int64_t from, int64_t to) { std::memcpy(&due[dst_lead + to], &src[src_lead + from], width); });
+    for_each_element(plan,
+                     [&](int64_t from, int64_t to) { std::memcpy(&due[dst_lead + to], &src[src_lead + from], width); });
 
     for (int mode = 0; mode < std::ssize(backends::cuda::kModes); ++mode) {
       CAPTURE(round, mode);
@@ -147,9 +148,11 @@ TEST_CASE("cuda: the last block of a grid of over 2^32 elements writes the outpu
     for (int64_t at = plan.elements - 20000; at < plan.elements; ++at) src.data[source_of(at)] = mix(at + step);
     const Launch launch = prepare_copy(plan, src.data, dst.data, {.most_tile_bytes = step == -1 ? 16 << 10 : 0});
     CHECK(kVariants.at(launch.variant).wide == (step != -1));
-    const int64_t stored = emulate_blocks(launch, bounds_of(plan, src.data, dst.data), launch.blocks - 1, launch.blocks);
+    const int64_t stored =
+        emulate_blocks(launch, bounds_of(plan, src.data, dst.data), launch.blocks - 1, launch.blocks);
     int64_t wrong = 0;
-    for (int64_t at = plan.elements - stored; at < plan.elements; ++at) wrong += dst.data[at] != src.data[source_of(at)];
+    for (int64_t at = plan.elements - stored; at < plan.elements; ++at)
+      wrong += dst.data[at] != src.data[source_of(at)];
     CHECK(stored > 0);
     CHECK(wrong == 0);
   }

@@ -76,7 +76,9 @@ class Bench:
             backward = [axis for axis, taken in enumerate(ranges) if taken.step < 0]
             view = x[tuple(slice(taken.start, taken[-1] + 1, taken.step) for taken in forward)]
             got = self.noise(workload.elements, dtype).view(view.shape)
-            ours = self.library.slice(tensor, [(taken.start, taken.step, len(taken)) for taken in ranges], got.data_ptr())
+            ours = self.library.slice(
+                tensor, [(taken.start, taken.step, len(taken)) for taken in ranges], got.data_ptr()
+            )
             view = view.view(bits) if backward and width == 1 else view
             theirs = functools.partial(view.flip, backward) if backward else functools.partial(got.copy_, view)
             due = view.flip(backward) if backward else view.clone()
@@ -105,7 +107,7 @@ class Bench:
         share = touched / ours / (2 * size / plain)
         print(
             f"{workload.name:20}{size / 2**20:8.1f}{ours * 1e6:12.1f}{theirs * 1e6:12.1f}{plain * 1e6:12.1f}"
-            f"{theirs / ours:10.2f}{share:11.1%}{'  (less, to fit the memory)' if fitting < wanted else ''}",
+            f"{theirs / ours:10.2f}{share:11.1%}{'  (less, to fit the memory)' if max(fitting, 1) < wanted else ''}",
             flush=True,
         )
         return theirs / ours, share

@@ -79,7 +79,8 @@ struct Rows {
     const auto word = [&](int i) { return static_cast<uint32_t>(halves[i / 2] >> i % 2 * 32); };
     const auto pair = [](uint32_t low, uint32_t high) { return uint64_t{high} << 32 | low; };
     const auto shifted = [&](int i) {
-      return static_cast<uint32_t>(pair(odd ? word(i + 1) : word(i), odd ? word(i + 2) : word(i + 1)) >> piece.skew % 4 * 8);
+      return static_cast<uint32_t>(pair(odd ? word(i + 1) : word(i), odd ? word(i + 2) : word(i + 1)) >>
+                                   piece.skew % 4 * 8);
     };
     return {pair(shifted(0), shifted(1)), pair(shifted(2), shifted(3))};
   }

@@ -36,6 +36,17 @@ struct Tiles {
 
   template <class Thread>
   static SLICECHECK_DEVICE void before_barrier(Thread& thread, const Arguments& arguments, Corner corner) {
+    // Most tiles are one segment, far from the source's ends. Gathering bytes leaves few instructions to spare for
+    // them.
+    const Address base = corner.src - lead_of(corner.src);
+    const uint32_t end = lead_of(corner.src) + arguments.from.bytes;
+    if (arguments.from.all_vectors == arguments.from.vectors && base >= arguments.source.begin &&
+        base + end + sizeof(Vector) <= arguments.source.end) {
+      SLICECHECK_NO_UNROLL
+      for (uint32_t offset = thread.index * 16; offset < end; offset += kBlockThreads * 16)
+        thread.stage(offset, base + offset);
+      return;
+    }
     SLICECHECK_NO_UNROLL
     for (uint32_t number = thread.index; number < arguments.from.all_vectors; number += kBlockThreads) {
       const Place place = place_of(arguments.from, corner.src, number);
@@ -124,11 +135,13 @@ struct Tiles {
       const Place place = place_of(arguments.to, corner.dst, number);
       const uint32_t earlier_bytes = place.segment * bytes;
       if (place.along >= from && place.along + 16 <= bytes) {
-        thread.store(place.address, gather<kAxes>(thread, arguments, origin, (earlier_bytes + place.along) / kUnitBytes));
+        thread.store(place.address,
+                     gather<kAxes>(thread, arguments, origin, (earlier_bytes + place.along) / kUnitBytes));
         continue;
       }
       SLICECHECK_NO_UNROLL
-      for (int32_t at = place.along < from ? from : place.along; at < place.along + 16 && at < bytes; at += kUnitBytes) {
+      for (int32_t at = place.along < from ? from : place.along; at < place.along + 16 && at < bytes;
+           at += kUnitBytes) {
         thread.store(place.address + (at - place.along),
                      pick<kAxes>(thread, arguments, origin, (earlier_bytes + at) / kUnitBytes, 0));
       }
