@@ -89,7 +89,10 @@ class Checker {
 
  private:
   static std::span<uint8_t> place(Bytes& memory, size_t skew_bytes, size_t bytes) {
-    if (memory.size() <= skew_bytes + bytes) memory = Bytes(skew_bytes + bytes + 1);
+    if (memory.size() <= skew_bytes + bytes) {
+      memory = Bytes();  // first, so that two of the largest are never held
+      memory.resize(skew_bytes + bytes + 1);
+    }
     return std::span(memory).subspan(skew_bytes, bytes);
   }
 

@@ -107,7 +107,7 @@ class Bench:
         share = touched / ours / (2 * size / plain)
         print(
             f"{workload.name:20}{size / 2**20:8.1f}{ours * 1e6:12.1f}{theirs * 1e6:12.1f}{plain * 1e6:12.1f}"
-            f"{theirs / ours:10.2f}{share:11.1%}{'  (less, to fit the memory)' if fitting < wanted else ''}",
+            f"{theirs / ours:10.2f}{share:11.1%}{'  (less, to fit the memory)' if max(fitting, 1) < wanted else ''}",
             flush=True,
         )
         return theirs / ours, share
