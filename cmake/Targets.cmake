@@ -25,6 +25,12 @@ function(slicecheck_add_backend name)
   slicecheck_use_bundle(backend-${name} lib/slicecheck)
 endfunction()
 
+# Parsing these takes longer than compiling most of the harness's files does. Further arguments are further headers.
+function(slicecheck_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <fstream> <functional> <map> <ranges>
+    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> ${ARGN})
+endfunction()
+
 # A Catch2 program, each of whose test cases is a CTest test. Those tagged [slow] get the label "slow".
 function(slicecheck_add_tests target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

@@ -94,6 +94,24 @@ const Waiver* Gate::waiver_of(const Finding& finding) const {
     if (finding.stateful ? entry->reach == Reach::kStateful : finding.against_reference && is_witness)
       return &entry->waiver;
   }
+  const BaselineEntry* culprit = finding.stateful ? culprit_behind(finding) : nullptr;
+  return culprit != nullptr ? &culprit->waiver : nullptr;
+}
+
+// A waived fault that damages memory shows in later calls too: after one of its own, or as a crash that does not
+// repeat.
+const BaselineEntry* Gate::culprit_behind(const Finding& finding) const {
+  constexpr uint32_t kStraying = 1U << ordinal(Verdict::kCrash) | 1U << ordinal(Verdict::kOutOfBounds);
+  const bool lone_crash = !finding.confirmed && finding.outcome.verdict == Verdict::kCrash;
+  for (const BaselineEntry* entry : standing_) {
+    const auto is_its = [&](const Case& c) {
+      return c.call.op == entry->witness.call.op &&
+             meets(phrases_of(features_of(info_.capabilities, c)), entry->condition);
+    };
+    if (entry->reach == Reach::kByCondition && (entry->verdicts & kStraying) != 0 &&
+        (lone_crash || is_its(finding.witness) || std::ranges::any_of(finding.witness.earlier, is_its)))
+      return entry;
+  }
   return nullptr;
 }
 

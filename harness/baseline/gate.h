@@ -38,6 +38,7 @@ class Gate {
 
  private:
   bool is_fixed(const BaselineEntry& entry, Worker& worker) const;
+  const BaselineEntry* culprit_behind(const Finding& finding) const;
   const BaselineEntry& add(BaselineEntry entry, const Finding& finding, uint32_t modes);
   void add_by_condition(std::vector<Finding> findings, const DeckSpec& deck, std::vector<std::string>& changes);
 

@@ -128,7 +128,7 @@ int exit_status(const Options& options, const Results& results) {
     findings |= backend.tally.all.findings > 0;
     if (backend.tally.all.ran() > 0 || !whole) continue;
     fmt::print(stderr, "slicecheck: the backend {} ran no case\n", backend.name);
-    idle |= results.named || options.command == Command::kJudge;
+    idle |= results.named;
   }
   if (options.update_baseline && interrupt_count() > 0) return kExitInterrupted;
   if (findings && !options.update_baseline) return kExitFindings;
@@ -149,16 +149,19 @@ int check_backends(const Options& options) {
   // Reports go first: a reader of stdout that has gone away must not cost them.
   const bool side_by_side = options.command == Command::kCompare || !results.disagreements.empty();
   const std::string text = (side_by_side ? comparison_text(results) : "") + summary_text(results);
-  try {
-    for (const std::string& report : options.reports) write_report(report, results);
-  } catch (const std::exception&) {
-    std::fputs(text.c_str(), stdout);
-    throw;
+  bool written = true;
+  for (const std::string& report : options.reports) {
+    try {
+      write_report(report, results);
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "slicecheck: {}\n", error.what());
+      written = false;
+    }
   }
-  const std::string changes = options.update_baseline ? baselining.update(results) : "";
-  std::fputs((text + changes).c_str(), stdout);
+  std::fputs(text.c_str(), stdout);
+  if (options.update_baseline) std::fputs(baselining.update(results).c_str(), stdout);
   std::fflush(stdout);
-  return exit_status(options, results);
+  return written && !results.corpus_failed ? exit_status(options, results) : kExitUsage;
 }
 
 }  // namespace slicecheck

@@ -1,6 +1,10 @@
 #include "harness/cli/collector.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <system_error>
+#include <utility>
 
 #include "harness/generate/complexity.h"
 #include "harness/judge/answer.h"
@@ -72,7 +76,7 @@ void Collector::add_record(const Batch& batch, size_t backend, size_t position) 
   if (!is_finding(record.verdict)) return tally.add(record, false);
 
   Hit hit{source_.at(batch, position), record, batch.first + position,
-          tally.all.ran() + examiners_[backend]->triage.waiting()};
+          tally.all.ran() + examiners_[backend]->stateful_if_new.all.ran() + examiners_[backend]->triage.waiting()};
   if (record.verdict == Verdict::kTimeout && record.worker_died) return add_hang(backend, std::move(hit));
   examiners_[backend]->triage.add(std::move(hit));
 }
@@ -109,7 +113,10 @@ void Collector::settle() {
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
     Examiner& examiner = *examiners_[backend];
     examiner.triage.settle(from_files_ ? 0 : cases_, [&](const Hit& hit, const Features&, const Finding& finding) {
-      results_.backends[backend].tally.add(hit.record, examiner.gate.waiver_of(finding) != nullptr);
+      if (!finding.stateful)
+        return results_.backends[backend].tally.add(hit.record, examiner.gate.waiver_of(finding) != nullptr);
+      examiner.stateful_if_known.add(hit.record, true);
+      examiner.stateful_if_new.add(hit.record, false);
     });
     std::vector<Finding>& findings = results_.backends[backend].findings = examiner.triage.findings();
     if (std::optional<Finding> hang = examiner.hangs.finding(examiner.population)) findings.push_back(*std::move(hang));
@@ -119,7 +126,13 @@ void Collector::settle() {
     for (Finding& finding : findings) examiner.reproducers.attach(finding);
     finding_count_ += std::ranges::count(findings, nullptr, &Finding::waiver);
   }
-  if (options_.corpus) save_findings();
+  if (!options_.corpus) return;
+  try {
+    save_findings();
+    results_.corpus_failed = false;
+  } catch (const std::system_error& error) {  // the findings still get printed, and the next round tries again
+    if (!std::exchange(results_.corpus_failed, true)) fmt::print(stderr, "slicecheck: {}\n", error.what());
+  }
 }
 
 // A file that this run made goes again if its finding has got a smaller case, or has turned out to be part of another,
@@ -183,6 +196,12 @@ Results Collector::finish() {
   settle();  // this goes on beside the wait for a hang
   for (size_t backend = 0; backend < examiners_.size(); ++backend) poll_hangs(backend, true);
   settle();
+  for (size_t backend = 0; backend < examiners_.size(); ++backend) {
+    const auto is_known = [](const Finding& finding) { return finding.stateful && finding.waiver != nullptr; };
+    const bool known = std::ranges::any_of(results_.backends[backend].findings, is_known);
+    results_.backends[backend].tally +=
+        known ? examiners_[backend]->stateful_if_known : examiners_[backend]->stateful_if_new;
+  }
   for (auto& [label, disagreement] : results_.disagreements) disagreement.answers = answers_to(disagreement.simplest);
   return std::move(results_);
 }

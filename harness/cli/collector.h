@@ -48,6 +48,8 @@ class Collector {
 
     const Gate& gate;
     std::vector<Finding> known_hangs;
+    // Of the hits that do not fail alone. Whether a waiver covers them goes by their witness, which may yet change.
+    Tally stateful_if_known, stateful_if_new;
     Population population;
     Triage triage;
     Hangs hangs;

@@ -122,7 +122,7 @@ Results judge_outputs(const Options& options) {
     throw InputError(fmt::format("{} has no {}; judge takes a folder that export wrote", root.string(), kManifest));
   if (!fs::is_directory(outputs)) throw InputError(fmt::format("--outputs: {} is no folder", outputs.string()));
   const Clock::time_point began = Clock::now();
-  Results results{.scope = options.scope, .backends = {{.name = options.backends.front()}}};
+  Results results{.scope = options.scope, .named = true, .backends = {{.name = options.backends.front()}}};
   BackendResults& device = results.backends.front();
   device.info.capabilities.native_by_op.fill(~DialectSet());
   Bundle bundle(options.python);

@@ -31,7 +31,7 @@ Overview::Overview(const Results& results) {
   const auto idle = static_cast<size_t>(std::ranges::count_if(results.backends, ran_nothing));
   // A default backend may lack all that the options ask for, and one shard may have nothing for any backend.
   const bool whole = !results.shard || results.shard->count == 1;
-  idle_is_error = whole && idle == results.backends.size();
+  idle_is_error = whole && idle > 0 && results.named && !results.interrupted;
   if ((idle > 0 && whole) || !cut_short.empty()) state = State::kIncomplete;
   if (!findings.empty()) state = State::kFailed;
 

@@ -61,6 +61,7 @@ struct Results {
   std::optional<Set> set;
   double seconds = 0;
   bool interrupted = false;
+  bool corpus_failed = false;  // whether a finding could not be saved
   std::array<Slices, kMaxRank + 1> slices_by_rank;
   std::vector<BackendResults> backends;                    // at least one; all have seen the same cases
   std::map<std::string_view, Disagreement> disagreements;  // by the rule's label; only `compare` looks for them

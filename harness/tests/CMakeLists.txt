@@ -14,6 +14,7 @@ slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
           faults_test.cpp generator_test.cpp laws_test.cpp program.cpp sets_test.cpp
   LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
+slicecheck_precompile(harness-tests <catch2/catch_all.hpp> <rapidcheck.h>)
 add_dependencies(harness-tests slicecheck planted planted-faults example planted-ascend nnopbase opapi_math)
 target_compile_definitions(harness-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" HAVE_PEERS=$<BOOL:${SLICECHECK_PEERS}>)

@@ -26,6 +26,7 @@ function(add_cuda_backend name device)
   target_link_libraries(backend-${name} PRIVATE slicecheck-cuda-backend ${device})
   add_dependencies(slicecheck backend-${name})
   install(TARGETS backend-${name} LIBRARY DESTINATION lib/slicecheck)
+  slicecheck_use_bundle(backend-${name} lib/slicecheck)
 endfunction()
 
 add_cuda_backend(cuda-emulated slicecheck-cuda-emulated)

@@ -78,6 +78,7 @@ TEST_CASE("only a whole run in which every backend ran and conformed looks green
   if (state == "Failed") add_finding(results, nullptr);
   if (state == "interrupted") results.interrupted = true;
   if (state == "idle") results.backends = {{.name = "idle"}};
+  results.named = true;
   if (state == "short of its set") results.set = Results::Set{{}, 3};
   const bool incomplete = state != "Passed" && state != "Failed";
   const std::string headline = incomplete ? "Incomplete" : state;
