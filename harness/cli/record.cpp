@@ -37,7 +37,8 @@ bool agree(Dtype dtype, const Expect& a, const Expect& b) {
 
 std::string failure_text(const Outcome& outcome) {
   std::vector<std::string> parts;
-  for (const auto& [caption, line] : outcome.evidence) parts.push_back(caption.empty() ? line : caption + " " + line);
+  for (const auto& [caption, line] : outcome.evidence)
+    parts.push_back(caption.empty() ? line : fmt::format("{} {}", caption, line));
   return fmt::format("{}{}{}", is_finding(outcome.verdict) ? name(outcome.verdict) : "",
                      is_finding(outcome.verdict) ? ": " : "", fmt::join(parts, ", "));
 }
