@@ -37,7 +37,7 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
   bool as_dense = true;
   if (cases_ > 0) {
     const double own_rate = rate_of(cause.condition, &cause, other), joint_rate = rate_of(joint, &cause, other);
-    if (unlike && joint_rate < 0.4 * joint_share * population_.share(cause.op)) return false;
+    if (unlike && joint_rate < 0.6 * joint_share * population_.share(cause.op)) return false;
     own_bits = std::min(own_bits, -std::log2(joint_rate / population_.share(cause.op)));
     // A condition whose cases nearly all fail is a whole explanation already, and is slower to widen.
     const bool whole =

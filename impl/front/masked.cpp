@@ -86,6 +86,9 @@ Status resolve_openvino(Ints shape, const Lists& lists, const Masks<Ints>& masks
       !pack(masks.new_axis, bits.new_axis) || !pack(masks.shrink, bits.shrink)) {
     return {"openvino.mask-entry: a mask holds only 0 and 1"};
   }
+  if (std::popcount(static_cast<uint64_t>(bits.ellipsis)) > 1) {
+    return {"numpy.two-ellipses: only one ellipsis is allowed"};
+  }
   return resolve_masked(shape, lists, bits, Flavour::kOpenVino, region);
 }
 

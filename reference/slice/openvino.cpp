@@ -15,6 +15,9 @@ Ruling slice_openvino(const Call& call) {
       return invalid("openvino.mask-entry", "a mask entry is not 0 or 1");
     }
   }
+  if (std::ranges::count(masks[kEllipsisMask], 1) > 1) {  // past the entries too
+    return invalid("numpy.two-ellipses", "there is more than one ellipsis");
+  }
 
   std::vector<Item> index(args.begin.size());
   bool against_text = false;

@@ -1,7 +1,7 @@
 """Puts a real runtime on trial: runtime_test.py SLICECHECK NAME[@VERSION] [--install].
 
-It installs the runtime under --install or in CI, and otherwise is skipped without it. No run is timed, and what depends on
-the heap's contents is never required to fail, so another machine gives the same results.
+It installs the runtime under --install or in CI, and otherwise is skipped without it. No run is timed, and a case
+marked `erratic`, which depends on what the heap holds, is never required to fail.
 """
 
 from __future__ import annotations
@@ -68,8 +68,17 @@ class RuntimeTest(unittest.TestCase):
         self.assertTrue(ran.returncode < 0 or "actual:" in ran.stdout, ran.stderr)
         return ran.returncode != 0
 
+    def replayed(self, case, mode):
+        file = self.folder / "case.json"
+        file.write_text(json.dumps(case))
+        counts, findings = self.run_backend("replay", file, "--mode", mode)
+        self.assertEqual(counts["unsupported"], 0)
+        return findings
+
     def wrongly_answered(self, cases, mode):
         """The ids of the cases that it crashes on, or answers otherwise than their `expect`."""
+        if mode.startswith("shape"):  # `record` takes no shape alone
+            return {case["id"] for case in cases if self.replayed(case, mode)}
         file = self.folder / f"{mode}.jsonl"
         command = [PROGRAM, "record", "-", "--backend", BACKEND, "--mode", mode, "--timeout", "60", "--out", file]
         ran = subprocess.run(command, input="\n".join(map(json.dumps, cases)), stdout=subprocess.PIPE, text=True)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import math
+import re
+import struct
 from typing import Any
 
 import ml_dtypes  # noqa: F401  (gives NumPy the names of its types)
@@ -16,6 +19,8 @@ from tf_arguments import LISTS, MASKS, fits_int32, other_shape
 litert = importlib.import_module(f"{PACKAGE}.interpreter")
 
 FIELDS = dict(zip(MASKS, ("beginMask", "endMask", "ellipsisMask", "newAxisMask", "shrinkAxisMask")))
+PLACEHOLDERS = {field: int.from_bytes(b"MSK%d" % i, "little") for i, field in enumerate(FIELDS.values())}
+WITHOUT_DELEGATES = "BUILTIN_WITHOUT_DEFAULT_DELEGATES"
 
 
 def add_slice(model: Model, x: int, lists: list[int], masks: dict[str, int], output: int) -> int:
@@ -27,10 +32,12 @@ def add_constant_slice(model: Model, x: int, dtype: Any, args: dict[str, Any], s
     return add_slice(model, x, lists, args["masks"], model.tensor(dtype, shape))
 
 
-def prepared(model: Model, resolver: str = "BUILTIN_WITHOUT_DEFAULT_DELEGATES") -> Any:
-    interpreter = litert.Interpreter(
-        model_content=model.content(), experimental_op_resolver_type=litert.OpResolverType[resolver]
-    )
+def loaded(content: bytes, resolver: str = WITHOUT_DELEGATES) -> Any:
+    return litert.Interpreter(model_content=content, experimental_op_resolver_type=litert.OpResolverType[resolver])
+
+
+def prepared(model: Model, resolver: str = WITHOUT_DELEGATES) -> Any:
+    interpreter = loaded(model.content(), resolver)
     interpreter.allocate_tensors()
     return interpreter
 
@@ -72,10 +79,24 @@ def constant(x: Array, **args: Any) -> Any:
     return infer(model, prepared(model), x)
 
 
+@functools.cache
+def general_model(dtype: Any) -> tuple[Model, bytes]:
+    """Writing a model costs more than running it, so this one is written once, with a placeholder for each mask."""
+    model = Model()
+    x, *lists = (model.input(np.zeros(1, kind)) for kind in (dtype, "int32", "int32", "int32"))
+    add_slice(model, x, lists, PLACEHOLDERS, model.tensor(dtype))
+    return model, model.content()
+
+
 def runtime(x: Array, **args: Any) -> Any:
-    model, lists = Model(), [np.array(values, "int32") for values in args["lists"]]
-    add_slice(model, model.input(x), [model.input(values) for values in lists], args["masks"], model.tensor(x.dtype))
-    return infer(model, prepared(model), x, *lists)
+    model, content = general_model(x.dtype)
+    parts = {struct.pack("<i", PLACEHOLDERS[key]): struct.pack("<i", args["masks"].get(key, 0)) for key in PLACEHOLDERS}
+    interpreter = loaded(re.sub(b"|".join(parts), lambda match: parts[match[0]], content))
+    inputs = [x, *(np.array(values, "int32") for values in args["lists"])]
+    for number, value in zip(model.graph.inputs, inputs):
+        interpreter.resize_tensor_input(number, value.shape)
+    interpreter.allocate_tensors()
+    return infer(model, interpreter, *inputs)
 
 
 def resized(x: Array, **args: Any) -> Any:
@@ -172,7 +193,7 @@ XNNPACK_DTYPES = list(filter(xnnpack_takes, DTYPES))
 MAX_RANK = None if takes("float32", 6) else 5
 LIMITS = {"views": False, **({"max_rank": MAX_RANK} if MAX_RANK else {})}
 
-BUILT_IN = (constant, runtime, resized, data_dependent, folded, shape_node, shape_inference)
+BUILT_IN = (runtime, constant, resized, data_dependent, folded, shape_node, shape_inference)
 FUNCTIONS: dict[str, Any] = {
     f.__name__.replace("_", "-"): f for f in (*BUILT_IN, xnnpack, xnnpack_resized, xnnpack_between)
 }
