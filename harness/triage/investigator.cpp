@@ -16,30 +16,6 @@
 #include "reference/reference.h"
 
 namespace slicecheck {
-namespace {
-
-// Where each probe is compiled, most would go to cases that have lost the very oddity that the fault needs. So a set of
-// oddities that has passed twice is not tried again, unless it is that of the failing case.
-template <class Fails>
-Case descend_in_haste(Case c, const Capabilities& backend, Fails fails) {
-  constexpr int kMostPasses = 2;
-  std::unordered_map<Features, int> passes;
-  for (;;) {
-    const Features own = features_of(backend, c) & oddities();
-    std::vector<Case> candidates = smaller(c);
-    const auto next = std::ranges::find_if(candidates, [&](const Case& candidate) {
-      const Features odd = features_of(backend, candidate) & oddities();
-      if (odd != own && passes[odd] >= kMostPasses) return false;
-      if (fails(candidate)) return true;
-      ++passes[odd];
-      return false;
-    });
-    if (next == candidates.end()) return c;
-    c = std::move(*next);
-  }
-}
-
-}  // namespace
 
 bool Investigator::is_avoided(const Case& c) const {
   if (avoided_.empty()) return false;
@@ -50,11 +26,13 @@ bool Investigator::is_avoided(const Case& c) const {
 // Each step offers many of the same small cases again, so those that have passed are remembered.
 Case Investigator::descend(Case c) {
   std::unordered_set<std::string> passed;
-  const auto fails_anew = [&](const Case& candidate) {
-    return !prober_.exhausted() && passed.insert(case_text(candidate)).second && fails(candidate);
-  };
-  if (prober_.info().compiles) c = descend_in_haste(std::move(c), prober_.info().capabilities, fails_anew);
-  return rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(std::move(c), shrinks_of), fails_anew).first;
+  const auto tree = rc::shrinkable::shrinkRecur(std::move(c), shrinks_of);
+  return rc::shrinkable::findLocalMin(tree,
+                                      [&](const Case& candidate) {
+                                        return !prober_.exhausted() && passed.insert(case_text(candidate)).second &&
+                                               fails(candidate);
+                                      })
+      .first;
 }
 
 std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) const {
