@@ -4,6 +4,7 @@ project(slicecheck VERSION 0.1.0 LANGUAGES C CXX)
 option(SLICECHECK_HARNESS "Build the harness; without it, only the kernel library, from Highway and DLPack" ON)
 option(SLICECHECK_TESTS "Build the tests" ON)
 option(SLICECHECK_PEERS "Build the libtorch and eigen backends" ON)
+option(SLICECHECK_UNITY "Compile each folder of the harness as one file" ON)
 option(SLICECHECK_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 set(SLICECHECK_ASCEND_DEVICE "" CACHE STRING "Also build the Ascend kernels with the vendor's compiler: dav-2201 or dav-3510")
 

@@ -25,10 +25,17 @@ function(slicecheck_add_backend name)
   slicecheck_use_bundle(backend-${name} lib/slicecheck)
 endfunction()
 
-# Parsing these takes longer than compiling most of the harness's files does. Further arguments are further headers.
-function(slicecheck_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <fstream> <functional> <map> <ranges>
-    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> ${ARGN})
+# Compiles the target's sources of each folder as one file, which takes less than half as long: most of the time goes into
+# the same templates. So a name that is private to a file must still be unique in its folder.
+function(slicecheck_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SLICECHECK_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
 endfunction()
 
 # A Catch2 program, each of whose test cases is a CTest test. Those tagged [slow] get the label "slow".

@@ -19,15 +19,15 @@ if(NOT SLICECHECK_SANITIZE)
   target_compile_options(slicecheck PRIVATE -O1)  # the commands spend no time of their own, and are slow to compile
 endif()
 install(TARGETS slicecheck RUNTIME DESTINATION bin)
-foreach(target slicecheck-worker slicecheck-harness slicecheck)
-  slicecheck_precompile(${target})
-endforeach()
 
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
 set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
 
 foreach(folder backends baseline bench cases cli convert explain judge property record report run shards triage)
   add_subdirectory(${folder})
+endforeach()
+foreach(target slicecheck-worker slicecheck-harness slicecheck)
+  slicecheck_compile_by_folder(${target})
 endforeach()
 if(SLICECHECK_TESTS)
   add_subdirectory(faults)

@@ -63,7 +63,8 @@ Report read_report(const std::string& path) {
       report.backends[name].version = text_at(Field(backend, "backends." + name), "version");
     for (const char* list : {"findings", "known"}) {
       size_t position = 0;
-      for (const Json& entry : file.at(list).json()) {
+      const Field entries = file.at(list);
+      for (const Json& entry : entries.json()) {
         const Field field(entry, fmt::format("{}[{}]", list, position++));
         report.backends[field.at("backend").text()].faults.push_back(read_fault(field));
       }

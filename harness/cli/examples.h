@@ -41,6 +41,11 @@ inline std::string examples_of(std::string_view command) {
   for (const auto& [owner, words] : kExamples) {
     if (owner == command) text.append("\n  slicecheck ").append(words);
   }
+  if (command == "export" || command == "judge") {
+    text +=
+        "\n\nEach case has a folder with case.json and input.npy. The device's answer goes there too, as one of\n"
+        "output.npy, rejected.txt, unsupported.txt, crash.txt and timeout.txt.";
+  }
   return text;
 }
 

@@ -31,8 +31,9 @@ bool run_installer(const Runtime& runtime) {
 int install_runtimes(const Options& options) {
   std::vector<Runtime> runtimes;
   for (const std::string& name : options.backends) {
-    look_up(name.substr(0, name.find('@')), kRuntimes, "runtime");
-    if (std::optional<Runtime> runtime = find_runtime(name)) runtimes.push_back(*std::move(runtime));
+    const size_t at = std::min(name.find('@'), name.size());
+    const std::string own(kRuntimes.at(look_up(name.substr(0, at), kRuntimes, "runtime")));
+    if (std::optional<Runtime> runtime = find_runtime(own + name.substr(at))) runtimes.push_back(*std::move(runtime));
   }
   for (const Runtime& runtime : runtimes) {
     if (!runtime.is_installed() && !run_installer(runtime)) return kExitUsage;

@@ -161,7 +161,6 @@ void add_explain(CLI::App& app, Options& options) {
   explain.usage(
       "slicecheck explain PATH...      case files, folders of them, or - for standard input\n"
       "slicecheck explain SHAPE INDEX  such as 4x6 '1:, ::-2'");
-  explain.footer("Example: slicecheck explain 2x4x6 '-1, None, 1:, ::-2' --dtype fp16");
   // As a list of positionals, CLI11 would take a word in brackets apart. It gives the words after "--" to `app`.
   explain.allow_extras()->parse_complete_callback([&] { app.allow_extras(); });
   explain.final_callback([&] {
@@ -185,21 +184,16 @@ void add_case_commands(CLI::App& app, Options& options) {
            "The size of a symbolic dimension; a bare N is for all the others (default: 1 for a batch, else 16)")
       ->delimiter(',');
   import.add_option("--python", options.python, "An interpreter that has the onnx package")->type_name("PATH");
-  import.footer("Example: slicecheck import model.onnx --dim sequence_length=128 --out model.jsonl");
 
   CLI::App& record = add_command(app, options, "record", Command::kRecord, "Store one backend's answers as `expect`");
   add_stream_options(record, options, "FILE.jsonl", "The case file to write");
   add_backend_options(record, options, "");
   record.remove_option(record.get_option("--report"));
   record.get_option("--backend")->required()->description("One that `backends` lists, plugin:FILE.so or py:FILE.py");
-  record.footer("Example: slicecheck record --backend onnxruntime --cases 1000 --out answers.jsonl");
 
   CLI::App& send = add_command(app, options, "export", Command::kExport, "Write cases and their inputs as .npy files");
   add_stream_options(send, options, "DIR", "A new or empty folder");
   add_scope_options(send, options);
-  send.footer(
-      "Example: slicecheck export --dialect onnx --dtype fp16 --out board\n\n"
-      "Each case gets a folder with case.json and input.npy. `judge` then reads your device's answer there.");
 
   CLI::App& judge = add_command(app, options, "judge", Command::kJudge, "Judge the outputs of exported cases");
   judge.add_option("DIR", options.paths, "The folder that `export` wrote")->required()->expected(1)->type_name("");
@@ -212,9 +206,6 @@ void add_case_commands(CLI::App& app, Options& options) {
   judge.add_option("--corpus", options.corpus, "Save each finding in this folder")->type_name("DIR");
   add_list(judge, "--report", options.reports, "FILE", kReportHelp);
   add_scope_options(judge, options);
-  judge.footer(
-      "Example: slicecheck judge board --corpus found\n\n"
-      "A case's answer is one of output.npy, rejected.txt, unsupported.txt, crash.txt and timeout.txt in its folder.");
   for (CLI::App* command : {&send, &judge})
     command->add_option("--python", options.python, "An interpreter that has NumPy (default: our own)")
         ->type_name("PATH");

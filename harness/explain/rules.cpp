@@ -20,7 +20,7 @@ constexpr Rule kWraps{"numpy.negative-bound", "a negative begin or end has the a
     kClamps{"numpy.clamp", "a bound is clamped to [0, size], or with a negative step to [-1, size - 1]"},
     kOpenBound{"numpy.open-bound",
                "an omitted begin is the first position in the step's direction; an omitted end is past the last"},
-    kPick{"numpy.pick", "an integer keeps one element and drops the axis; a negative one counts from the back"},
+    kPickRule{"numpy.pick", "an integer keeps one element and drops the axis; a negative one counts from the back"},
     kEarlyBegin{"openvino.early-begin", "a backward begin before the axis is clamped to 0"},
     kEarlyStart{"onnx.early-start", "a backward start before the axis is clamped to 0"};
 
@@ -98,7 +98,7 @@ class RuleFinder {
     size_t axis = 0;
     for (const Item& item : index) {
       if (item.kind == Item::Kind::kRange) on_range(axis++, item);
-      if (item.kind == Item::Kind::kPick) add(kPick, fmt::format("axis {} is dropped", axis++));
+      if (item.kind == Item::Kind::kPick) add(kPickRule, fmt::format("axis {} is dropped", axis++));
       add_if(item.kind == Item::Kind::kNewAxis, "numpy.new-axis", "None, or a new-axis bit, adds an axis of size 1");
       if (item.kind != Item::Kind::kEllipsis) continue;
       add({"numpy.ellipsis", "an ellipsis keeps whole the axes that the other items leave"},

@@ -113,7 +113,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
     text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
   if (!finding.files.empty()) return text + captioned("files", finding.files);
   if (!finding.confirmed)
-    text += captioned("note", "it does not fail again in a fresh worker, alone or after the cases before it");
+    text += captioned("note", "it has not failed again in a fresh worker, alone or after the cases before it");
   if (!finding.reproducer_saved_as.empty()) text += captioned("script", finding.reproducer_saved_as);
   return text + captioned("replay", replay_command(backend, finding));
 }

@@ -64,7 +64,7 @@ std::string folded(std::string_view summary, std::string_view body) {
 }
 
 // Empty if it reached everything.
-std::string gaps_text(const BackendResults& backend, const Scope& scope) {
+std::string gaps_markdown(const BackendResults& backend, const Scope& scope) {
   std::string list;
   std::vector<std::string> totals;
   for (const CoverageGroup& group : coverage_of(backend, scope)) {
@@ -104,7 +104,7 @@ std::string markdown_report(const Results& results) {
     for (const auto& [waiver, witness] : backend.fixed)
       fixed.push_back(waiver_line(backend, waiver) + code_block("no longer fails: " + describe(witness)));
     // Files and sets hold what they hold, so only random cases are held to reach everything.
-    if (std::string text = results.seed ? gaps_text(backend, results.scope) : ""; !text.empty())
+    if (std::string text = results.seed ? gaps_markdown(backend, results.scope) : ""; !text.empty())
       gaps.push_back(std::move(text));
   }
   add_section(page, "Findings", findings);

@@ -99,11 +99,11 @@ std::string gaps_text(const BackendResults& backend, const Scope& scope) {
   return text.empty() ? "" : fmt::format("{} never reached\n{}\n", backend.name, text);
 }
 
-// Files and sets hold what they hold, so only random cases are held to reach everything.
+// Files, their neighbours and sets hold what they hold, so only free random cases are held to reach everything.
 std::string reach_text(const Results& results) {
   std::string text;
   for (const BackendResults& backend : results.backends)
-    text += paths_text(backend) + (results.seed ? gaps_text(backend, results.scope) : "");
+    text += paths_text(backend) + (results.seed && results.deck.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
   return text;
 }
 

@@ -14,7 +14,6 @@ slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
           faults_test.cpp generator_test.cpp laws_test.cpp program.cpp sets_test.cpp
   LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
-slicecheck_precompile(harness-tests <catch2/catch_all.hpp> <rapidcheck.h>)
 add_dependencies(harness-tests slicecheck planted planted-faults example planted-ascend nnopbase opapi_math)
 target_compile_definitions(harness-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" HAVE_PEERS=$<BOOL:${SLICECHECK_PEERS}>)
@@ -36,6 +35,7 @@ if(NOT SLICECHECK_SANITIZE)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fresh_clone_test.sh ${PROJECT_SOURCE_DIR})
   set_tests_properties("a fresh clone builds itself and runs from another folder" PROPERTIES LABELS slow TIMEOUT 1800)
 endif()
+slicecheck_compile_by_folder(harness-tests)
 # The pages' commands are for the launcher's own build.
 if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
   add_test(NAME "the page on checking an Ascend C kernel works as it is written"

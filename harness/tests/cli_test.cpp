@@ -53,7 +53,7 @@ TEST_CASE("a bad case gets exit 2 with its file, line and key, and an old report
 TEST_CASE("a named backend that does not load, or runs no case, gets exit 3") {
   const auto [command, words] = GENERATE(table<std::string, std::string>({
       {"slicecheck fuzz --backend plugin:missing.so", "missing.so"},
-      {"slicecheck fuzz --backend cuda", "did not load"},
+      {"CUDA_VISIBLE_DEVICES= slicecheck fuzz --backend cuda", "did not load"},
       {"FAULT=future-abi slicecheck fuzz --backend \"$PLANTED\"", "abi_version is 99"},
       {"slicecheck fuzz --cases 50 --dtype hifloat8 --backend \"$PLANTED\"", "ran no case"},
   }));
