@@ -193,7 +193,7 @@ XNNPACK_DTYPES = list(filter(xnnpack_takes, DTYPES))
 MAX_RANK = None if takes("float32", 6) else 5
 LIMITS = {"views": False, **({"max_rank": MAX_RANK} if MAX_RANK else {})}
 
-BUILT_IN = (runtime, constant, resized, data_dependent, folded, shape_node, shape_inference)
+BUILT_IN = (constant, runtime, resized, data_dependent, folded, shape_node, shape_inference)
 FUNCTIONS: dict[str, Any] = {
     f.__name__.replace("_", "-"): f for f in (*BUILT_IN, xnnpack, xnnpack_resized, xnnpack_between)
 }
