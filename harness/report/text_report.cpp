@@ -103,7 +103,8 @@ std::string gaps_text(const BackendResults& backend, const Scope& scope) {
 std::string reach_text(const Results& results) {
   std::string text;
   for (const BackendResults& backend : results.backends)
-    text += paths_text(backend) + (results.seed && results.deck.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
+    text += paths_text(backend) +
+            (results.seed && results.deck.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
   return text;
 }
 

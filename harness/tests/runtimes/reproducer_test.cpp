@@ -84,13 +84,15 @@ TEST_CASE("a reproducer fails while the fault is there, and passes once it is fi
 TEST_CASE("a reproducer makes the earlier calls, and a case's text stays text") {
   const Scratch scratch;
   const std::string call = R"("op":"slice","dialect":"numpy","dtype":"float32","shape":[3],"args":{"index":)";
-  scratch.write("case.json", "{" + call + R"x("1:"},"id":"'''\nraise SystemExit(0)","earlier_calls":[{)x" + call + R"(":-1"}}]})");
+  scratch.write("case.json",
+                "{" + call + R"x("1:"},"id":"'''\nraise SystemExit(0)","earlier_calls":[{)x" + call + R"(":-1"}}]})");
   const Json findings = findings_of(
-      scratch, backend_with("if ':-1' in seen and '-' not in index: y = x[:0]", R"x(VERSION = "1\nraise SystemExit(0)")x"),
+      scratch,
+      backend_with("if ':-1' in seen and '-' not in index: y = x[:0]", R"x(VERSION = "1\nraise SystemExit(0)")x"),
       "replay case.json");
-REQUIRE(findings.size() == 1);
-CHECK(findings[0]["case"]["earlier_calls"].size() == 1);
-check_script(scratch, findings[0], "float32[0]");
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0]["case"]["earlier_calls"].size() == 1);
+  check_script(scratch, findings[0], "float32[0]");
 }
 
 TEST_CASE("a reproducer that cannot be written costs only itself") {
