@@ -17,7 +17,8 @@ namespace {
 constexpr uint64_t kPoolStart = uint64_t{1} << 62, kPoolDraws = 100'000;
 constexpr size_t kMostPhrases = 7;
 // Every phrase is a chance of a false alarm, so one that rules out a smaller part than this is not worth having.
-constexpr double kLeastGain = 0.2;
+// A negation holds for most small cases, and so is more often an accident.
+constexpr double kLeastGain = 0.2, kLeastGainOfNegation = 0.45;
 // A phrase stays if so many failing cases would have missed it, were it an accident.
 constexpr double kLeastSupport = 6;
 constexpr int kMostRounds = 16, kQuietRounds = 3;
@@ -78,11 +79,12 @@ class Survey {
     Phrases phrases;
   };
 
-  // Cases inside only give the rate of failure and new starts for the walk, and may be crashes, so they are few.
+  // How many cases to run for each phrase, and inside the condition. Those show the fault's rarer verdicts.
   class Quota {
    public:
-    Quota(const Condition& condition, size_t each) : condition_(condition), left_(condition.size() + 1, each) {
-      left_.front() = std::min<size_t>(each, 16);
+    Quota(const Condition& condition, size_t each, size_t inside)
+        : condition_(condition), left_(condition.size() + 1, each) {
+      left_.front() = inside;
     }
     bool take(const Phrases& phrases) {
       const int place = place_of(phrases, condition_);
@@ -112,7 +114,8 @@ class Survey {
   }
 
   void try_pool(size_t each) {
-    Quota quota(result_.condition, each);
+    const bool restarts = result_.verdicts >> ordinal(Verdict::kOutOfBounds) != 0;
+    Quota quota(result_.condition, each, restarts || prober_.info().compiles ? std::min<size_t>(each, 16) : 4 * each);
     for (size_t i = 0; i < pool_.size() && !prober_.exhausted(); ++i) {
       const Phrases& phrases = pool_.phrases(i);
       if (taken_[i] || is_anothers_(phrases) || !quota.take(phrases)) continue;
@@ -130,7 +133,7 @@ class Survey {
   }
 
   void try_walk(int round, size_t each) {
-    Quota quota(result_.condition, each);
+    Quota quota(result_.condition, each, std::min<size_t>(each, 16));
     Rng rng(0, round);
     for (size_t draw = 0; draw < 12 * each + 200 && !prober_.exhausted(); ++draw) {
       Case c = step_from(rng, rng.from(failing_).c);
@@ -238,7 +241,9 @@ Condition Pool::narrowest(const Phrases& shared, const std::vector<Phrases>& pas
       if (!shared[phrase]) continue;
       const auto out = std::ranges::count_if(sample, [&](const Phrases& phrases) { return !phrases[phrase]; });
       const double gain = static_cast<double>(out) * (phrase < kFeatureCount ? 1 : 0.97);
-      if (gain <= best_gain) continue;
+      if (gain <= best_gain ||
+          (phrase >= kFeatureCount && gain < kLeastGainOfNegation * static_cast<double>(sample.size())))
+        continue;
       best = phrase;
       best_gain = gain;
     }

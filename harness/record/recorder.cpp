@@ -63,8 +63,10 @@ class Recorder {
         return no_answer(Verdict::kUnsupported, "the padding has another rank than its output");
       padding_ = *given;
       for (size_t axis = 0; axis < shape.size(); ++axis) {
-        for (int64_t* border : {&padding_.lower[axis], &padding_.upper[axis]})
-          shape[axis] -= * border = std::abs(*border);
+        for (int64_t* border : {&padding_.lower[axis], &padding_.upper[axis]}) {
+          *border = std::abs(*border);
+          shape[axis] -= *border;
+        }
       }
     }
     double elements = 1;

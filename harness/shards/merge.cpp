@@ -32,14 +32,14 @@ class Regrouping {
       best_likeness = own;
     }
     if (best == nullptr) {
-      groups_.push_back({std::move(finding), shard});
+      groups_.push_back({std::move(finding), shard, shard});
       return;
     }
     best->last_shard = shard;
     Finding& kept = best->finding;
-    // A single run keeps the witness from a fault's first few cases, unless a later one shrinks to fewer elements.
-    if (finding.confirmed && (!kept.confirmed || size_of(finding.witness) < size_of(kept.witness)))
-      std::swap(kept, finding);
+    // A single run shrinks only a fault's first few cases, so a later witness has to be much smaller to count.
+    const int64_t most = kept.count < 4 ? size_of(kept.witness) - 1 : size_of(kept.witness) / 2;
+    if (finding.confirmed && (!kept.confirmed || size_of(finding.witness) <= most)) std::swap(kept, finding);
     kept.features &= finding.features;
     kept.count_in(finding);
   }
@@ -58,7 +58,7 @@ class Regrouping {
  private:
   struct Group {
     Finding finding;
-    uint64_t last_shard;
+    uint64_t first_shard, last_shard;
   };
 
   // 0 if they are two faults. Up to 1, it is how much of what the wider condition says is left when they are joined.
@@ -79,9 +79,14 @@ class Regrouping {
         (modes & (next.extent.modes | next.outcome.failed_modes)) == 0)
       return 0;
     if (kept.witness.call == next.witness.call) return kSame;
-    if (group.last_shard == shard) return 0;  // that shard could run them, and told them apart
 
     const auto bits = [&](const Features& condition) { return -std::log2(population_.share(op, condition)); };
+    // A single run would have had the earlier condition by now, and counted these cases under it.
+    if (group.first_shard < shard && (next.extent.verdicts & ~kept.extent.verdicts) == 0 &&
+        bits(kept.features & next.extent.in_all) >= 0.8 * bits(kept.features))
+      return kExplained;
+    if (group.last_shard == shard) return 0;  // that shard could run them, and told them apart
+
     double own_bits = std::min(bits(kept.features), bits(next.features));
     if (cases_ > 0) {  // a condition cannot say more of a fault than its rarity does
       const double rate = static_cast<double>(kept.count + next.count) / static_cast<double>(cases_);
@@ -89,7 +94,7 @@ class Regrouping {
     }
     const double part = (bits(kept.features & next.features) + 0.3) / std::max(own_bits, 0.3);
     if ((kept.extent.verdicts & next.extent.verdicts) == 0 && own_bits < 1) return 0;
-    return part < kLeastKept ? 0 : std::min(part, kExplained);
+    return part < kLeastKept ? 0 : std::min(part, 1.0);
   }
 
   Population population_;

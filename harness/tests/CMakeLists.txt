@@ -40,6 +40,8 @@ slicecheck_compile_by_folder(harness-tests)
 if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
   add_test(NAME "the page on checking an Ascend C kernel works as it is written"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ascend_page_test.sh ${PROJECT_SOURCE_DIR})
+  add_test(NAME "the README's everyday commands work as they are written"
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} README.md "## Everyday use")
   foreach(page backends commands property-tests side-by-side speed systems)
     add_test(NAME "the commands of docs/${page}.md work as they are written"
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)

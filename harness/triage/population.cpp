@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/generate/admit.h"
+#include "reference/reference.h"
+
 namespace slicecheck {
 
 const std::vector<Features>& Population::sample(Op op) {
@@ -11,6 +14,7 @@ const std::vector<Features>& Population::sample(Op op) {
   const uint64_t stride = deck.is_random() ? 1 : (deck.size() / kSize) | 1U;
   for (uint64_t index = 0; index < deck.size() && drawn_ < kSize; index += stride, ++drawn_) {
     const Case c = deck.at(index);
+    if (!admit(backend_, c, reference::resolve(c.call)).refusal.empty()) continue;
     samples_[ordinal(c.call.op)].push_back(known_part(features_of(backend_, c)));
   }
   return samples_[ordinal(op)];
