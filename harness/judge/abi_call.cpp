@@ -77,6 +77,7 @@ slicecheck_call& AbiCall::prepare(const Call& call, const reference::Layout& lay
     fill_ = {static_cast<int32_t>(call.fill.value_dtype), value_.data(), copy(call.fill.value_shape)};
     call_.fill = &fill_;
   }
+  call_.paths = &paths_;
   return call_;
 }
 

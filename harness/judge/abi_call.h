@@ -22,6 +22,7 @@ class AbiCall {
   void prepare_slice(const SliceArgs& args);
 
   slicecheck_call call_{.tensor = {.device = {kDLCPU, 0}}};
+  uint64_t paths_ = 0;  // for a caller that does not ask for them
   slicecheck_slice_args slice_{};
   slicecheck_fill_args fill_{};
   alignas(16) Element value_{};

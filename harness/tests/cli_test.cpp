@@ -123,7 +123,7 @@ TEST_CASE("progress shows on a terminal and stays out of a log") {
   CHECK_THAT(logged.out + logged.err, !ContainsSubstring("\r") && ContainsSubstring("no findings"));
 }
 
-TEST_CASE("--version has the program's on its first line, and then its dependencies'") {
+TEST_CASE("the version text has the program's on its first line, and then its dependencies'") {
   const Ran ran = Scratch().shell("slicecheck --version");
   CHECK(ran.status == 0);
   CHECK(ran.out.starts_with("slicecheck " SLICECHECK_VERSION "\n"));
@@ -160,8 +160,8 @@ TEST_CASE("the default run is clean, and lists libtorch's faults as known") {
 TEST_CASE("backends lists each built-in backend with its version") {
   const Ran ran = Scratch().shell("slicecheck backends");
   CHECK(ran.status == 0);
-  CHECK_THAT(ran.out, ContainsSubstring("libtorch    yes      2.") && ContainsSubstring("ascend-sim  yes      0.") &&
-                          ContainsSubstring("eigen       yes      5.") && ContainsSubstring("cann        no "));
+  for (const char* row : {"libtorch +yes +2[.]", "ascend-sim +yes +0[.]", "eigen +yes +5[.]", "cann +no "})
+    CHECK_THAT(ran.out, Catch::Matchers::Matches(std::string("(.*\n)+") + row + "(.*\n)+"));
 }
 
 TEST_CASE("five million cases on the default backends give no finding", "[slow]") {

@@ -10,6 +10,7 @@
 #include "harness/judge/answer.h"
 #include "harness/judge/traits.h"
 #include "harness/tests/program.h"
+#include "harness/triage/features.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
 
@@ -131,6 +132,14 @@ TEST_CASE("hifloat8 decodes as the vendor's table says") {
     CHECK((value == expected || (std::isnan(value) && std::isnan(expected))));
   }
   CHECK(rows == 256);
+}
+
+TEST_CASE("the manual lists each phrase that a condition can have, once") {
+  std::ifstream file(SOURCE_DIR "/docs/phrases.txt");
+  std::vector<std::string> listed;
+  for (std::string line; std::getline(file, line);) listed.push_back(line);
+  CHECK(listed == feature_texts());
+  CHECK(std::set(listed.begin(), listed.end()).size() == listed.size());
 }
 
 }  // namespace

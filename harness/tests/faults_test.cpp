@@ -137,7 +137,7 @@ TEST_CASE("a failure that never comes back is reported once, as unconfirmed") {
   const Json findings = scratch.report()["findings"];
   REQUIRE(findings.size() == 1);
   CHECK(findings[0]["confirmed"] == false);
-  CHECK_THAT(ran.out, ContainsSubstring("it does not fail again"));
+  CHECK_THAT(ran.out, ContainsSubstring("it has not failed again"));
 }
 
 TEST_CASE("a rare fault is reported beside a common one with the same verdict, each with its condition") {

@@ -10,6 +10,12 @@ namespace {
 
 bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
 
+const Features& validity() {
+  static const Features kValid =
+      Features().set(std::ranges::find(feature_texts(), "the call is valid") - feature_texts().begin());
+  return kValid;
+}
+
 }  // namespace
 
 // The part of all cases that meet the condition and fail, other than through a third cause.
@@ -31,8 +37,10 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
                joint_share = population_.share(cause.op, joint);
   double own_bits = -std::log2(own_share);
   // Each needs something that the other does without. They are one only if most of what lies between them fails too.
-  const bool unlike =
-      (cause.condition & ~joint & oddities()).any() && (!shrunk || (other_condition & ~joint & oddities()).any());
+  // A kernel may go wrong before it checks its arguments, so validity alone does not part two that fail in one way.
+  Features needed = cause.condition & ~joint & oddities();
+  if (other != nullptr && std::ranges::count(cause.failures, other->failures.front()) > 0) needed &= ~validity();
+  const bool unlike = needed.any() && (!shrunk || (other_condition & ~joint & oddities()).any());
   if (unlike && (cases_ == 0 || !shrunk)) return false;
   bool as_dense = true;
   if (cases_ > 0) {

@@ -96,7 +96,15 @@ Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& 
       Cause::Kind::kByCondition, waiting.hit.record.op, {waiting.failure}, {}, shrunk(waiting, outcome, avoided)};
   if (failure != waiting.failure) cause.failures.push_back(failure);
   Outcome& shown = cause.finding.outcome;
-  cause.modes = shown.failed_modes = prober_.failing_modes(cause.finding.witness, shown);
+  const Features own = features_of(prober_.info().capabilities, cause.finding.witness);
+  shown.failed_modes = prober_.failing_modes(cause.finding.witness, shown);
+  // Where a fault of other modes makes the witness fail in another way, that says nothing of this one.
+  for (const Cause& other : causes_) {
+    if (other.kind == Cause::Kind::kByCondition && other.op == cause.op && (other.modes >> shown.mode & 1U) == 0 &&
+        includes(own, other.condition) && std::ranges::count(other.failures, shown.verdict, &Failure::verdict) == 0)
+      shown.failed_modes &= ~other.modes;
+  }
+  cause.modes = shown.failed_modes;
   cause.strays = shows_stray_access(shown);
   cause.finding.waiver = waiting.failure.waiver;
   if (cause.finding.waiver != nullptr) {
@@ -104,7 +112,7 @@ Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& 
     return &causes_.emplace_back(std::move(cause));
   }
   prober_.begin(outcome.side, false, 1U << outcome.mode);
-  const Features shared = features_of(prober_.info().capabilities, cause.finding.witness) & waiting.features;
+  const Features shared = own & waiting.features;
   Investigator investigator(prober_, scope_, failure, avoided);
   cause.condition = investigator.widen(cause.finding.witness, shared);
   const std::optional<Case> twin = investigator.avoided_twin(cause.finding.witness);

@@ -132,7 +132,7 @@ class BaselineTest(ProgramTest):
 
     def test_a_mistake_is_named_and_the_file_is_kept(self):
         for waivers, message in (
-            ([waiver(when=["the lats step is -2"])], 'the nearest is "the last step is -2"'),
+            ([waiver(when=["the lats step is 3"])], 'the nearest is "the last step is 3"'),
             ([waiver(mode=["a"])], 'the nearest is "modes"'),
             ([waiver(kinds=["pass"])], "waivers[0].kinds[0]"),
             ([waiver(kinds=[])], "at least one kind"),

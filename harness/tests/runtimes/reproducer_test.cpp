@@ -67,7 +67,8 @@ TEST_CASE("a reproducer fails while the fault is there, and passes once it is fi
       {"if y is not None and y.ndim: y = y[::-1]", "--dialect onnx", "mismatch", "actual:   float32[2] [2. 1.]"},
       {"if y is not None: y[y != y] = np.nan", "--dtype bfloat16", "mismatch", "bytes"},
       {"if y is not None and not x.flags.c_contiguous: y[...] = 7", "", "mismatch", "7."},
-      {"if y is None: y = x", "--dialect numpy", "accepted-invalid", "expected: an error, because"},
+      {"if y is None and index.count('...') > 1: y = x", "--dialect numpy", "accepted-invalid",
+       "expected: an error, because"},
       {"if y is not None and y.size > 1: y = None", "", "rejected-valid", "ValueError('invalid')"},
       {"if x.size > 200: os.abort()", "--dtype float32", "crash", "Aborted"},
       {"if x.size: x[...] = 7", "", "out-of-bounds", "memory that is not its own"},
@@ -134,7 +135,7 @@ TEST_CASE("a runtime that is not installed says how to get it") {
   const Ran ran = scratch.shell(program + "fuzz --backend openvino@2026.4");
   CHECK(ran.status == 3);
   CHECK_THAT(ran.err, ContainsSubstring("slicecheck install openvino@2026.4"));
-  CHECK(scratch.shell(program + "backends | grep -c '^onnx-reference .* no'").out == "2\n");
+  CHECK(scratch.shell(program + "backends | grep -c '^onnx-reference.* no'").out == "2\n");
   CHECK_THAT(scratch.shell(program + "install onnxruntme").err, ContainsSubstring("onnxruntime"));
   CHECK(scratch.shell(program + "install openvino@1").status == 2);
   const Ran own = scratch.shell(program + "fuzz --backend openvino --python '" PINNED_PYTHON "'");
