@@ -8,7 +8,6 @@
 #include "harness/baseline/survey.h"
 #include "harness/cases/fingerprint.h"
 #include "harness/cases/json.h"
-#include "harness/report/finding_text.h"
 #include "harness/triage/investigator.h"
 
 namespace slicecheck {
@@ -173,9 +172,10 @@ void Gate::add_by_condition(std::vector<Finding> findings, const DeckSpec& deck,
     const BaselineEntry& entry =
         add({.verdicts = found.verdicts, .condition = found.condition}, findings[i], found.modes);
     const size_t covered = pool.count(found.condition);
-    changes.push_back(fmt::format("added {} of {}: {} ({} random {}s)", entry.waiver.id, name_, entry.waiver.text,
-                                  covered == 0 ? "next to no" : "1 in " + grouped(pool.size() / covered),
-                                  reference::kOpNames[ordinal(op)]));
+    changes.push_back(
+        fmt::format("added {} of {}: {} ({:.2f}% of random {}s)", entry.waiver.id, name_, entry.waiver.text,
+                    100.0 * static_cast<double>(covered) / static_cast<double>(std::max<size_t>(pool.size(), 1)),
+                    reference::kOpNames[ordinal(op)]));
 
     strays.insert(strays.end(), found.strays.begin(), found.strays.end());
     for (; i + 1 == findings.size() && findings.size() < most && !strays.empty(); strays.pop_back()) {

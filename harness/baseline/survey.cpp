@@ -99,13 +99,16 @@ class Survey {
   };
 
   void try_case(Case c, const Phrases& phrases) {
-    const std::optional<Outcome> outcome = prober_.probe(c);
+    // The modes in which the fault has shown take turns, and so do the guards.
+    do mode_ = (mode_ + 1) % 32;
+    while (((finding_.extent.modes | 1U << finding_.outcome.mode) >> mode_ & 1U) == 0);
+    const std::optional<Outcome> outcome =
+        prober_.glance(c, mix(++tries_) % 2 == 0 ? Side::kBack : Side::kFront, mode_);
     if (!outcome || outcome->verdict == Verdict::kTimeout) return;
     if (!is_finding(outcome->verdict)) return passing_.push_back(phrases);
     const uint32_t verdict = 1U << ordinal(outcome->verdict);
     if (meets(phrases, result_.condition)) {
       result_.verdicts |= verdict;
-      result_.modes |= outcome->failed_modes;
       shared_ &= phrases;
       failing_.push_back({std::move(c), phrases});
     } else if ((result_.verdicts & verdict) != 0) {
@@ -127,7 +130,8 @@ class Survey {
   Case step_from(Rng& rng, Case c) const {
     for (size_t steps = 1 + rng.below(3); steps > 0; --steps) {
       std::vector<Case> simpler = rng.percent(15) ? smaller(c) : std::vector<Case>{};
-      c = simpler.empty() ? draw_sibling(rng, std::move(c), pool_.dtypes()) : rng.from(simpler);
+      c = simpler.empty() ? draw_sibling(rng, std::move(c), pool_.dtypes())
+                          : std::move(simpler[rng.below(simpler.size())]);
     }
     return c;
   }
@@ -197,6 +201,8 @@ class Survey {
   const Finding& finding_;
   std::function<bool(const Phrases&)> is_anothers_;
 
+  int mode_ = 0;
+  uint64_t tries_ = 0;
   Phrases shared_;
   Surveyed result_;
   std::vector<bool> taken_;  // of the pool

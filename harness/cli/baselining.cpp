@@ -41,6 +41,7 @@ void Baselining::apply(std::vector<Subject>& subjects, const Job& job) {
 
 std::string Baselining::update(const Results& results) {
   set_deadline(Clock::time_point::max());
+  fmt::print(stderr, "slicecheck: updating {}\n", *options_.baseline);
   DeckSpec deck = results.deck;
   deck.kind = DeckSpec::Kind::kRandom;
   std::string text;

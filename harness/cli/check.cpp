@@ -159,8 +159,8 @@ int check_backends(const Options& options) {
     }
   }
   std::fputs(text.c_str(), stdout);
-  if (options.update_baseline) std::fputs(baselining.update(results).c_str(), stdout);
   std::fflush(stdout);
+  if (options.update_baseline) std::fputs(baselining.update(results).c_str(), stdout);
   return written && !results.corpus_failed ? exit_status(options, results) : kExitUsage;
 }
 

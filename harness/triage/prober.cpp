@@ -70,12 +70,23 @@ std::optional<Outcome> Prober::probe(const Case& c) {
   Outcome outcome = (elements > kLargeElements || info_.compiles) && c.earlier.empty()
                         ? worker_.glance(c, side_, timeout_seconds_, modes_)
                         : worker_.examine(c, timeout_seconds_, modes_);
-  budget_ -= 1 + elements * width_bytes(c.call.dtype) / kBytesPerUnit + std::ssize(c.earlier) / 2;
+  std::optional<Outcome> result = charged(c, std::move(outcome), fresh);
+  if (result && !key.empty()) remembered_.emplace(std::move(key), *result);
+  return result;
+}
+
+std::optional<Outcome> Prober::glance(const Case& c, Side side, int mode) {
+  if (exhausted()) return std::nullopt;
+  return charged(c, worker_.glance(c, side, timeout_seconds_, 1U << mode), false);
+}
+
+std::optional<Outcome> Prober::charged(const Case& c, Outcome outcome, bool fresh) {
+  budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
+             std::ssize(c.earlier) / 2;
   if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
   if (fresh || outcome.worker_died) budget_ -= kRestartCost;
   if (outcome.verdict == Verdict::kUnsupported) return std::nullopt;
   if (info_.compiles) budget_ -= kCompileCost * (1 + std::ssize(c.earlier) * std::ssize(info_.modes));
-  if (!key.empty()) remembered_.emplace(std::move(key), outcome);
   return outcome;
 }
 

@@ -44,10 +44,14 @@ class Prober {
   bool exhausted() const;
   // Nothing if the case did not run, or the count is spent.
   std::optional<Outcome> probe(const Case& c);
+  // The same with one call, in this mode, as in fuzzing.
+  std::optional<Outcome> glance(const Case& c, Side side, int mode);
   // Whether the case fails in just this way.
   bool fails(const Case& c, const Failure& failure);
 
  private:
+  std::optional<Outcome> charged(const Case& c, Outcome outcome, bool fresh);
+
   WorkerSpec spec_;
   BackendInfo info_;
   Worker worker_;
