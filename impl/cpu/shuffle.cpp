@@ -38,7 +38,7 @@ class Gatherer {
 
  private:
   std::array<int64_t, kLoads> offsets_;
-  std::array<hn::Vec<Narrow>, kLoads> tables_;
+  hn::Vec<Narrow> tables_[kLoads];  // std::array's constructor is not compiled for the target
 };
 
 void shuffle_bytewise(const Job& job, const std::byte* src, std::byte* dst, Axis rows, Axis row) {

@@ -41,7 +41,7 @@ template <int kWidth>
 HWY_INLINE void transpose_square(const std::byte* src, int64_t src_stride, std::byte* dst, int64_t dst_stride) {
   constexpr int kSide = 16 / kWidth;
   const hn::Full128<hwy::UnsignedFromSize<kWidth>> d;
-  std::array<hn::Vec<decltype(d)>, kSide> lines, next;
+  hn::Vec<decltype(d)> lines[kSide], next[kSide];
   HWY_UNROLL(16)
   for (int i = 0; i < kSide; ++i) lines[i] = load(d, src + i * src_stride);
   HWY_UNROLL(4)
