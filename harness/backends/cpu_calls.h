@@ -52,7 +52,7 @@ struct CpuCalls {
     return kByType[call->dtype](call);
   }
 
-  static constexpr slicecheck_backend describe(const char* version) {
+  static constexpr slicecheck_backend describe(const char* version, const char* const* paths) {
     return {.abi_version = SLICECHECK_ABI_VERSION,
             .struct_size = sizeof(slicecheck_backend),
             .version = version,
@@ -60,7 +60,7 @@ struct CpuCalls {
             .fill_dialects = kAllFillDialects,
             .slice = slice,
             .fill = fill,
-            .paths = impl::cpu::kPathNames.data()};
+            .paths = paths};
   }
 };
 

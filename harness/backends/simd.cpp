@@ -1,4 +1,5 @@
 // The kernel library's CPU kernels as a backend.
+#include <bit>
 #include <string>
 
 #include "harness/backends/cpu_calls.h"
@@ -36,6 +37,11 @@ const cpu::Pool* pool_for(const slicecheck_call& call) {
 const slicecheck_backend* slicecheck_get_backend() {
   using namespace slicecheck::backends;
   static const std::string kVersion = std::string(SLICECHECK_VERSION " ") + cpu::target_name();
-  static const slicecheck_backend kBackend = CpuCalls<pool_for>::describe(kVersion.c_str());
+  static const auto kPaths = [] {
+    auto names = cpu::kPathNames;
+    names.at(std::bit_width(cpu::target_paths())) = nullptr;
+    return names;
+  }();
+  static const slicecheck_backend kBackend = CpuCalls<pool_for>::describe(kVersion.c_str(), kPaths.data());
   return &kBackend;
 }

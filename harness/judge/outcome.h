@@ -36,6 +36,7 @@ constexpr bool is_finding(Verdict verdict) { return verdict >= Verdict::kMismatc
 using Evidence = std::vector<std::pair<std::string, std::string>>;
 
 inline constexpr std::string_view kAbandonedReason = "the run ended before the call did";
+inline constexpr std::string_view kShapeOnlyReason = "a shape alone is judged only for a valid call";
 
 // Tells failures of one verdict apart. A crash has its signal's, and a fault that a backend reports itself has a hash
 // of its message's first word.

@@ -153,8 +153,7 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
 
 // Shape inference need not check a call, so it is not at fault for letting an invalid one through.
 Outcome Trial::judge_shape(const Answer& answer, const char* message) {
-  if (answer.validity != Validity::kValid)
-    return {.verdict = Verdict::kUnsupported, .reason = "a shape alone is judged only for a valid call"};
+  if (answer.validity != Validity::kValid) return {.verdict = Verdict::kUnsupported, .reason = kShapeOnlyReason};
   if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_slice(answer, message);
   const auto fits = [](int64_t side, int64_t due) { return side == due || side == SLICECHECK_UNKNOWN_SIDE; };
   if (std::ranges::equal(output_.shape, answer.buffer_shape(), fits)) return {};

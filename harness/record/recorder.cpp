@@ -20,6 +20,7 @@ class Recorder {
   Outcome record(Case& c) {
     c.expect.reset();
     if (Outcome first = run(c, 0); first.verdict != Verdict::kUnspecified || first.digest == 0) {
+      if (first.reason == kShapeOnlyReason) return no_answer(Verdict::kUnsupported, "the mode gives only a shape");
       c.expect = Expect{.error = true};
       return first.verdict == Verdict::kUnspecified ? Outcome{} : first;
     }

@@ -18,8 +18,8 @@ namespace slicecheck::impl::cpu::HWY_NAMESPACE {
 namespace {
 
 // Calls put(d, at) for vectors that cover [0, bytes), which is 16 or more. All but the first and the last are aligned
-// in `dst`, as far as multiples of `grain` can be.
-template <class Put>
+// in `dst`, as far as multiples of `grain` can be. kFetches is for a target that may be beyond L1.
+template <bool kFetches = true, class Put>
 HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& put) {
   const Wide d;
   const int64_t size = lanes(d);
@@ -30,10 +30,11 @@ HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& p
   int64_t at = bytes_to_boundary(dst, size) & -grain;
   if (at != 0) put(d, 0);
   for (; at + 4 * size <= bytes; at += 4 * size) {
-    put(d, at);
-    put(d, at + size);
-    put(d, at + 2 * size);
-    put(d, at + 3 * size);
+    HWY_UNROLL(4)
+    for (int i = 0; i < 4; ++i) {
+      if constexpr (kFetches) fetch_near(dst + at + i * size);
+      put(d, at + i * size);
+    }
   }
   if (at == bytes) return;
   for (; at + size < bytes; at += size) put(d, at);
@@ -124,7 +125,7 @@ Kernel choose_contiguous(Path path) {
 // The pattern's halves are joined in a register. Loading them from memory as one would wait for every earlier store.
 void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes, int64_t width) {
   if (bytes < 16) return copy_short<true, 8>(reinterpret_cast<const std::byte*>(&low), dst, bytes);
-  cover(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
+  cover<false>(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
     const hn::Repartition<uint64_t, decltype(d)> words;
     store(words, hn::OddEven(hn::Set(words, high), hn::Set(words, low)), dst + at);
   });

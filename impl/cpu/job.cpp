@@ -77,6 +77,17 @@ bool use_list(Path path, Job& job) {
   return true;
 }
 
+bool use_masks(int64_t width_bytes, Job& job) {
+  const Axis& row = job.loops[job.depth - 1];
+  const int64_t stride = row.dst_stride_bytes;
+  if (stride <= job.run_bytes || stride > kWidestMaskedStride || (stride & (width_bytes - 1)) != 0 ||
+      row.extent < 2 * kShortLoop)
+    return false;
+  job.path = Path::kFillMasked;
+  job.kernel = masked_kernel();
+  return job.kernel != nullptr;
+}
+
 // The step in elements, if the row is packed in the output and there is a kernel for it; otherwise 0.
 int64_t small_step(const Plan& plan) {
   const Axis& row = plan.axes[plan.rank - 1];
@@ -159,7 +170,7 @@ void prepare_fill(const Plan& plan, Job& job) {
   begin(plan, job);
   if (plan.axes[plan.rank - 1].dst_stride_bytes == plan.width_bytes && !take_row_as_run(job))
     return use_contiguous(Path::kFill, job);
-  if (!use_list(Path::kFillListedMoves, job)) use_moves(Path::kFillMoves, job);
+  if (!use_masks(plan.width_bytes, job) && !use_list(Path::kFillListedMoves, job)) use_moves(Path::kFillMoves, job);
 }
 
 }  // namespace slicecheck::impl::cpu

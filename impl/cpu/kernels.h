@@ -23,6 +23,11 @@ Kernel step_kernel(int width_bytes, int64_t step);
 inline constexpr int64_t kLongestMove = 128;
 Kernel move_kernel(Path path, int64_t run_bytes);
 
+// kFillMasked, or null on a target that cannot mask a store of bytes. The row's stride is a multiple of the width,
+// above the run's length, and at most kWidestMaskedStride.
+inline constexpr int64_t kWidestMaskedStride = 16;
+Kernel masked_kernel();
+
 // kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
 Kernel shuffle_kernel(Path path, int loads);
 
@@ -41,6 +46,9 @@ struct Fetch {
 // Writes whole cache lines past the caches.
 void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch);
 void finish_streaming();
+
+// The paths that the chosen target has.
+inline Paths target_paths() { return masked_kernel() != nullptr ? kAllPaths : kAllPaths & ~bit(Path::kFillMasked); }
 
 // The Highway target that the kernels run on, such as "AVX2".
 const char* target_name();

@@ -28,15 +28,16 @@ enum class Path : uint8_t {
   kFillMoves,
   kFillListedMoves,
   kFillStreamed,
-  kFillThreaded
+  kFillThreaded,
+  kFillMasked  // last, since only some targets have it
 };
 
 // In that order, then null.
-inline constexpr std::array<const char*, 23> kPathNames{
+inline constexpr std::array<const char*, 24> kPathNames{
     "small",         "contiguous",        "moves",         "listed-moves",  "reversed",    "stepped",
     "fetched-steps", "streamed-steps",    "shuffled",      "packed",        "interleaved", "transposed",
     "tiled",         "streamed",          "staged",        "threaded",      "fill",        "fill-small",
-    "fill-moves",    "fill-listed-moves", "fill-streamed", "fill-threaded", nullptr};
+    "fill-moves",    "fill-listed-moves", "fill-streamed", "fill-threaded", "fill-masked", nullptr};
 
 using Paths = uint32_t;
 inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;

@@ -16,6 +16,16 @@ template <int kGroup, bool kLast, class D>
 HWY_INLINE hn::Vec<D> load_stream(D d, const std::byte* from) {
   if constexpr (kGroup == 1) {
     return load(d, from);
+  } else if constexpr (kGroup == 3 && kLineVectors) {  // two permutes, where the general way takes a dozen
+    using Lane = hn::TFromD<D>;
+    const auto count = static_cast<Lane>(lanes(d));
+    const int64_t bytes = count * static_cast<int64_t>(sizeof(Lane));
+    const auto own = hn::Iota(d, 0), source = hn::Add(hn::Add(own, own), hn::Iota(d, kLast ? 2 : 0));
+    const auto early = hn::IndicesFromVec(d, hn::And(source, hn::Set(d, 2 * count - 1))),
+               late = hn::IndicesFromVec(d, hn::And(source, hn::Set(d, count - 1)));
+    return hn::IfThenElse(hn::Lt(source, hn::Set(d, 2 * count)),
+                          hn::TwoTablesLookupLanes(d, load(d, from), load(d, from + bytes), early),
+                          hn::TableLookupLanes(load(d, from + 2 * bytes), late));
   } else if constexpr (kGroup == 3) {
     hn::Vec<D> first, second, last;
     hn::LoadInterleaved3(d, as<hn::TFromD<D>>(from), first, second, last);
@@ -41,6 +51,18 @@ HWY_INLINE hn::Vec<D> load_stepped(D d, const std::byte* first) {
   return kWidth == 16 ? hn::ReverseBlocks(d, vector) : hn::Reverse(d, vector);
 }
 
+// What is fetched is further along a long row, or else the same place in the next row.
+HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_bytes) {
+  return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
+}
+
+// The input of one line of output.
+template <int kStep>
+HWY_INLINE void fetch_lines(const std::byte* from, int64_t ahead_bytes) {
+  HWY_UNROLL(4)
+  for (int i = 0; i < (kStep < 0 ? -kStep : kStep); ++i) prefetch(from, ahead_bytes + i * kLineBytes);
+}
+
 // Returns false, having done nothing, if the rows are too short for this vector. The last one overlaps the one before.
 template <int kWidth, int kStep, class D>
 HWY_INLINE bool step_by_vectors(D d, const std::byte* src, std::byte* dst, Axis rows, int64_t extent) {
@@ -52,6 +74,21 @@ HWY_INLINE bool step_by_vectors(D d, const std::byte* src, std::byte* dst, Axis 
       store(d, load_stepped<kWidth, kStep, false>(d, from + at * kStride), to + at * kWidth);
     };
     int64_t at = 0;
+    if constexpr (kLineVectors && std::is_same_v<hn::Repartition<uint8_t, D>, Wide>) {
+      // A long row's stores are aligned. If its loads then are not, their lines are fetched, up to two for a store.
+      if (extent * kWidth >= 2 * kNearBytes) {
+        at = bytes_to_boundary(to, kLineBytes) / kWidth;
+        if (at > 0) put(0);
+        if (kStep * kStep <= 4 && bytes_to_boundary(from + at * kStride + (kStep < 0 ? kWidth : 0), kLineBytes) != 0) {
+          const int64_t ahead_bytes = distance_ahead(rows, extent * kWidth, kStep * kNearBytes);
+          for (; at < last; at += elements) {
+            fetch_lines<kStep>(from + at * kStride, ahead_bytes);
+            fetch_near(to + at * kWidth);
+            put(at);
+          }
+        }
+      }
+    }
     for (; at + elements < last; at += 2 * elements) {
       put(at);
       put(at + elements);
@@ -71,8 +108,8 @@ template <int kWidth, int kStep, bool kStreams>
 HWY_INLINE void step_by_lines(const std::byte* src, std::byte* dst, int64_t lines, int64_t ahead_bytes) {
   const hn::Repartition<Lane<kWidth>, Wide> d;
   for (int64_t line = 0; line < lines; ++line, src += kStep * kLineBytes, dst += kLineBytes) {
-    HWY_UNROLL(4)
-    for (int i = 0; i < (kStep < 0 ? -kStep : kStep); ++i) prefetch(src, ahead_bytes + i * kLineBytes);
+    fetch_lines<kStep>(src, ahead_bytes);
+    if constexpr (!kStreams) fetch_near(dst, 2 * kNearBytes);
     HWY_UNROLL(4)
     for (int64_t at = 0; at < kLineBytes; at += lanes(Wide())) {
       const auto bytes = hn::BitCast(Wide(), load_stepped<kWidth, kStep, false>(d, src + at * kStep));
@@ -88,13 +125,12 @@ HWY_NOINLINE void step_near_rows(const std::byte* src, std::byte* dst, const Axi
     copy_elements<kWidth>(src, dst, rows, row);
 }
 
-// A long row's middle goes by lines, and its two ends as rows of their own. What is fetched is further along the row,
-// or else the same place in the next row.
+// A long row's middle goes by lines, and its two ends as rows of their own.
 template <int kWidth, int kStep>
 void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * kWidth;
   if (job.reach == Reach::kNear || bytes < kFetchedRowBytes) return step_near_rows<kWidth, kStep>(src, dst, rows, row);
-  const int64_t ahead_bytes = bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : kStep > 0 ? 2048 : -2048;
+  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? 2048 : -2048);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto by_vectors = [&](int64_t begin, int64_t end) HWY_ATTR {
       step_near_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},

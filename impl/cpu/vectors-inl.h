@@ -55,6 +55,15 @@ HWY_INLINE void prefetch(const std::byte* from, int64_t ahead_bytes) {
   hwy::Prefetch(reinterpret_cast<const std::byte*>(reinterpret_cast<uintptr_t>(from) + ahead_bytes));
 }
 
+// Whether a vector is a whole cache line. One that is not aligned then always lies in two.
+inline constexpr bool kLineVectors = HWY_TARGET <= HWY_AVX3;
+
+// Those targets wait for L2 unless told what comes next. On the others this costs more than it saves.
+inline constexpr int64_t kNearBytes = 512;
+HWY_INLINE void fetch_near(const std::byte* at, int64_t ahead_bytes = kNearBytes) {
+  if constexpr (kLineVectors) prefetch(at, ahead_bytes);
+}
+
 // From an address to the next multiple of a power of 2.
 HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment) {
   return static_cast<int64_t>(0 - reinterpret_cast<uintptr_t>(address)) & (alignment - 1);

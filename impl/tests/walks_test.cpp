@@ -110,7 +110,7 @@ void check_walks(int count) {
     for (int i = 0; i < count; ++i) paths |= check_one(walks);
     for (size_t path = 0; cpu::kPathNames.at(path) != nullptr; ++path) {
       INFO(cpu::kPathNames.at(path));
-      CHECK((paths >> path & 1U) != 0);
+      CHECK((paths >> path & 1U) == (cpu::target_paths() >> path & 1U));
     }
   });
 }

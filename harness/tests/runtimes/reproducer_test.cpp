@@ -113,6 +113,9 @@ TEST_CASE("a shape-only mode is judged on the sides that it knows, and on valid 
       findings_of(scratch, backend_with("if y is not None: y = [max(n, 1) for n in y.shape]", modes), kFuzz);
   REQUIRE(findings.size() == 1);
   check_script(scratch, findings[0], "actual:   [1]");
+  const Ran ran = scratch.shell(
+      "slicecheck record --cases 20 --seed 1 --out a.jsonl --backend py:mine.py --python '" PINNED_PYTHON "'");
+  CHECK_THAT(ran.out, ContainsSubstring("the mode gives only a shape"));
 }
 
 TEST_CASE("a mode that always crashes hides no other, and a fork-safe file is imported once a helper") {

@@ -35,7 +35,7 @@ constexpr impl::cpu::Pool kPool{3, nullptr,
 
 const impl::cpu::Pool* pool_for(const slicecheck_call& /*call*/) { return &kPool; }
 
-constexpr slicecheck_backend kBackend = backends::CpuCalls<pool_for>::describe(nullptr);
+constexpr slicecheck_backend kBackend = backends::CpuCalls<pool_for>::describe(nullptr, impl::cpu::kPathNames.data());
 
 const Case* running = nullptr;
 
@@ -92,7 +92,7 @@ int run(const std::vector<std::string>& arguments) {
     if (std::string_view(impl::cpu::target_name()) != hwy::TargetName(target)) fail("dispatched to another target");
     uint64_t paths = check_cases("generated", cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
     paths |= check_cases("sweep", rows.size(), [&](uint64_t index) { return rows.at(index); });
-    if (paths != impl::cpu::kAllPaths)
+    if (paths != impl::cpu::target_paths())
       fail("never reached", {{"path", impl::cpu::kPathNames.at(std::countr_one(paths))}});
     std::erase(missing, hwy::TargetName(target));
   }
