@@ -145,10 +145,11 @@ const BaselineEntry& Gate::add(BaselineEntry entry, const Finding& finding, uint
 }
 
 // All the findings are of one op.
-void Gate::add_by_condition(std::vector<Finding> findings, const DeckSpec& deck, std::vector<std::string>& changes) {
+void Gate::add_by_condition(std::vector<Finding> findings, const DeckSpec& deck, const UnstatedLimits& limits,
+                            std::vector<std::string>& changes) {
   if (findings.empty()) return;
   const Op op = findings.front().witness.call.op;
-  const Pool pool(deck, info_.capabilities, op);
+  const Pool pool(deck, info_.capabilities, op, limits[ordinal(op)]);
   Prober prober(spec_, info_);
   // Those of the standing waivers, and then one for each finding, which is a first guess until its survey.
   std::vector<Condition> conditions;
@@ -187,7 +188,8 @@ void Gate::add_by_condition(std::vector<Finding> findings, const DeckSpec& deck,
   }
 }
 
-std::vector<std::string> Gate::update(const std::vector<Finding>& findings, const DeckSpec& deck) {
+std::vector<std::string> Gate::update(const std::vector<Finding>& findings, const DeckSpec& deck,
+                                      const UnstatedLimits& limits) {
   std::vector<std::string> changes;
   for (const BaselineEntry* entry : std::exchange(fixed_, {})) {
     changes.push_back(fmt::format("removed {} of {}: it is fixed", entry->waiver.id, name_));
@@ -205,7 +207,7 @@ std::vector<std::string> Gate::update(const std::vector<Finding>& findings, cons
             finding, 0);
     changes.push_back(fmt::format("added {} of {}: {}", entry.waiver.id, name_, entry.waiver.text));
   }
-  for (std::vector<Finding>& of_op : by_op) add_by_condition(std::move(of_op), deck, changes);
+  for (std::vector<Finding>& of_op : by_op) add_by_condition(std::move(of_op), deck, limits, changes);
   return changes;
 }
 

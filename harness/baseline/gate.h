@@ -34,13 +34,15 @@ class Gate {
 
   // Takes the fixed waivers out of the baseline, and adds some for the new findings. Returns a line for each change.
   // `deck` must be a random one.
-  std::vector<std::string> update(const std::vector<Finding>& findings, const DeckSpec& deck);
+  std::vector<std::string> update(const std::vector<Finding>& findings, const DeckSpec& deck,
+                                  const UnstatedLimits& limits);
 
  private:
   bool is_fixed(const BaselineEntry& entry, Worker& worker) const;
   const BaselineEntry* culprit_behind(const Finding& finding) const;
   const BaselineEntry& add(BaselineEntry entry, const Finding& finding, uint32_t modes);
-  void add_by_condition(std::vector<Finding> findings, const DeckSpec& deck, std::vector<std::string>& changes);
+  void add_by_condition(std::vector<Finding> findings, const DeckSpec& deck, const UnstatedLimits& limits,
+                        std::vector<std::string>& changes);
 
   Baseline& baseline_;
   std::string name_;

@@ -213,12 +213,14 @@ class Survey {
 
 }  // namespace
 
-Pool::Pool(const DeckSpec& spec, const Capabilities& backend, Op op) : deck_(spec) {
+Pool::Pool(const DeckSpec& spec, const Capabilities& backend, Op op, const UnstatedLimit& limit) : deck_(spec) {
   for (uint64_t index = kPoolStart; index < kPoolStart + kPoolDraws; ++index) {
     const Case c = deck_.at(index);
     if (c.call.op != op || !admit(backend, c, reference::resolve(c.call)).refusal.empty()) continue;
+    const Features features = features_of(backend, c);
+    if (!includes(features, limit.needed)) continue;
     indices_.push_back(index);
-    phrases_.push_back(phrases_of(features_of(backend, c)));
+    phrases_.push_back(phrases_of(features));
   }
   for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
     if (backend.dtypes[dtype] && spec.scope.dtypes[dtype]) dtypes_.push_back(static_cast<Dtype>(dtype));

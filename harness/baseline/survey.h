@@ -12,13 +12,14 @@
 #include "harness/generate/deck.h"
 #include "harness/triage/finding.h"
 #include "harness/triage/prober.h"
+#include "harness/triage/unstated_limits.h"
 
 namespace slicecheck {
 
 // Random cases of one op that one backend takes.
 class Pool {
  public:
-  Pool(const DeckSpec& spec, const Capabilities& backend, Op op);
+  Pool(const DeckSpec& spec, const Capabilities& backend, Op op, const UnstatedLimit& limit);
 
   size_t size() const { return phrases_.size(); }
   const Phrases& phrases(size_t position) const { return phrases_[position]; }

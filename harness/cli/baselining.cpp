@@ -47,7 +47,9 @@ std::string Baselining::update(const Results& results) {
   std::string text;
   auto backend = results.backends.begin();
   for (Gate& gate : gates_) {
-    for (const std::string& change : gate.update(backend++->findings, deck)) text += printable(change) + "\n";
+    for (const std::string& change : gate.update(backend->findings, deck, backend->limits))
+      text += printable(change) + "\n";
+    ++backend;
   }
   if (interrupt_count() > 0) return fmt::format("interrupted, so {} is as it was\n", *options_.baseline);
   const bool changes = !text.empty() || !std::filesystem::exists(*options_.baseline);

@@ -63,7 +63,7 @@ void Collector::add(const Batch& batch) {
     const auto is_full = [&](const std::unique_ptr<Examiner>& examiner) {
       return examiner->triage.waiting() >= (from_files_ ? kMostWaitingFromFiles : kMostWaiting);
     };
-    if (++cases_ >= next_round_at_ || std::ranges::any_of(examiners_, is_full)) settle();
+    if (++cases_ >= next_round_at_ || std::ranges::any_of(examiners_, is_full)) settle(false);
   }
   for (size_t backend = 0; backend < examiners_.size(); ++backend) poll_hangs(backend, false);
 }
@@ -73,6 +73,7 @@ void Collector::add_record(const Batch& batch, size_t backend, size_t position) 
   const Record& record = results.records[position];
   Tally& tally = results_.backends[backend].tally;
   if (record.verdict == Verdict::kUnsupported) ++tally.unsupported_by_reason[results.reasons.at(record.reason)];
+  if (!from_files_) examiners_[backend]->limits.note(batch.first + position, record.verdict != Verdict::kUnsupported);
   if (!is_finding(record.verdict)) return tally.add(record, false);
 
   Hit hit{source_.at(batch, position), record, batch.first + position,
@@ -107,11 +108,21 @@ void Collector::poll_hangs(size_t backend, bool wait) {
   });
 }
 
-void Collector::settle() {
+// The few hits of a backend that has run few cases would be grouped by their accidents, so they wait for more.
+bool Collector::is_too_early(size_t backend) const {
+  const size_t waiting = examiners_[backend]->triage.waiting();
+  const BackendResults& results = results_.backends[backend];
+  return !from_files_ && !results.info.compiles && results.tally.all.ran() + waiting < kFirstRound * 3 / 4;
+}
+
+void Collector::settle(bool last) {
   next_round_at_ = cases_ + std::min(3 * cases_, longest_round_);
   finding_count_ = 0;
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
+    if (!last && is_too_early(backend)) continue;
     Examiner& examiner = *examiners_[backend];
+    if (examiner.triage.waiting() > 0)
+      examiner.population.keep_within(results_.backends[backend].limits = examiner.limits.limits());
     examiner.triage.settle(from_files_ ? 0 : cases_, [&](const Hit& hit, const Features&, const Finding& finding) {
       if (!finding.stateful)
         return results_.backends[backend].tally.add(hit.record, examiner.gate.waiver_of(finding) != nullptr);
@@ -193,9 +204,9 @@ Evidence Collector::answers_to(const Case& c) {
 }
 
 Results Collector::finish() {
-  settle();  // this goes on beside the wait for a hang
+  settle(true);  // this goes on beside the wait for a hang
   for (size_t backend = 0; backend < examiners_.size(); ++backend) poll_hangs(backend, true);
-  settle();
+  settle(true);
   for (size_t backend = 0; backend < examiners_.size(); ++backend) {
     const auto is_known = [](const Finding& finding) { return finding.stateful && finding.waiver != nullptr; };
     const bool known = std::ranges::any_of(results_.backends[backend].findings, is_known);

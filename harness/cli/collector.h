@@ -41,6 +41,7 @@ class Collector {
   struct Examiner {
     Examiner(const Subject& subject, const Scope& scope, const DeckSpec& typical, Triage::Lookback lookback)
         : gate(*subject.gate),
+          limits(typical, subject.info.capabilities),
           population(typical, subject.info.capabilities),
           triage(subject.spec, subject.info, scope, population, std::move(lookback)),
           hangs(subject.spec, subject.info, scope),
@@ -50,6 +51,7 @@ class Collector {
     std::vector<Finding> known_hangs;
     // Of the hits that do not fail alone. Whether a waiver covers them goes by their witness, which may yet change.
     Tally stateful_if_known, stateful_if_new;
+    LimitWatch limits;
     Population population;
     Triage triage;
     Hangs hangs;
@@ -60,7 +62,8 @@ class Collector {
   void add_record(const Batch& batch, size_t backend, size_t position);
   void add_hang(size_t backend, Hit hit);
   void poll_hangs(size_t backend, bool wait);
-  void settle();
+  bool is_too_early(size_t backend) const;
+  void settle(bool last);
   void save_findings();
   void look_for_disagreement(const Batch& batch, size_t position);
   Evidence answers_to(const Case& c);

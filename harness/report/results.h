@@ -13,6 +13,7 @@
 #include "harness/report/tally.h"
 #include "harness/run/worker.h"
 #include "harness/triage/finding.h"
+#include "harness/triage/unstated_limits.h"
 
 namespace slicecheck {
 
@@ -28,6 +29,7 @@ struct BackendResults {
   Tally tally;
   std::vector<Finding> findings;  // known ones too
   std::vector<Fixed> fixed;
+  UnstatedLimits limits;  // worked out only if it has findings
 };
 
 // The unspecified cases of one rule on which backends gave different answers.

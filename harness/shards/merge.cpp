@@ -20,7 +20,9 @@ namespace {
 class Regrouping {
  public:
   Regrouping(const Results& run, const BackendResults& backend)
-      : population_(run.deck, backend.info.capabilities), cases_(run.seed || run.set ? run.counts().cases() : 0) {}
+      : population_(run.deck, backend.info.capabilities), cases_(run.seed || run.set ? run.counts().cases() : 0) {
+    population_.keep_within(backend.limits);
+  }
 
   void add(Finding finding, uint64_t shard) {
     Group* best = nullptr;
@@ -159,6 +161,7 @@ void add_totals(Results& whole, Results& shard) {
   for (size_t i = 0; i < whole.backends.size(); ++i) {
     BackendResults &all = whole.backends[i], &own = shard.backends.at(i);
     for (Finding& finding : own.findings) finding.first_at += all.tally.all.ran();
+    if (all.tally.all.findings + all.tally.all.known == 0) all.limits = own.limits;
     all.tally += own.tally;
     std::erase_if(all.fixed, [&](const Fixed& fixed) {
       return std::ranges::none_of(own.fixed, [&](const Fixed& other) { return other.waiver.id == fixed.waiver.id; });

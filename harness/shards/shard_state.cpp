@@ -41,6 +41,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, all, by_op, by_dialect, by_dtype, by_d
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, version, modes, paths, capabilities)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Waiver, id, text, link)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fixed, waiver, witness)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnstatedLimit, needed, taken)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, in_all, in_any, verdicts, modes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, witness, outcome, confirmed, against_reference, count, first_at, origins,
                                    features, extent, stateful, reproducer, saved_as, reproducer_saved_as)
@@ -57,17 +58,18 @@ Json backend_state(const BackendResults& backend) {
     if (finding.condition) json["condition"] = *finding.condition;
     if (finding.waiver != nullptr) json["waiver"] = *finding.waiver;
   }
-  return {{"name", backend.name},
-          {"info", backend.info},
-          {"tally", backend.tally},
-          {"findings", std::move(findings)},
-          {"fixed", backend.fixed}};
+  return {{"name", backend.name},   {"info", backend.info},
+          {"tally", backend.tally}, {"findings", std::move(findings)},
+          {"fixed", backend.fixed}, {"limits", backend.limits}};
 }
 
 void add_backend(const Json& state, Results& results) {
   BackendResults& backend = results.backends.emplace_back();
-  backend = {
-      .name = state.at("name"), .info = state.at("info"), .tally = state.at("tally"), .fixed = state.at("fixed")};
+  backend = {.name = state.at("name"),
+             .info = state.at("info"),
+             .tally = state.at("tally"),
+             .fixed = state.at("fixed"),
+             .limits = state.at("limits")};
   for (const Json& json : state.at("findings")) {
     Finding& finding = backend.findings.emplace_back(json.get<Finding>());
     if (json.contains("condition")) finding.condition = json["condition"].get<std::vector<std::string>>();

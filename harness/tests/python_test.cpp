@@ -167,6 +167,24 @@ TEST_CASE("a backend file may have a byte order mark, CRLF, and modules beside i
   CHECK(run(scratch, source, kFuzz + std::string("300")).status == 0);
 }
 
+TEST_CASE("limits that a backend does not declare join no faults, and are in no condition") {
+  const Scratch scratch;
+  const std::string source = backend_with(
+      "if x.dtype != np.float32 or x.ndim > 4: raise NotImplementedError('only small float32')\n"
+      "    if y.size and y.ndim and y.shape[-1] > 16: y = y[..., ::-1]\n"
+      "    if x.ndim == 3 and x.size and not y.size: y = np.zeros(1, x.dtype)");
+  CHECK(run(scratch, source, kFuzz + std::string("10000")).status == 1);
+  const Json findings = scratch.report()["findings"];
+  CHECK(findings.size() == 2);
+  for (const Json& finding : findings) CHECK_THAT(finding.at("condition").dump(), !ContainsSubstring("float32"));
+  for (const std::string shard : {"1", "2"}) {
+    scratch.shell("slicecheck " + std::string(kFuzz) + "10000 --backend py:mine.py --shard " + shard +
+                  "/2 --report shard-" + shard + ".json");
+  }
+  CHECK(scratch.shell("slicecheck merge shard-*.json --report report.json").status == 1);
+  CHECK(scratch.report()["findings"].size() == 2);
+}
+
 TEST_CASE("a call that is slow and returns is no timeout") {
   const Scratch scratch;
   scratch.write("case.jsonl", R"({"op":"slice","dialect":"numpy","dtype":"int8","shape":[2],"args":{"index":":"}}

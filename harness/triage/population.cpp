@@ -7,6 +7,14 @@
 
 namespace slicecheck {
 
+void Population::keep_within(const UnstatedLimits& limits) {
+  if (!std::ranges::equal(limits, limits_, {}, &UnstatedLimit::needed, &UnstatedLimit::needed)) {
+    samples_ = {};
+    drawn_ = 0;
+  }
+  limits_ = limits;
+}
+
 const std::vector<Features>& Population::sample(Op op) {
   constexpr uint64_t kSize = 16384;
   if (drawn_ > 0) return samples_[ordinal(op)];
@@ -15,7 +23,9 @@ const std::vector<Features>& Population::sample(Op op) {
   for (uint64_t index = 0; index < deck.size() && drawn_ < kSize; index += stride, ++drawn_) {
     const Case c = deck.at(index);
     if (!admit(backend_, c, reference::resolve(c.call)).refusal.empty()) continue;
-    samples_[ordinal(c.call.op)].push_back(known_part(features_of(backend_, c)));
+    const Features features = features_of(backend_, c);
+    const size_t own = ordinal(c.call.op);
+    if (includes(features, limits_[own].needed)) samples_[own].push_back(known_part(features));
   }
   return samples_[ordinal(op)];
 }
@@ -29,7 +39,7 @@ double Population::share(Op op, const Features& condition) {
 
 double Population::share(Op op) {
   const auto count = static_cast<double>(sample(op).size());
-  return (count + 0.5) / (static_cast<double>(drawn_) + 0.5);
+  return limits_[ordinal(op)].taken * (count + 0.5) / (static_cast<double>(drawn_) + 0.5);
 }
 
 // Each round takes the feature that rules out the most cases that are still left.
