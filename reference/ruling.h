@@ -39,11 +39,13 @@ struct Ruling {
   Selection selection;    // the answer to a valid slice
   Padding padding;        // the border around that answer, if the lists are not empty
   Element element{};      // the answer to a valid fill
+  std::vector<std::string_view> also_disputed;  // the labels of other disputed rules that it comes under
 
   bool valid() const { return validity == Validity::kValid; }
 
   void dispute(std::string_view label, std::string_view text) {
     if (!valid()) return;
+    if (disputed && rule.label != label) also_disputed.push_back(rule.label);
     rule = {label, text};
     disputed = true;
   }

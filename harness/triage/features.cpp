@@ -73,7 +73,8 @@ void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   const int64_t width = width_bytes(dtype);
   const uint8_t rule = traits_of(call, ruling, false).rule;
   for (size_t i = 0; i < listed_rules().size(); ++i) {
-    list.add(rule == i, "it comes under the rule {}", listed_rules()[i].label);
+    const std::string_view label = listed_rules()[i].label;
+    list.add(rule == i || std::ranges::count(ruling.also_disputed, label) > 0, "it comes under the rule {}", label);
     list.odd();
   }
 

@@ -23,7 +23,8 @@ UnstatedLimits LimitWatch::limits() {
   const Deck deck(deck_);
   for (const auto& [index, ran] : std::exchange(unread_, {})) {
     const Case c = deck.at(index);
-    if (admit(backend_, c, reference::resolve(c.call)).refusal.empty())
+    // A backend may reject an invalid call before it looks at its limits.
+    if (const Ruling ruling = reference::resolve(c.call); ruling.valid() && admit(backend_, c, ruling).refusal.empty())
       seen_[ordinal(c.call.op)].push_back({features_of(backend_, c), ran});
   }
   for (size_t op = 0; op < limits.size(); ++op) {

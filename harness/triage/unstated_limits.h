@@ -13,7 +13,7 @@
 namespace slicecheck {
 
 struct UnstatedLimit {
-  Features needed;   // by every case that the backend runs
+  Features needed;   // by every valid case that the backend runs
   double taken = 1;  // the part that it runs, of the cases that have those
 };
 

@@ -79,6 +79,14 @@ class BaselineTest(ProgramTest):
             self.write_waivers(waiver(flaky=True, **change))
             self.run_program(FUZZ + " --seed 1", 1)
 
+    def test_a_waived_rule_holds_where_another_rule_applies_too(self):
+        os.environ["FAULT"] = "early-start-as-numpy"
+        self.write_waivers(waiver(flaky=True, when=["it comes under the rule onnx.early-start"]))
+        both = slice_case("onnx", [1, 1], {"starts": [-2, 0], "ends": [-2, 2**31 - 1], "steps": [-1, -1]})
+        self.write("case.json", json.dumps(both))
+        report = self.report_of("replay case.json --backend plugin:./faults.so --baseline known.json")
+        self.assertEqual(len(report["known"]), 1)
+
     def test_a_fault_that_needs_earlier_calls_is_waived_and_seen_to_be_fixed(self):
         os.environ["FAULT"] = "plan-key-omits-begin"
         fuzz = FUZZ.replace("onnx", "tf") + " --seed 1"
