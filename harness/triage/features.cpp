@@ -202,6 +202,12 @@ void add_walk(FeatureList& list, const Call& call, const std::vector<Axis>& axes
     list.add(loops.size() >= least, "at least {} axes do not merge", least);
   list.add_ladder(run, "the innermost loop has", " elements", 2, 18);
   list.add_ladder(run * width, "the innermost loop has", " bytes", 4, 20);
+  for (const int64_t count : {2, 4, 8, 16})
+    list.add(run % count != 0, "the innermost loop's length is no multiple of {}", count);
+  for (const int64_t bytes : {16, 32, 64})
+    list.add(run * width % bytes != 0, "the innermost loop's bytes are no multiple of {}", bytes);
+  for (const int64_t bytes : {16, 32})
+    list.add(run > 0 && run * width % bytes == 0, "the innermost loop's bytes are a multiple of {}", bytes);
   for (const int64_t bytes : {4, 16, 32})
     list.add(first * width % bytes != 0, "the first element is off a multiple of {} bytes", bytes);
   for (const int power : {16, 15, 8, 7}) {
@@ -341,6 +347,8 @@ void add_order(FeatureList& list, const Call& call) {
         list.add(std::find(at, kinds.end(), second) != kinds.end(), "{} follows {}", second_words, first_words);
     }
   }
+  const auto shift = std::ranges::find_if(kinds, [](Item::Kind kind) { return kind == kEllipsis || kind == kNewAxis; });
+  list.add(std::find(shift, kinds.end(), kRange) != kinds.end(), "a range follows an ellipsis or a new axis");
   bool surplus = false;
   for (const Ints& mask : args.mask_lists)
     surplus |= mask.size() > entries && std::count(mask.begin() + static_cast<ptrdiff_t>(entries), mask.end(), 1) > 0;
@@ -361,6 +369,7 @@ void add_value(FeatureList& list, const Call& call) {
   list.add(is_complex(held), "the value is complex");
   list.add(value.im != 0, "the value has an imaginary part");
   list.add(std::signbit(value.re), "the value is negative");
+  list.add(std::signbit(value.re) || std::signbit(value.im), "a part of the value is negative");
   list.add(value.re == 0, "the value's real part is 0");
   list.add(std::isnan(value.re), "the value is NaN");
   list.add(!finite, "the value is not finite");

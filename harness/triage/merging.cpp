@@ -10,10 +10,8 @@ namespace {
 
 bool is_reported(const Failure& failure) { return failure.symptom >= kFirstReportedSymptom; }
 
-const Features& validity() {
-  static const Features kValid =
-      Features().set(std::ranges::find(feature_texts(), "the call is valid") - feature_texts().begin());
-  return kValid;
+Features named(std::string_view text) {
+  return Features().set(std::ranges::find(feature_texts(), text) - feature_texts().begin());
 }
 
 }  // namespace
@@ -39,7 +37,16 @@ bool Triage::is_one_cause(const Cause& cause, const Features& other_condition, c
   // Each needs something that the other does without. They are one only if most of what lies between them fails too.
   // A kernel may go wrong before it checks its arguments, so validity alone does not part two that fail in one way.
   Features needed = cause.condition & ~joint & oddities();
-  if (other != nullptr && std::ranges::count(cause.failures, other->failures.front()) > 0) needed &= ~validity();
+  if (other != nullptr && std::ranges::count(cause.failures, other->failures.front()) > 0) {
+    static const Features kValid = named("the call is valid"),
+                          kShifted = named("a range follows an ellipsis or a new axis"),
+                          kShifters = named("there is an ellipsis") | named("a new axis is asked for");
+    needed &= ~kValid;
+    // Either puts an entry out of line with its axis. Two that need only that, and share more besides, are alike.
+    if (includes(joint, kShifted) && joint_share < 0.7 * population_.share(cause.op, kShifted) &&
+        (((cause.condition | other_condition) & ~joint & oddities()) & ~kShifters).none())
+      needed &= ~kShifters;
+  }
   const bool unlike = needed.any() && (!shrunk || (other_condition & ~joint & oddities()).any());
   if (unlike && (cases_ == 0 || !shrunk)) return false;
   bool as_dense = true;
