@@ -177,10 +177,8 @@ TEST_CASE("limits that a backend does not declare join no faults, and are in no 
   const Json findings = scratch.report()["findings"];
   CHECK(findings.size() == 2);
   for (const Json& finding : findings) CHECK_THAT(finding.at("condition").dump(), !ContainsSubstring("float32"));
-  for (const std::string shard : {"1", "2"}) {
-    scratch.shell("slicecheck " + std::string(kFuzz) + "10000 --backend py:mine.py --shard " + shard +
-                  "/2 --report shard-" + shard + ".json");
-  }
+  scratch.shell("for n in 1 2; do slicecheck " + std::string(kFuzz) +
+                "10000 --backend py:mine.py --shard $n/2 --report shard-$n.json; done");
   CHECK(scratch.shell("slicecheck merge shard-*.json --report report.json").status == 1);
   CHECK(scratch.report()["findings"].size() == 2);
 }
