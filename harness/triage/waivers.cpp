@@ -47,28 +47,16 @@ bool indexes_past_rank(const Call& call, const Ruling& /*ruling*/, Verdict verdi
   return verdict == Verdict::kCrash && call.dialect == Dialect::kTorch && after_second && used_axes < call.shape.size();
 }
 
-// The torch dialect is that of 2.10, whose answers are recorded. These two rules have changed since.
-bool saturates_e4m3(const Call& /*call*/, const Ruling& ruling, Verdict verdict) {
-  return verdict == Verdict::kMismatch && ruling.rule.label == "torch-fill.e4m3-overflow";
-}
-
-bool accepts_fraction_past_max(const Call& /*call*/, const Ruling& ruling, Verdict verdict) {
-  return verdict == Verdict::kAcceptedInvalid && ruling.rule.label == "torch-fill.fraction-past-max";
-}
-
 struct BuiltIn {
   Waiver waiver;
   bool (*covers)(const Call& call, const Ruling& ruling, Verdict verdict);
 };
 
-const std::array<BuiltIn, 5> kOfLibtorch{{
+const std::array<BuiltIn, 3> kOfLibtorch{{
     {{"libtorch.ellipsis-past-rank", "an item after a second ellipsis reads a size from past the rank"},
      indexes_past_rank},
     {{"libtorch.length-overflow", "step + size - 1 passes 2^63 - 1, so the length wraps"}, length_overflows},
     {{"libtorch.stride-overflow", "step * stride passes 2^63 - 1, so the stride wraps"}, stride_overflows},
-    {{"libtorch.e4m3-saturates", "a tensor value above 464 fills float8_e4m3fn with 448; 2.10 gave NaN"},
-     saturates_e4m3},
-    {{"libtorch.fraction-past-max", "a float such as 127.5 fills int8; 2.10 rejected it"}, accepts_fraction_past_max},
 }};
 
 }  // namespace

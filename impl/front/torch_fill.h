@@ -19,7 +19,7 @@ inline bool fits_integer(Type type, const Scalar& value) {
   const uint64_t max = ~uint64_t{0} >> (64 - digits);
   if (value.integral()) return value.magnitude <= max + (is_signed(type) && value.negative ? 1 : 0);
   const double past_max = 2 * static_cast<double>(uint64_t{1} << (digits - 1));
-  return std::ceil(value.re) < past_max && value.re >= (is_signed(type) ? -past_max : 0);
+  return value.re < past_max && value.re >= (is_signed(type) ? -past_max : 0);
 }
 
 inline double greatest_float(Type type) {
@@ -64,7 +64,8 @@ inline bool is_broadcast(const FillTarget& target) {
 
 inline Status convert(Type type, const Scalar& scalar, bool checked, Pattern& pattern) {
   if (checked && !torch_accepts(type, scalar)) return {"torch-fill.fit: the value overflows the target"};
-  pattern = make_pattern(type, scalar);
+  const bool saturates = type == Type::kE4m3 && std::fabs(scalar.re) > 448;
+  pattern = make_pattern(type, saturates ? Scalar{.re = std::copysign(448.0, scalar.re)} : scalar);
   return {};
 }
 

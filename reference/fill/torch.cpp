@@ -1,4 +1,4 @@
-// PyTorch's Tensor.fill_, as 2.10 behaves.
+// PyTorch's Tensor.fill_, as 2.14 behaves.
 #include <cmath>
 
 #include "reference/fill/dialects.h"
@@ -29,7 +29,12 @@ bool scalar_fits(Dtype target, Dtype source, Number value) {
 
 bool is_narrow_float(Dtype dtype) { return is_real_float(part_of(dtype)) && width_bytes(part_of(dtype)) <= 2; }
 
+bool saturates(Dtype target, Number value) {
+  return target == Dtype::kFloat8E4m3fn && std::fabs(through_float32(value).re) > 464;
+}
+
 Element convert(Dtype target, Number value) {
+  if (saturates(target, value)) value.re = std::copysign(greatest(target), value.re);  // torch-fill.e4m3-overflow
   return encode(target, is_narrow_float(target) ? through_float32(value) : value);  // torch-fill.two-roundings
 }
 
@@ -54,9 +59,8 @@ Ruling fill_scalar(const Call& call, Number value) {
       return unspecified("torch-fill.power-of-two", "2^63 or 2^64 as a float passes the check and then overflows");
     }
     if (truncates_into(target, value.re)) {
-      Ruling ruling =
-          invalid("torch-fill.fraction-past-max", "a float just past the greatest integer does not fit in 2.10");
-      ruling.disputed = true;  // 2.14 truncates it
+      Ruling ruling{.element = convert(target, value)};
+      ruling.dispute("torch-fill.fraction-past-max", "a float just past the greatest integer fits; 2.10 rejects it");
       return ruling;
     }
   }
@@ -74,9 +78,8 @@ Ruling fill_tensor(const Call& call, Number value) {
     return unspecified("torch-fill.cast-range", "the integer type cannot hold the float tensor's value");
   }
   Ruling ruling{.element = convert(target, value)};  // torch-fill.tensor: no check that it fits
-  if (target == Dtype::kFloat8E4m3fn && std::fabs(through_float32(value).re) > 464) {
-    ruling.dispute("torch-fill.e4m3-overflow", "overflow into float8_e4m3fn is NaN in 2.10, and saturates in 2.14");
-  }
+  if (saturates(target, value))
+    ruling.dispute("torch-fill.e4m3-overflow", "overflow into float8_e4m3fn saturates; 2.10 gives NaN");
   return ruling;
 }
 

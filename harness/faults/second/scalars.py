@@ -46,7 +46,7 @@ def _fits(value: Array, dtype: np.dtype[Any]) -> bool:
     limits = np.iinfo(dtype)
     wraps = dtype.kind == "u" and value.dtype.kind == "i"
     lowest_wrapped = ~limits.max if on("wrap-limit-is-complement") else -limits.max
-    return bool((lowest_wrapped if wraps else limits.min) <= number.real <= limits.max)
+    return bool((lowest_wrapped if wraps else limits.min) <= number.real < limits.max + 1)
 
 
 def element(args: dict[str, Any], dtype: np.dtype[Any]) -> Array:
