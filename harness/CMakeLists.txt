@@ -23,7 +23,7 @@ install(TARGETS slicecheck RUNTIME DESTINATION bin)
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
 set_source_files_properties(run/library.cpp PROPERTIES COMPILE_DEFINITIONS SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
 
-foreach(folder backends baseline bench cases cli convert explain judge property record report run shards triage)
+foreach(folder backends bench campaign cases cli convert explain gate judge model property record report run triage)
   add_subdirectory(${folder})
 endforeach()
 foreach(target slicecheck-worker slicecheck-harness slicecheck)

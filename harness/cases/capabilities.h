@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "harness/cases/case.h"
 
@@ -16,6 +17,9 @@ struct Limits {
   bool negative_steps = true, views = true, negative_strides = true;
   bool empty = true;    // inputs and outputs with no element
   bool invalid = true;  // calls that are not valid
+  bool int64_indices = true;  // numbers that int32 cannot hold
+  bool disputed = true;       // calls under a disputed rule
+  bool nan_payloads = true;   // without them no case is kept out, and any NaN matches any other
   bool operator==(const Limits&) const = default;
 };
 
@@ -24,6 +28,8 @@ struct Capabilities {
   DtypeSet dtypes = DtypeSet().set();
   Limits limits;
   bool slow_calls = false;  // a call costs tens of microseconds whatever its size
+
+  std::vector<Limits> mode_limits;  // by mode, and on top of `limits`; or none
 
   const DialectSet& native(Op op) const { return native_by_op[ordinal(op)]; }
   // The dialects into which valid cases of the others are translated.

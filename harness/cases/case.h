@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <array>
+#include <string_view>
 
 #include "reference/call.h"
 #include "reference/ruling.h"
@@ -43,10 +45,18 @@ inline constexpr size_t kMaxEarlierCalls = 4096;
 inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 31;
 inline constexpr int64_t kMaxViewStride = int64_t{1} << 30;
 
+// What a seed stands for. Random bits tell elements apart, and never hold the values that real tensors are full of.
+enum class Values : uint8_t { kBits, kPlain, kZeros };
+inline constexpr std::array<std::string_view, 3> kValuesNames{"bits", "plain", "zeros"};
+
 struct Data {
   uint64_t seed = 0;
   std::optional<Bytes> bytes;  // the tensor's elements, row-major
+  Values values = Values::kBits;
   bool operator==(const Data&) const = default;
+
+  // What still applies to another shape or dtype.
+  Data seeded() const { return {seed, {}, values}; }
 };
 
 // An error, a slice's shape with or without its take, or a fill's element.

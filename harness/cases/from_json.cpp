@@ -166,10 +166,11 @@ void read_fill_args(const Field& field, reference::FillArgs& args) {
 }
 
 Data read_data(const Field& field, const Call& call) {
-  field.allow_only(Keys{"seed", "hex"});
-  const auto seed = field.find("seed"), hex = field.find("hex");
-  if (seed && hex) field.fail("give either seed or hex");
+  field.allow_only(Keys{"seed", "hex", "values"});
+  const auto seed = field.find("seed"), hex = field.find("hex"), values = field.find("values");
+  if ((seed || values) && hex) field.fail(seed ? "give either seed or hex" : "give either values or hex");
   Data data;
+  if (values) data.values = static_cast<Values>(values->name_in(kValuesNames, "kind of values"));
   if (seed) data.seed = seed->json().is_number_unsigned() ? seed->json().get<uint64_t>() : seed->integer();
   if (hex) {
     data.bytes = hex->hex(reference::element_count(call.shape) * width_bytes(call.dtype));
@@ -203,21 +204,27 @@ Expect read_expect(const Field& field, const Call& call) {
   return expect;
 }
 
+// Kept as an unknown key, "expected" would let a case pass without its answer.
+bool is_near_miss(const std::string& typed, const Json& value, std::string_view key) {
+  const bool same_start = same_name(typed.substr(0, key.size()), key);
+  // Another letter in so short a key makes another word, such as "date" or "node".
+  if (key.size() <= 4 && typed.size() == key.size() && !value.is_structured()) return same_start;
+  return is_near(typed, key) || (same_start && key == "expect" && value.is_object());
+}
+
 std::optional<Labels> read_labels(const Field& root) {
   static const Keys kKnown{"format", "id",   "note", "source", "op",     "dialect",      "dtype",
                            "shape",  "args", "view", "data",   "expect", "earlier_calls"};
-  const auto text = [&](std::string_view key) { return root.find(key) ? root.at(key).text() : ""; };
   Json others = Json::object();
   for (const auto& member : root.json().items()) {
     if (std::ranges::find(kKnown, member.key()) != kKnown.end()) continue;
-    // Kept as an unknown key, "Expect" would make a case pass without its answer.
-    for (const std::string_view key : {"view", "data", "expect", "earlier_calls"}) {
-      if (same_name(member.key(), key) && member.value().is_structured() && !root.find(key))
-        throw KeyError(member.key(), fmt::format("a key is written in lower case, as {:?}", key));
+    for (const std::string_view key : kKnown) {
+      if (is_near_miss(member.key(), member.value(), key) && (!root.find(key) || member.value().is_structured()))
+        throw KeyError(member.key().substr(0, 64), fmt::format("unknown key; the nearest is {:?}", key));
     }
     others[member.key()] = member.value();
   }
-  Labels labels{text("id"), text("note"), text("source"), others.empty() ? "" : others.dump()};
+  Labels labels{root.text_at("id"), root.text_at("note"), root.text_at("source"), others.empty() ? "" : others.dump()};
   if (labels == Labels{}) return std::nullopt;
   return labels;
 }

@@ -50,6 +50,13 @@ Field Field::at(std::string_view key) const {
   throw KeyError(child_key(key), "it is missing");
 }
 
+std::vector<Field> Field::entries() const {
+  if (!json_->is_array()) fail_not("a list");
+  std::vector<Field> entries;
+  for (const Json& entry : *json_) entries.emplace_back(entry, fmt::format("{}[{}]", key_, entries.size()));
+  return entries;
+}
+
 void Field::allow_only(std::span<const std::string_view> keys) const {
   if (!json_->is_object()) fail_not("an object");
   for (const auto& member : json_->items()) {

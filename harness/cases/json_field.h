@@ -26,6 +26,11 @@ class Field {
   Field at(std::string_view key) const;
   void allow_only(std::span<const std::string_view> keys) const;
 
+  // Of a list; and of the list or the text at a key, which are empty if it is absent.
+  std::vector<Field> entries() const;
+  std::vector<Field> entries_at(std::string_view key) const { return find(key) ? at(key).entries() : std::vector<Field>(); }
+  std::string text_at(std::string_view key) const { return find(key) ? at(key).text() : ""; }
+
   std::string text() const;
   size_t name_in(std::span<const std::string_view> names, std::string_view what) const;
   int64_t integer() const;

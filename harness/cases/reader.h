@@ -18,16 +18,18 @@ struct FiledCase {
   std::string origin;  // "file:line"
 };
 
-// Those with one of the endings, in any letter case, in name order. Hidden files and folders are passed over.
+// Those with one of the endings, in any letter case, in name order. Links are followed. Hidden files and folders are
+// passed over.
 std::vector<std::filesystem::path> files_under(const std::filesystem::path& folder,
                                                std::initializer_list<std::string_view> endings);
 
 class JsonFile;
 
-// Cases are read as they are asked for, so memory does not grow with a file. Throws InputError.
+// Cases are read as they are asked for, so memory does not grow with a file. Throws InputError, also for a path
+// that gives no case.
 class CaseReader {
  public:
-  // A folder stands for the .json and .jsonl files under it, in name order, and "-" for standard input.
+  // A folder stands for the .json, .jsonl and .ndjson files under it, in name order, and "-" for standard input.
   explicit CaseReader(const std::vector<std::string>& paths);
   ~CaseReader();
 
@@ -37,7 +39,15 @@ class CaseReader {
   const std::deque<std::filesystem::path>& files() const { return files_; }
 
  private:
+  struct Named {
+    std::string path;
+    size_t end;  // the number of files up to its last
+    bool has_case = false;
+  };
+
+  std::deque<Named> named_;
   std::deque<std::filesystem::path> files_;
+  size_t opened_ = 0;
   std::unique_ptr<JsonFile> file_;
 };
 

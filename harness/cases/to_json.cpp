@@ -85,8 +85,9 @@ Json case_to_json(const Case& c) {
   if (call.view) json["view"] = {{"offset", call.view->offset}, {"strides", call.view->strides}};
   if (c.data.bytes) {
     json["data"] = {{"hex", hex(*c.data.bytes)}};
-  } else if (c.data.seed != 0) {
-    json["data"] = {{"seed", c.data.seed}};
+  } else {
+    if (c.data.seed != 0) json["data"]["seed"] = c.data.seed;
+    if (c.data.values != Values::kBits) json["data"]["values"] = kValuesNames[ordinal(c.data.values)];
   }
   if (c.expect) json["expect"] = expect_to_json(*c.expect, call);
   for (const Case& earlier : c.earlier) {
@@ -107,7 +108,7 @@ std::string case_text(const Case& c) { return json_text(case_to_json(c)); }
 
 std::string describe(const Case& c) {
   const Call& call = c.call;
-  const Json json = case_to_json({.call = call, .data = {.seed = c.data.seed}});
+  const Json json = case_to_json({.call = call, .data = c.data.seeded()});
   std::string text = fmt::format("{}{} {}{} ", name(call.dialect), call.op == Op::kFill ? " fill" : "",
                                  name(call.dtype), json["shape"].dump());
   for (const auto& arg : json["args"].items()) text += fmt::format(" {}={}", arg.key(), arg.value().dump());

@@ -4,41 +4,16 @@
 #include <fmt/ranges.h>
 
 #include <random>
-#include <set>
 
 #include "harness/cases/input_error.h"
 #include "harness/cases/json.h"
 #include "harness/report/files.h"
 #include "harness/report/finding_text.h"
+#include "harness/campaign/dealing.h"
 
 namespace slicecheck {
-namespace {
 
 namespace fs = std::filesystem;
-
-constexpr size_t kMostCentres = 4096;
-
-}  // namespace
-
-Centres read_centres(const Options& options) {
-  if (options.near.empty()) return {};
-  Centres centres;
-  std::set<std::string> seen;
-  CaseReader reader(options.near);
-  while (const std::optional<FiledCase> filed = reader.next()) {
-    const std::string text = case_text({filed->c.call});
-    if (!options.scope.holds(filed->c.call) || !seen.insert(text).second) continue;
-    if (seen.size() > kMostCentres)
-      throw InputError(fmt::format("--near: there are more than {} distinct calls, the limit", kMostCentres));
-    centres.calls.push_back(filed->c.call);
-    centres.text += (centres.text.empty() ? "[" : ",") + text;
-  }
-  if (seen.empty())
-    throw InputError(
-        fmt::format("--near: no case of the chosen op, dialects and dtypes in {}", fmt::join(options.near, ", ")));
-  centres.text += "]";
-  return centres;
-}
 
 void check_case_output(const Options& options, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {

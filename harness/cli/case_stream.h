@@ -13,9 +13,6 @@
 
 namespace slicecheck {
 
-// The distinct calls under --near that the scope holds. Throws InputError.
-Centres read_centres(const Options& options);
-
 // Throws InputError unless --out names a .jsonl file that can be written and is none of the inputs.
 void check_case_output(const Options& options, const std::vector<std::filesystem::path>& inputs);
 

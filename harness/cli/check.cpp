@@ -1,31 +1,21 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "harness/cases/input_error.h"
-#include "harness/cli/baselining.h"
-#include "harness/cli/collector.h"
+#include "harness/campaign/campaign.h"
+#include "harness/campaign/merge.h"
+#include "harness/cases/text.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/dealing.h"
 #include "harness/report/files.h"
-#include "harness/report/finding_text.h"
 #include "harness/report/text_report.h"
 #include "harness/report/write_report.h"
 #include "harness/run/interrupt.h"
-#include "harness/run/library.h"
-#include "harness/run/runner.h"
-#include "harness/shards/merge.h"
 
 namespace slicecheck {
 namespace {
 
 namespace fs = std::filesystem;
-using Seconds = std::chrono::duration<double>;
-
-constexpr double kDefaultSeconds = 10;
 
 // One line that rewrites itself on a terminal. A log gets nothing.
 class Progress {
@@ -49,14 +39,12 @@ class Progress {
   double shown_seconds_ = 0;
 };
 
-// Each job holds a copy of every backend, and libtorch's is large, so the default stops at 4.
-size_t default_jobs() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores), 1, 4) : 1;
-}
-
 void check_output_paths(const Options& options) {
   check_report_paths(options);
+  for (const std::string& report : options.reports) {
+    if (options.baseline) require_apart(report, std::span(&*options.baseline, 1), "--report");
+  }
+  if (options.baseline && options.update_baseline) require_writable(*options.baseline, "--baseline");
   if (!options.corpus) return;
   std::error_code error;
   fs::create_directories(*options.corpus, error);
@@ -64,104 +52,65 @@ void check_output_paths(const Options& options) {
   require_writable(fs::path(*options.corpus) / "case.json", "--corpus");
 }
 
-// Starts each backend in the first job. A default backend that does not load costs only itself.
-std::vector<Job> start_jobs(const Options& options, std::vector<Subject>& subjects) {
-  std::vector<std::string> names = options.backends, modes;
-  if (names.empty()) names.assign(kDefaultBackends.begin(), kDefaultBackends.end());
-  std::vector<Job> jobs(options.jobs.value_or(default_jobs()));
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    if (std::find(names.begin(), name, *name) != name) continue;
+// Returns whether all was written. Reports go first: a reader of stdout that has gone away must not cost them.
+bool publish(const Options& options, const Results& results) {
+  const bool side_by_side = !results.backends.empty() && (options.compares || !results.disagreements.empty());
+  const std::string text = (side_by_side ? comparison_text(results) : "") + summary_text(results);
+  bool written = !results.corpus_failed;
+  for (const std::string& report : options.reports) {
     try {
-      const WorkerSpec spec{*name, worker_command(*name, options.python), options.modes, options.timeout_seconds,
-                            options.verbose};
-      auto first = std::make_unique<Worker>(spec);
-      const BackendInfo info = first->start();
-      modes.insert(modes.end(), info.modes.begin(), info.modes.end());
-      subjects.push_back({spec, info});
-      for (Job& job : jobs) job.push_back(first ? std::exchange(first, nullptr) : std::make_unique<Worker>(spec));
-    } catch (const LoadError& error) {
-      const std::string message = fmt::format("the backend {} did not load: {}", *name, error.what());
-      if (!options.backends.empty()) throw LoadError(message);
-      fmt::print(stderr, "slicecheck: {}\n", message);
+      write_report(report, results);
+    } catch (const std::exception& error) {
+      warn(error.what());
+      written = false;
     }
   }
-  if (jobs.front().empty()) throw LoadError("no backend loaded");
-  check_modes(options, modes);
-  return jobs;
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+  return written;
 }
 
-Results run(const Options& options, Baselining& baselining) {
-  Dealing dealing(options);
-  std::vector<Subject> subjects;
-  std::vector<Job> jobs = start_jobs(options, subjects);
-  baselining.apply(subjects, jobs.front());
-  std::vector<Capabilities> backends(subjects.size());
-  std::ranges::transform(subjects, backends.begin(), [](const Subject& subject) { return subject.info.capabilities; });
-  Source& source = dealing.deal(std::move(backends));
-
-  const Clock::time_point began = Clock::now();
-  if (options.seconds || (dealing.is_random() && !options.cases))
-    set_deadline(began +
-                 std::chrono::duration_cast<Clock::duration>(Seconds(options.seconds.value_or(kDefaultSeconds))));
-  const auto elapsed = [&] { return Seconds(Clock::now() - began).count(); };
-  Collector collector(options, subjects, source, dealing.from_files() ? nullptr : &dealing.deck());
-  Progress progress;
-  run_jobs(
-      jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress.show(collector, elapsed()); });
-  jobs.clear();
-
-  Results results = collector.finish();
-  results.named = !options.backends.empty();
-  results.seconds = elapsed();
-  results.interrupted = interrupt_count() > 0;
-  dealing.describe(results, baselining.text());
-  if (results.counts().cases() == 0 && !results.interrupted && dealing.from_files() && !results.shard)
-    throw InputError(fmt::format("no case to run in {}", fmt::join(options.paths, ", ")));
-  return results;
+int exit_status(const Results& results, bool findings_are_waived = false) {
+  const Assessment assessment = assess(results);
+  if (assessment.state == Assessment::State::kFailed && !findings_are_waived) return kExitFindings;
+  if (interrupt_count() > 0) return kExitInterrupted;
+  return assessment.gaps.empty() ? kExitConform : kExitIncomplete;
 }
 
-int exit_status(const Options& options, const Results& results) {
-  // One shard may well have no case for a backend. That is for `merge` to judge.
-  const bool whole = !results.interrupted && (!results.shard || results.shard->count == 1);
-  bool findings = false, idle = false;
-  for (const BackendResults& backend : results.backends) {
-    findings |= backend.tally.all.findings > 0;
-    if (backend.tally.all.ran() > 0 || !whole) continue;
-    fmt::print(stderr, "slicecheck: the backend {} ran no case\n", backend.name);
-    idle |= results.named;
+int run_campaign(const Options& options) {
+  // Should this shard not get to its end, `merge` must not find the report of an earlier run.
+  for (const std::string& report : options.reports) {
+    if (!options.shard || !fs::is_regular_file(report)) continue;
+    write_report(report, {.shard = Results::Shard{options.shard->first, options.shard->second}, .stopped = "it is still running, or has died"});
   }
-  if (options.update_baseline && interrupt_count() > 0) return kExitInterrupted;
-  if (findings && !options.update_baseline) return kExitFindings;
-  // Fuzzing has no end to fall short of. Any other run that was cut short has not shown that all conform.
-  const bool incomplete = results.interrupted && !results.seed;
-  return idle ? int{kExitBackend} : incomplete ? kExitInterrupted : int{kExitConform};
+  Campaign campaign(options);
+  const Results results = [&] {
+    Progress progress;
+    return campaign.run([&](const Collector& collector, double seconds) { progress.show(collector, seconds); });
+  }();
+  if (campaign.met_mistake()) {
+    if (std::ranges::any_of(results.backends, has_failed)) publish(options, results);
+    throw InputError(results.stopped);
+  }
+  const bool written = publish(options, results);
+  if (!options.update_baseline) return written ? exit_status(results) : kExitUsage;
+  const BaselineUpdate update = campaign.update(results);
+  std::fputs(update.text.c_str(), stdout);
+  if (!written) return kExitUsage;
+  if (interrupt_count() > 0) return kExitInterrupted;
+  const int status = exit_status(results, update.waives_all);
+  return status == kExitConform && !update.waives_all ? kExitIncomplete : status;
 }
 
 }  // namespace
 
 int check_backends(const Options& options) {
   check_output_paths(options);
-  Baselining baselining(options);
   catch_interrupts();
-  const Results results = options.command == Command::kJudge   ? judge_outputs(options)
-                          : options.command == Command::kMerge ? merge_shards(options.paths)
-                                                               : run(options, baselining);
-  // Reports go first: a reader of stdout that has gone away must not cost them.
-  const bool side_by_side = options.command == Command::kCompare || !results.disagreements.empty();
-  const std::string text = (side_by_side ? comparison_text(results) : "") + summary_text(results);
-  bool written = true;
-  for (const std::string& report : options.reports) {
-    try {
-      write_report(report, results);
-    } catch (const std::exception& error) {
-      fmt::print(stderr, "slicecheck: {}\n", error.what());
-      written = false;
-    }
-  }
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-  if (options.update_baseline) std::fputs(baselining.update(results).c_str(), stdout);
-  return written && !results.corpus_failed ? exit_status(options, results) : kExitUsage;
+  if (options.command != Command::kJudge && options.command != Command::kMerge) return run_campaign(options);
+  Results results = options.command == Command::kJudge ? judge_outputs(options) : merge_shards(options.paths);
+  for (BackendResults& backend : results.backends) backend.invocation.program = options.program;
+  return publish(options, results) ? exit_status(results) : kExitUsage;
 }
 
 }  // namespace slicecheck

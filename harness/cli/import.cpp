@@ -47,7 +47,7 @@ std::string python_with_onnx() {
   }
   fmt::print(stderr,
              "slicecheck: reading a model needs the onnx package, so this runs `install onnx-reference` first\n");
-  if (install_runtimes({.backends = {"onnx-reference"}}) != kExitConform)
+  if (install_runtimes({{.backends = {"onnx-reference"}}}) != kExitConform)
     throw InputError("the onnx package could not be installed; --python names an interpreter that has it");
   return find_runtime("onnx-reference")->python();
 }

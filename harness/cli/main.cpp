@@ -8,6 +8,7 @@
 #include "harness/run/library.h"
 #include "harness/run/nursery.h"
 #include "harness/run/serve.h"
+#include "harness/cases/text.h"
 
 int main(int argc, char** argv) {
   using namespace slicecheck;
@@ -40,8 +41,11 @@ int main(int argc, char** argv) {
       default:
         return check_backends(*options);
     }
-  } catch (const std::exception& error) {
+  } catch (const UsageError& error) {
     std::fprintf(stderr, "slicecheck: %s\n", error.what());
-    return dynamic_cast<const LoadError*>(&error) != nullptr ? kExitBackend : kExitUsage;
+    return kExitUsage;
+  } catch (const std::exception& error) {
+    warn(error.what());
+    return dynamic_cast<const LoadError*>(&error) != nullptr ? kExitIncomplete : kExitUsage;
   }
 }

@@ -10,24 +10,22 @@
 #include "harness/cli/case_stream.h"
 #include "harness/cli/commands.h"
 #include "harness/convert/bundle.h"
-#include "harness/generate/complexity.h"
 #include "harness/judge/answer.h"
 #include "harness/report/files.h"
-#include "harness/report/finding_text.h"
+#include "harness/cases/text.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "reference/reference.h"
+#include "harness/triage/triage.h"
+#include <map>
+#include <tuple>
 
 namespace slicecheck {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uint16_t kMissingSymptom = kWrongForm;  // no crash that a device reports has it
-
-bool is_missing(const Outcome& outcome) {
-  return outcome.verdict == Verdict::kCrash && outcome.symptom == kMissingSymptom;
-}
+constexpr const char* kMissing = "missing";
 
 Json other_keys(const Case& c) {
   return c.labels && !c.labels->other_keys.empty() ? Json::parse(c.labels->other_keys) : Json::object();
@@ -39,7 +37,7 @@ uint64_t write_bundle(const Options& options, CaseStream& stream, const fs::path
   uint64_t count = 0;
   for (std::optional<FiledCase> filed; interrupt_count() == 0 && (filed = stream.next());) {
     Case& c = filed->c;
-    if (!c.earlier.empty()) fmt::print(stderr, "slicecheck: {}: its earlier calls are not exported\n", filed->origin);
+    if (!c.earlier.empty()) warn(filed->origin + ": its earlier calls are not exported");
     c.earlier.clear();
     const std::string folder = fmt::format("{:06}", ++count);
     bundle.write_inputs(c, root / folder);
@@ -63,27 +61,42 @@ std::string take_folder(FiledCase& filed, std::set<std::string>& seen) {
   return folder;
 }
 
-// No other case can be tried on the device, so failures are grouped by what they show, under the simplest of them.
-void add_failure(std::vector<Finding>& findings, const FiledCase& filed, Outcome outcome, const fs::path& folder,
-                 uint64_t ran) {
-  const auto key = [](const Case& c, const Outcome& seen) {
-    const Call call = is_missing(seen) ? Call{} : c.call;
-    return std::tuple(seen.verdict, seen.symptom, call.op, call.dialect, reference::resolve(call).rule.label);
-  };
-  auto finding = std::ranges::find(findings, key(filed.c, outcome),
-                                   [&](const Finding& other) { return key(other.witness, other.outcome); });
-  const bool is_first = finding == findings.end();
-  if (is_first) finding = findings.emplace(finding);
-  finding->count_in(filed.origin, ran);
-  if (!is_first && complexity(filed.c) >= complexity(finding->witness)) return;
-  finding->witness = with_expect(filed.c);
-  finding->outcome = std::move(outcome);
-  finding->against_reference = !agrees_with_reference(filed.c);
-  finding->files = folder;
-  // The text names the first origin as the witness's own.
-  finding->origins.back() = filed.origin;
-  std::rotate(finding->origins.begin(), finding->origins.end() - 1, finding->origins.end());
-}
+// No other case can be tried on the device, so failures are told apart by the cases that there are.
+class DeviceFindings {
+ public:
+  explicit DeviceFindings(const Capabilities& device)
+      : device_(device), triage_(nullptr, device, {.passed = [this]() -> const auto& { return passed_; }}) {}
+
+  void add(const FiledCase& filed, const Outcome& outcome, const fs::path& folder, uint64_t ran) {
+    const Phrases phrases = phrases_of(device_, filed.c);
+    if (outcome.verdict == Verdict::kPass) passed_.push_back({{filed.c.call}, 1, {phrases}});
+    if (!is_finding(outcome.verdict)) return;
+    const Signature signature = signature_of(filed.c, outcome);
+    triage_.add({filed, {signature}, phrases, ran, ran});
+    failures_.try_emplace({signature, case_text(with_expect(filed.c))}, outcome, folder, filed.origin);
+  }
+
+  std::vector<Finding> findings() {
+    triage_.settle(true);
+    std::vector<Finding> findings = triage_.findings();
+    for (Finding& finding : findings) {
+      std::string origin;
+      std::tie(finding.outcome, finding.files, origin) = failures_.at({finding.signature, case_text(finding.witness)});
+      // The text names the first origin as the witness's own.
+      if (std::erase(finding.origins, origin) == 0) finding.origins.pop_back();
+      finding.origins.insert(finding.origins.begin(), origin);
+      finding.given = finding.witness;
+    }
+    std::ranges::stable_sort(findings, {}, &Finding::first_at);
+    return findings;
+  }
+
+ private:
+  Capabilities device_;
+  std::vector<Passed> passed_;
+  Triage triage_;
+  std::map<std::pair<Signature, std::string>, std::tuple<Outcome, std::string, std::string>> failures_;  // with folder and origin
+};
 
 }  // namespace
 
@@ -125,6 +138,7 @@ Results judge_outputs(const Options& options) {
   Results results{.scope = options.scope, .named = true, .backends = {{.name = options.backends.front()}}};
   BackendResults& device = results.backends.front();
   device.info.capabilities.native_by_op.fill(~DialectSet());
+  DeviceFindings findings(device.info.capabilities);
   Bundle bundle(options.python);
   CaseReader reader({root / kManifest});
   std::set<std::string> folders;
@@ -137,25 +151,23 @@ Results judge_outputs(const Options& options) {
     any_answer |= outcome.has_value();
     if (!outcome) {
       outcome = {.verdict = Verdict::kCrash,
-                 .symptom = kMissingSymptom,
-                 .evidence = {{"missing", "no output.npy came back, nor rejected.txt or unsupported.txt"}}};
+                 .evidence = {{kMissing, "no output.npy came back, nor rejected.txt or unsupported.txt"}}};
     }
-    const Record record = record_of(c, reference::resolve(c.call), *outcome);
-    if (record.verdict == Verdict::kUnsupported) ++device.tally.unsupported_by_reason[std::string(outcome->reason)];
-    if (is_finding(record.verdict))
-      add_failure(device.findings, *filed, *std::move(outcome), folder, device.tally.all.ran());
-    device.tally.add(record, false);
-    if (record.validity != Validity::kValid || record.op != Op::kSlice) continue;
-    ++results.slices_by_rank.at(record.rank).valid;
-    results.slices_by_rank.at(record.rank).non_empty += record.selects_nothing ? 0 : 1;
+    Record record = record_of(c, reference::resolve(c.call), false);
+    record.add(*outcome);
+    findings.add(*filed, *outcome, folder, device.tally.all.ran());
+    device.tally.add(record, is_finding(outcome->verdict) ? Standing::kNew : standing_of(outcome->verdict), std::string(outcome->reason));
+    results.count_slice(record);
   }
   results.interrupted = interrupt_count() > 0;
   if (results.counts().cases() == 0 && !results.interrupted) throw InputError("no case to judge in " + root.string());
   if (!any_answer && !results.interrupted)
     throw LoadError(
         fmt::format("no output has come back in {}; each case's folder needs its output.npy", outputs.string()));
+  device.findings = findings.findings();
   for (Finding& finding : device.findings) {
-    if (options.corpus && !is_missing(finding.outcome))
+    const Evidence& evidence = finding.outcome.evidence;
+    if (options.corpus && (evidence.empty() || evidence.front().first != kMissing))
       finding.saved_as = save_finding(*options.corpus, device.name, finding).first;
   }
   results.seconds = std::chrono::duration<double>(Clock::now() - began).count();

@@ -13,6 +13,7 @@
 #include "harness/report/files.h"
 #include "harness/report/version.h"
 #include "harness/report/write_report.h"
+#include "harness/cases/text.h"
 
 namespace slicecheck {
 namespace {
@@ -215,12 +216,13 @@ void add_case_commands(CLI::App& app, Options& options) {
 
 std::optional<Options> parse_options(int argc, char** argv) {
   Options options;
+  options.program = argv[0];
   CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
   app.set_version_flag("--version", version_text());
   app.require_subcommand(0, 1);
   app.footer(examples_of("slicecheck") +
-             "\n\nExit status: 0 all conform, 1 findings, 2 a usage or input error, 3 a named backend did not load or "
-             "ran no case.");
+             "\n\nExit status: 0 all was judged, and conforms or is known; 1 findings; 2 a usage or input error;\n"
+ "3 no finding, but the run is incomplete; 130 no finding, but a signal ended the run.");
   app.get_formatter()->enable_footer_formatting(false);
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     return slicecheck::add_command(app, options, name, command, help);
@@ -273,12 +275,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
   merge.add_option("REPORT", options.paths, "The .json report of each shard")->required()->type_name("");
   add_list(merge, "--report", options.reports, "FILE", kReportHelp);
 
-  CLI::App& diff = add_command("diff", Command::kDiff, "List what is new, fixed and unchanged between two reports");
+  CLI::App& diff = add_command("diff", Command::kDiff, "List what is new, worse and fixed between two reports");
   diff.add_option("REPORT", options.paths, "The older .json report, and the newer")
       ->required()
       ->expected(2)
       ->type_name("");
-  add_list(diff, "--report", options.reports, "FILE.json", "Write the three lists");
+  add_list(diff, "--report", options.reports, "FILE.json", "Write the lists");
 
   add_case_commands(app, options);
   add_command("backends", Command::kBackends, "List the built-in backends");
@@ -295,12 +297,14 @@ std::optional<Options> parse_options(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     std::string_view message = error.what();
     if (message.starts_with(app.get_name() + ": ")) message.remove_prefix(app.get_name().size() + 2);
-    throw InputError(std::string(message) + "\nRun with --help for the commands and options.");
+    throw UsageError(printable(std::string(message)) + "\nRun with --help for the commands and options.");
   }
-  if (app.get_subcommands().empty()) throw InputError("a command is needed\n\n" + app.help());
+  if (app.get_subcommands().empty()) throw UsageError("a command is needed\n\n" + app.help());
   if (options.command == Command::kJudge && options.backends.empty()) options.backends = {"device"};
-  const bool random =
-      options.paths.empty() && options.command != Command::kExhaust && options.command != Command::kSweep;
+  if (options.command == Command::kExhaust) options.deck_kind = DeckSpec::Kind::kSmallScope;
+  if (options.command == Command::kSweep) options.deck_kind = DeckSpec::Kind::kSweep;
+  options.compares = options.command == Command::kCompare;
+  const bool random = options.paths.empty() && options.deck_kind == DeckSpec::Kind::kRandom;
   if (options.shard && random && !options.seed) throw InputError("--shard needs --seed, the same one for every shard");
   return options;
 }
@@ -319,13 +323,6 @@ void check_report_paths(const Options& options) {
     if (ending != ".json" && ending != ".svg")
       throw InputError(fmt::format("--report: {}: bench writes .json reports and .svg charts", report));
     require_writable(report, "--report");
-  }
-}
-
-void check_modes(const Options& options, const std::vector<std::string>& known) {
-  for (const std::string& mode : options.modes) {
-    if (std::ranges::count(known, mode) == 0)
-      throw InputError(fmt::format("--mode: no chosen backend has the mode {:?}; theirs are {}", mode, known));
   }
 }
 

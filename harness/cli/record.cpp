@@ -26,7 +26,7 @@ constexpr size_t kMostListed = 10;
 struct Recorded {
   std::optional<Expect> expect;
   std::string why;  // there is none
-  bool fault = false;
+  bool fault = false, not_judged = false;
 };
 
 // A shape alone agrees with that shape and any elements.
@@ -62,6 +62,7 @@ Recorded record_case(const Options& options, StartedWorker& backend, const Case&
     const Outcome outcome = backend.worker.ask(request, reply, options.timeout_seconds);
     if (is_finding(outcome.verdict))
       return {.why = failure_text(outcome) + (modes.empty() ? "" : ", in the mode " + modes[mode]), .fault = true};
+    if (outcome.verdict == Verdict::kNotJudged) return {.why = "not judged: " + failure_text(outcome), .not_judged = true};
     if (outcome.verdict != Verdict::kPass) {
       recorded.why = failure_text(outcome);
       continue;
@@ -107,11 +108,12 @@ int record_answers(const Options& options) {
   std::string lines;
   Remarks unanswered, differing, notes;
   uint64_t answered = 0;
-  bool faults = false;
+  bool faults = false, complete = true;
   while (std::optional<FiledCase> filed = stream.next()) {
     Case& c = filed->c;
     Recorded recorded = record_case(options, backend, c);
     faults |= recorded.fault;
+    complete &= !recorded.not_judged;
     if (!recorded.expect) {
       unanswered.add(recorded.why, filed->origin + "  " + describe(c));
       continue;
@@ -141,7 +143,7 @@ int record_answers(const Options& options) {
              grouped(answered), cases_text(answered + unanswered.count()), stream.seed_text(),
              grouped(differing.count()), answered > 0 ? "wrote " + options.out : "wrote nothing");
   if (faults || differing.count() > 0) return kExitFindings;
-  return answered > 0 ? kExitConform : kExitBackend;
+  return answered > 0 && complete ? kExitConform : kExitIncomplete;
 }
 
 }  // namespace slicecheck

@@ -44,9 +44,7 @@ Bytes gathered(const reference::Layout& layout, const uint8_t* buffer, int64_t w
 }
 
 Outcome wrong_form(std::string what, std::string expected, std::string got) {
-  const Symptom symptom = what == "dtype" ? kWrongForm : kWrongShape;
   return {.verdict = Verdict::kMismatch,
-          .symptom = symptom,
           .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
 }
 
@@ -124,7 +122,7 @@ std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
   const reference::Layout layout = input_layout(c.call);
   const int64_t width = width_bytes(c.call.dtype);
   const uint8_t* before = data_.buffer(c, layout, 0);
-  Case fixed{c.call, {c.data.seed, gathered(layout, before, width)}, c.expect};
+  Case fixed{c.call, {c.data.seed, gathered(layout, before, width), c.data.values}, c.expect};
   Ruling ruling = reference::resolve(c.call);
   if (returned.status == SLICECHECK_DONE && c.call.op == Op::kFill) {
     const Ints shape = whole_buffer ? Ints{buffer_elements(layout)} : c.call.shape;

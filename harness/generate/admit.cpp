@@ -1,10 +1,12 @@
 #include "harness/generate/admit.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/generate/edit.h"
 #include "harness/generate/translate.h"
 #include "reference/layout.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 
@@ -16,13 +18,15 @@ std::string_view broken_limit(const Limits& limits, const Call& call, const Ruli
   if (!limits.views && call.view) return "it takes no view";
   if (!limits.negative_strides && has_negative_stride(call)) return "it takes no negative stride";
   if (!limits.invalid && !ruling.valid()) return "it takes only valid calls";
+  if (!limits.disputed && ruling.disputed) return "it takes no call under a disputed rule";
   if (!limits.empty && (elements == 0 || std::ranges::count(ruling.selection, 0, &Cut::count) > 0))
     return "it takes nothing empty";
   std::string_view broken;
-  for_each_number(call.slice, [&](int64_t step, Role role, size_t /*entry*/) {
+  for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
+    if (!limits.int64_indices && !std::in_range<int32_t>(number)) broken = "an index is outside int32";
     if (role != Role::kStep) return;
-    if (step < 0 && !limits.negative_steps) broken = "it takes no negative step";
-    if (limits.max_step < INT64_MAX && magnitude(step) > magnitude(limits.max_step))
+    if (number < 0 && !limits.negative_steps) broken = "it takes no negative step";
+    if (limits.max_step < INT64_MAX && magnitude(number) > magnitude(limits.max_step))
       broken = "a step is above its limit";
   });
   return broken;
@@ -38,8 +42,11 @@ Admission admit(const Capabilities& backend, const Case& c, const Ruling& ruling
   if (!ruling.valid() || validity_of(c, ruling) != Validity::kValid) return {"only a valid case can be translated"};
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
     if (!targets[dialect]) continue;
-    if (std::optional<Call> call = translate(c.call, ruling, static_cast<Dialect>(dialect)))
-      return {broken_limit(backend.limits, *call, ruling), std::move(call)};
+    std::optional<Call> call = translate(c.call, ruling, static_cast<Dialect>(dialect));
+    if (!call) continue;
+    if (backend.limits == Limits{}) return {{}, std::move(call)};
+    const std::string_view broken = broken_limit(backend.limits, *call, reference::resolve(*call));
+    return {broken, std::move(call)};
   }
   return {"there is no exact translation"};
 }

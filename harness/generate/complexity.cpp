@@ -65,7 +65,8 @@ Complexity complexity(const Case& c, const Ruling& ruling) {
     const Number value = decode(held, call.fill.value);
     numbers += weight(value.re) + (value.im == 0 ? 0 : 1 + weight(value.im));
   }
-  return {elements, call.shape.size(), call.view ? 1U : 0U, empties, view, words, numbers, c.data != Data{} ? 1U : 0U};
+  const uint64_t data = c.data == Data{} ? 0 : c.data == Data{.values = Values::kZeros} ? 1 : c.data.seed == 0 ? 2 : 3;
+  return {elements, call.shape.size(), call.view ? 1U : 0U, empties, view, words, numbers, data};
 }
 
 Complexity complexity(const Case& c) { return complexity(c, reference::resolve(c.call)); }

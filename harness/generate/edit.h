@@ -16,6 +16,11 @@ inline size_t entry_count(const SliceArgs& args) { return args.index.size() + ar
 void erase_entry(SliceArgs& args, size_t entry);
 // Removes one position from every mask, moving the later ones down.
 void erase_mask_position(SliceArgs& args, size_t position);
+inline bool is_masked(const SliceArgs& args, size_t mask, size_t entry) {
+  return (args.mask_bits[mask] >> entry & 1) != 0 ||
+         (entry < args.mask_lists[mask].size() && args.mask_lists[mask][entry] != 0);
+}
+
 void flip_mask(Call& call, reference::Mask mask, size_t position);
 
 enum class Role : uint8_t { kBegin, kEnd, kStep, kAxis, kPadding };

@@ -91,9 +91,11 @@ bool Generator::is_wanted(const Call& call) const {
   return backends_.empty() || std::ranges::any_of(backends_, [&](const Capabilities& backend) {
            if (backend.targets(call.op).none() || !backend.dtypes[ordinal(call.dtype)]) return false;
            const bool native = backend.native(call.op)[ordinal(call.dialect)];
-           if (native && backend.limits == Limits{}) return true;
+           if (native && backend.limits == Limits{} && backend.mode_limits.empty()) return true;
            if (!ruling) ruling = reference::resolve(call);
-           return (native || ruling->valid()) && broken_limit(backend.limits, call, *ruling).empty();
+           const auto holds = [&](const Limits& limits) { return broken_limit(limits, call, *ruling).empty(); };
+           return (native || ruling->valid()) && holds(backend.limits) &&
+                  (backend.mode_limits.empty() || std::ranges::any_of(backend.mode_limits, holds));
          });
 }
 
@@ -141,6 +143,7 @@ Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   if (rng.percent(call.op == Op::kFill ? 45 : sizing.slow_calls ? 20 : 14))
     call.view = draw_view(rng, call.shape, draw_view_kinds(rng, call));
   if (rng.percent(50)) c.data.seed = rng.below(256);
+  if (call.op == Op::kSlice && rng.percent(10)) c.data.values = rng.percent(85) ? Values::kPlain : Values::kZeros;
   return c;
 }
 

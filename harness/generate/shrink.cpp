@@ -50,7 +50,9 @@ class Shrinker {
     } else {
       shrink_value();
     }
-    if (base_.data != Data{}) keep({.call = call_, .labels = base_.labels});
+    for (const Data& data : {Data{}, Data{.values = base_.data.values}, Data{.values = Values::kZeros}}) {
+      if (base_.data != Data{}) keep({.call = call_, .data = data, .labels = base_.labels});
+    }
 
     std::ranges::stable_sort(found_, {}, &std::pair<Complexity, Case>::first);
     std::vector<Case> cases;
@@ -65,6 +67,7 @@ class Shrinker {
     const Ruling ruling = reference::resolve(c.call);
     if (c.call.view && buffer_elements(input_layout(c.call)) * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
     if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
+    if (adds_dispute(ruling_, ruling)) return;
     if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
   }
 
@@ -361,6 +364,13 @@ class Shrinker {
 };
 
 }  // namespace
+
+bool adds_dispute(const Ruling& before, const Ruling& after) {
+  const auto is_new = [&](std::string_view label) {
+    return !before.disputed || (label != before.rule.label && std::ranges::count(before.also_disputed, label) == 0);
+  };
+  return after.disputed && (is_new(after.rule.label) || std::ranges::any_of(after.also_disputed, is_new));
+}
 
 std::vector<Case> smaller(const Case& c) { return Shrinker(c).run(); }
 

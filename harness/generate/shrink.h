@@ -8,7 +8,10 @@
 namespace slicecheck {
 
 // Simplest first. Each keeps the op, dialect and dtype, and is valid, or not by the same rule, as `c` is. None has an
-// `expect`.
+// `expect`, or comes under a disputed rule that `c` does not.
 std::vector<Case> smaller(const Case& c);
+
+// Whether a change of a call has brought it under a disputed rule, where a failure may be only another reading.
+bool adds_dispute(const Ruling& before, const Ruling& after);
 
 }  // namespace slicecheck

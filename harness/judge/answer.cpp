@@ -8,6 +8,7 @@
 #include "harness/judge/arena.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
+#include "harness/generate/rng.h"
 
 namespace slicecheck {
 namespace {
@@ -56,11 +57,21 @@ bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* 
 [[gnu::cold]] void note_wrong(Difference& difference, int64_t number, int64_t position, const uint8_t* expected,
                               const uint8_t* got, int64_t width) {
   difference.elements.add(number);
+  std::array<uint64_t, 2> words{};
+  std::memcpy(words.data(), got, width);
+  difference.digest = mix(mix(mix(difference.digest + number + 1) + words[0]) + words[1]);
   if (difference.wrong++ > 0) return;
   difference.first = number;
   difference.position = position;
   std::memcpy(difference.expected.data(), expected, width);
   std::memcpy(difference.got.data(), got, width);
+}
+
+[[gnu::cold]] bool differ_in_nan_only(Dtype dtype, const uint8_t* a, const uint8_t* b) {
+  Element one{}, other{};
+  std::memcpy(one.data(), a, width_bytes(dtype));
+  std::memcpy(other.data(), b, width_bytes(dtype));
+  return same_element(dtype, one, other);
 }
 
 }  // namespace
@@ -106,7 +117,7 @@ Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8
                              : rows_equal(width, expected, row.stride, got, 1, row.size);
       for (int64_t i = 0; !right && i < row.size; ++i) {
         const uint8_t *due = expected + i * row.stride * width, *came = got + i * width;
-        if (std::memcmp(due, came, width) != 0)
+        if (std::memcmp(due, came, width) != 0 && !(answer.any_nan && differ_in_nan_only(answer.dtype, due, came)))
           note_wrong(difference, number + i, first + i * row.stride, due, came, width);
       }
       number += row.size;

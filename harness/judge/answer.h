@@ -26,6 +26,7 @@ struct Answer {
   std::optional<Ints> listed_sources;
   std::optional<reference::Layout> sources;
   Element element{};  // of a fill
+  bool any_nan = false;  // whether a slice may give one NaN for another
 };
 
 struct Difference {
@@ -34,6 +35,7 @@ struct Difference {
   int64_t position = 0;  // in the input buffer: of a slice, its source; of a fill, itself
   Element expected{}, got{};
   WrongElements elements;
+  uint64_t digest = 0;  // of the wrong elements and their places; baselines store it
 };
 
 // Where the layout's element of this row-major number lies.

@@ -5,8 +5,11 @@
 #include <cstring>
 #include <span>
 #include <utility>
+#include <cmath>
+#include <limits>
 
 #include "harness/generate/rng.h"
+#include "reference/fill/number.h"
 
 namespace slicecheck {
 namespace {
@@ -39,6 +42,19 @@ void write_lanes(std::span<uint8_t> bytes, uint64_t position, uint64_t mask) {
     const auto lane = static_cast<Lane>(lane_value(sizeof(Lane), position++) & mask);
     std::memcpy(&bytes[at], &lane, sizeof lane);
   }
+}
+
+// The values that a kernel may treat apart, of one lane.
+std::vector<Element> plain_lanes(Dtype part) {
+  using reference::Real;
+  const bool is_float = is_real_float(part);
+  const Real beyond = std::numeric_limits<Real>::infinity();
+  std::vector<Element> lanes(4);  // all bits 0
+  for (const Real value : {1.0L, 1.0L, -1.0L, 2.0L, 3.0L, is_float ? 0.5L : 255.0L, is_float ? -beyond : -2.0L,
+                           is_float ? std::numeric_limits<Real>::quiet_NaN() : 100.0L})
+    lanes.push_back(encode(part, {value}));
+  for (const Real value : {lowest(part), greatest(part)}) lanes.push_back(encode(part, {value}));
+  return lanes;
 }
 
 int digit_bits(Dtype dtype) {
@@ -76,10 +92,30 @@ const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
   return scratch_.data();
 }
 
+// Each value stands in a run of one, two or four elements.
+const uint8_t* InputData::plain(Dtype dtype, const Data& data, int64_t elements) {
+  constexpr int64_t kPlainPeriod = 4093;
+  const int64_t width = width_bytes(dtype), lane_width = width_bytes(part_of(dtype));
+  scratch_.assign((elements + 1) * width, 0);
+  if (data.values == Values::kZeros) return scratch_.data();
+  std::vector<Element>& lanes = plain_lanes_[ordinal(dtype)];
+  if (lanes.empty()) lanes = plain_lanes(part_of(dtype));
+  for (int64_t at = 0; at < std::min(elements, kPlainPeriod); ++at) {
+    const uint64_t position = data.seed + at, run = std::max<uint64_t>(mix(position / 4 + 1) % 4, 1) - 1;
+    uint64_t random = mix(((position >> run << run) + 1) * kGoldenGamma);
+    for (int64_t byte = 0; byte < width; byte += lane_width, random = random % 2 == 0 ? random : mix(random))
+      std::memcpy(&scratch_[at * width + byte], lanes[(random >> 1U) % lanes.size()].data(), lane_width);
+  }
+  for (int64_t at = kPlainPeriod; at < elements; at += kPlainPeriod)
+    std::memcpy(&scratch_[at * width], scratch_.data(), std::min(kPlainPeriod, elements - at) * width);
+  return scratch_.data();
+}
+
 const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout, int coat) {
   const Dtype dtype = c.call.dtype;
   const int64_t width = width_bytes(dtype), elements = reference::buffer_elements(layout);
-  const uint8_t* pattern = seeded(dtype, c.data.seed, elements);
+  const uint8_t* pattern =
+      c.data.values == Values::kBits || coat > 0 ? seeded(dtype, c.data.seed, elements) : plain(dtype, c.data, elements);
   if (elements == 0 || (coat == 0 && !c.data.bytes)) return pattern;
 
   if (pattern != scratch_.data()) scratch_.assign(pattern, pattern + elements * width);

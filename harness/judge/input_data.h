@@ -10,11 +10,11 @@
 namespace slicecheck {
 
 // Coat 0 is the case's own data. Seeded data is random bits, with every third value one that arithmetic would damage:
-// a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Saved cases depend on it, so it never
-// changes.
+// a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Plain data is runs of 0, 1, -1 and the like.
+// Saved cases depend on both, so they never change.
 //
 // Narrow types have too few values to tell all elements apart in one run, so a close look runs more coats: coat 1 is
-// the complement of coat 0, and the rest spell each element's position, one digit a coat. Given bytes have one coat
+// the complement of the seed's random bits, and the rest spell each element's position, one digit a coat. Given bytes have one coat
 // only.
 class InputData {
  public:
@@ -25,9 +25,11 @@ class InputData {
 
  private:
   const uint8_t* seeded(Dtype dtype, uint64_t seed, int64_t elements);
+  const uint8_t* plain(Dtype dtype, const Data& data, int64_t elements);
 
   // A seed is a starting point in one cycle of values, so all seeds share a small cache. By lane width; 0 is bool.
   std::array<Bytes, 9> cycles_;
+  std::array<std::vector<Element>, kDtypeCount> plain_lanes_;
   Bytes scratch_;
 };
 

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <ranges>
 #include <span>
+#include <utility>
 
 #include "harness/generate/admit.h"
 #include "reference/fill/number.h"
@@ -51,6 +52,23 @@ std::string place_text(const Call& call, const reference::Layout& input, int64_t
                    : "input" + subscript(call.shape, found);
 }
 
+Limits limits_of(const slicecheck_limits& given) {
+  const auto or_none = [](int64_t limit, int64_t none) { return limit > 0 ? limit : none; };
+  const auto takes = [&](slicecheck_refusal refusal) { return (given.refusals & refusal) == 0; };
+  return {.min_rank = given.min_rank,
+          .max_rank = or_none(given.max_rank, kMaxRank),
+          .max_elements = or_none(given.max_elements, INT64_MAX),
+          .max_step = or_none(given.max_step, INT64_MAX),
+          .negative_steps = takes(SLICECHECK_NO_NEGATIVE_STEPS),
+          .views = takes(SLICECHECK_NO_VIEWS),
+          .negative_strides = takes(SLICECHECK_NO_NEGATIVE_STRIDES),
+          .empty = takes(SLICECHECK_NO_EMPTY),
+          .invalid = takes(SLICECHECK_NO_INVALID),
+          .int64_indices = takes(SLICECHECK_NO_INT64_INDICES),
+          .disputed = takes(SLICECHECK_NO_DISPUTED),
+          .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS)};
+}
+
 }  // namespace
 
 std::vector<std::string> names_in(const char* const* list) {
@@ -60,69 +78,105 @@ std::vector<std::string> names_in(const char* const* list) {
 }
 
 Capabilities capabilities_of(const slicecheck_backend& backend) {
-  const slicecheck_limits& given = backend.limits;
-  const auto or_none = [](int64_t limit, int64_t none) { return limit > 0 ? limit : none; };
-  const auto takes = [&](slicecheck_refusal refusal) { return (given.refusals & refusal) == 0; };
-  return {{backend.slice_dialects, backend.fill_dialects},
-          {backend.translated_slice_dialects, backend.translated_fill_dialects},
-          backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
-          {given.min_rank, or_none(given.max_rank, kMaxRank), or_none(given.max_elements, INT64_MAX),
-           or_none(given.max_step, INT64_MAX), takes(SLICECHECK_NO_NEGATIVE_STEPS), takes(SLICECHECK_NO_VIEWS),
-           takes(SLICECHECK_NO_NEGATIVE_STRIDES), takes(SLICECHECK_NO_EMPTY), takes(SLICECHECK_NO_INVALID)},
-          given.slow_calls != 0};
+  Capabilities capabilities{{backend.slice_dialects, backend.fill_dialects},
+                            {backend.translated_slice_dialects, backend.translated_fill_dialects},
+                            backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
+                            limits_of(backend.limits),
+                            backend.limits.slow_calls != 0};
+  for (size_t mode = 0; backend.mode_limits != nullptr && mode < names_in(backend.modes).size(); ++mode)
+    capabilities.mode_limits.push_back(limits_of(backend.mode_limits[mode]));
+  return capabilities;
+}
+
+uint32_t chosen_modes(const std::vector<std::string>& own, const std::vector<std::string>& named) {
+  const bool all = std::ranges::find_first_of(own, named) == own.end();
+  uint32_t modes = own.empty() ? 1 : 0;
+  for (size_t mode = 0; mode < own.size(); ++mode) modes |= all || std::ranges::count(named, own[mode]) > 0 ? 1U << mode : 0;
+  return modes;
 }
 
 Judge::Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes)
-    : capabilities_(capabilities_of(backend)), pulse_(pulse), trial_(backend, pulse) {
-  const std::vector<std::string> own = names_in(backend.modes);
-  const bool all = std::ranges::find_first_of(own, modes) == own.end();
-  for (size_t mode = 0; mode < std::max<size_t>(own.size(), 1); ++mode) {
-    if (all || std::ranges::count(modes, own[mode]) > 0) modes_.push_back(static_cast<int>(mode));
-  }
+    : capabilities_(capabilities_of(backend)),
+      compiles_(backend.limits.slow_calls > 1),
+      pulse_(pulse),
+      trial_(backend, pulse),
+      modes_(members_of(chosen_modes(names_in(backend.modes), modes))) {}
+
+void Judge::report(Outcome& outcome, int mode) {
+  outcome.mode = static_cast<uint8_t>(mode);
+  outcome.translated = pulse_.translated;
+  if (observer_) observer_(outcome);
 }
 
 template <class RunMode>
-Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes,
-                            std::optional<uint64_t> turn) {
+Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes) {
   const Admission admission = admit(capabilities_, c, ruling);
   if (!admission.refusal.empty()) return unsupported(admission.refusal);
-  const bool translated = admission.translation.has_value();
-  pulse_.translated = translated;
-  const Answer answer(c, ruling, translated);
-  // A case passes if some mode ran it and none failed. The first mode to fail speaks for it.
+  const bool translated = pulse_.translated = admission.translation.has_value();
+  const Call& call = translated ? *admission.translation : c.call;
+  Answer answer(c, ruling, translated);
   Outcome outcome = unsupported({});
   uint32_t failed_modes = 0;
   uint64_t paths = 0;
-  for (size_t i = 0; i < modes_.size() && !(turn && failed_modes != 0); ++i) {
-    const int mode = modes_[(turn.value_or(0) + i) % modes_.size()];
+  for (const int mode : modes_) {
     if ((modes >> mode & 1U) == 0) continue;
-    Outcome next = run(translated ? *admission.translation : c.call, answer, mode);
-    next.mode = static_cast<uint8_t>(mode);
+    const Limits* own = capabilities_.mode_limits.empty() ? nullptr : &capabilities_.mode_limits[mode];
+    const std::string_view refusal =
+        own == nullptr ? "" : broken_limit(*own, call, translated ? reference::resolve(call) : ruling);
+    answer.any_nan = !capabilities_.limits.nan_payloads || (own != nullptr && !own->nan_payloads);
+    pulse_.passed_calls = 0;
+    Outcome next = refusal.empty() ? run(call, answer, mode) : unsupported(refusal);
+    if (refusal.empty()) paths |= next.paths = trial_.paths();
+    report(next, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
-    paths |= trial_.paths();
-    if (outcome.verdict == Verdict::kUnsupported || (is_finding(next.verdict) && !is_finding(outcome.verdict)))
-      outcome = std::move(next);
+    if (outranks(next.verdict, outcome.verdict)) outcome = std::move(next);
   }
-  outcome.translated = translated;
   outcome.failed_modes = failed_modes;
   outcome.paths = paths;
   return outcome;
 }
 
-Outcome Judge::check(const Case& c, const Ruling& ruling, Side side, uint32_t modes) {
+Outcome Judge::call_once(const Case& c, const Call& call, const Answer& answer, Setting setting, bool traced) {
+  Outcome outcome = trial_.run(c, call, answer, setting);
+  outcome.side = setting.side;
+  if (traced && outcome.wrong.count > 0)
+    outcome.evidence = explain_wrong_element(c, call, answer, setting, Difference(trial_.difference()));
+  return outcome;
+}
+
+Outcome Judge::check(const Case& c, const Ruling& ruling, Side side, uint32_t modes, bool traced) {
   const auto run = [&](const Call& call, const Answer& answer, int mode) {
-    Outcome outcome = trial_.run(c, call, answer, {side, 0, mode});
-    outcome.side = side;
-    return outcome;
+    return call_once(c, call, answer, {side, 0, mode}, traced);
   };
   return in_each_mode(c, ruling, run, modes);
 }
 
-Outcome Judge::screen(const Case& c, const Ruling& ruling, Side side, uint64_t turn) {
+// A stray read is a wrong element beside one guard and a fault beside the other. So a wrong element meets both, and
+// the verdict does not depend on which came first.
+Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first) {
+  report(first, setting.mode);
+  if (first.wrong.count > 0) {
+    Outcome other = call_once(c, call, answer, {setting.side == Side::kBack ? Side::kFront : Side::kBack, 0, setting.mode});
+    if (other.verdict == Verdict::kOutOfBounds) return other;
+    if (other.wrong.count > 0) first.repeat = Retry::kFailed;
+  }
+  if (first.repeat == Retry::kUntried)
+    first.repeat = is_finding(call_once(c, call, answer, setting).verdict) ? Retry::kFailed : Retry::kPassed;
+  return first;
+}
+
+Outcome Judge::screen(const Case& c, const Ruling& ruling, std::optional<Side> side, uint32_t modes) {
   const auto run = [&](const Call& call, const Answer& answer, int mode) {
-    return trial_.run(c, call, answer, {side, 0, mode});
+    Setting setting{side.value_or(Side::kBack), 0, mode};
+    Outcome outcome = call_once(c, call, answer, setting);
+    if (!side && !is_finding(outcome.verdict) && outcome.verdict != Verdict::kNotJudged) {
+      setting.side = Side::kFront;
+      outcome = call_once(c, call, answer, setting);
+    }
+    if (is_finding(outcome.verdict) && !compiles_) outcome = retried(c, call, answer, setting, std::move(outcome));
+    return outcome;
   };
-  return in_each_mode(c, ruling, run, kAllModes, turn);
+  return in_each_mode(c, ruling, run, modes);
 }
 
 Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {
@@ -136,22 +190,21 @@ Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCa
 
 Outcome Judge::qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes) {
   return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
-    const Setting setting{Side::kFront, 0, mode, threads};
-    Outcome outcome = trial_.run(c, call, answer, setting);
+    Outcome outcome = call_once(c, call, answer, {Side::kFront, 0, mode, threads}, true);
     if (outcome.verdict == Verdict::kPass) modes.push_back(mode);
-    if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
-      outcome.evidence = explain_wrong_element(c, call, answer, setting, Difference(trial_.difference()));
     return outcome;
   });
 }
 
 Outcome Judge::examine(const Case& c, const Ruling& ruling, uint32_t modes) {
   int64_t earlier_failure = -1;
+  Observer observer = std::exchange(observer_, nullptr);  // the earlier calls are not judged
   for (int64_t i = 0; i < std::ssize(c.earlier); ++i) {
     const Case& earlier = c.earlier[i];
     const bool failed = is_finding(check(earlier, reference::resolve(earlier.call), Side::kBack).verdict);
     if (failed && earlier_failure < 0) earlier_failure = i;
   }
+  observer_ = std::move(observer);
   Outcome outcome = examine_alone(c, ruling, modes);
   outcome.earlier_failure = earlier_failure;
   return outcome;
@@ -164,20 +217,26 @@ Outcome Judge::examine_alone(const Case& c, const Ruling& ruling, uint32_t modes
     Outcome outcome = trial_.run(c, call, answer, setting);
     Difference difference = trial_.difference();
     const auto try_also = [&](Setting other) {
+      if (is_finding(outcome.verdict)) report(outcome, mode);
+      pulse_.passed_calls += is_finding(outcome.verdict) ? 0 : 1;
       Outcome next = trial_.run(c, call, answer, other);
-      if (!is_finding(next.verdict) || next.verdict <= outcome.verdict) return;
+      const bool is_stray_read = outcome.wrong.count > 0 && next.verdict == Verdict::kOutOfBounds;
+      if (!is_stray_read && (!outranks(next.verdict, outcome.verdict) || next.verdict == outcome.verdict)) return;
       outcome = std::move(next);
+      outcome.passed_calls = pulse_.passed_calls;
       difference = trial_.difference();
       setting = other;
     };
-    try_also({Side::kFront, 0, mode});
+    if (!is_finding(outcome.verdict) || outcome.wrong.count > 0) try_also({Side::kFront, 0, mode});
     const int coats = InputData::coat_count(c, reference::buffer_elements(answer.input));
     for (int coat = 1; outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && coat < coats; ++coat)
       try_also({Side::kBack, coat, mode});
     outcome.side = setting.side;
     outcome.coat = static_cast<uint8_t>(setting.coat);
-    if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
+    if (outcome.wrong.count > 0) {
+      report(outcome, mode);
       outcome.evidence = explain_wrong_element(c, call, answer, setting, difference);
+    }
     if (outcome.verdict == Verdict::kUnspecified) {
       const std::string gives = call.op == Op::kFill ? "fills with " + value_text(call.dtype, trial_.filled())
                                                      : fmt::format("gives shape {}", trial_.output_shape());

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <functional>
 
 #include "harness/cases/capabilities.h"
 #include "harness/judge/trial.h"
@@ -18,6 +19,9 @@ std::vector<std::string> names_in(const char* const* list);
 
 Capabilities capabilities_of(const slicecheck_backend& backend);
 
+// Of a backend's modes, those that are named, or all if it has none of them. With no modes it has one.
+uint32_t chosen_modes(const std::vector<std::string>& own, const std::vector<std::string>& named);
+
 // One call's cost, as the backend models it.
 struct ModelledCall {
   int mode;
@@ -27,14 +31,19 @@ struct ModelledCall {
 
 class Judge {
  public:
-  // Of the backend's modes, it runs those named in `modes`, or all if it has none of them.
+  // It runs the chosen_modes().
   Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes = {});
 
-  // One call a mode, with the buffers against one guard. A wrong element comes with no evidence.
-  Outcome check(const Case& c, const Ruling& ruling, Side side, uint32_t modes = kAllModes);
+  // Each look at a case returns the outcome of one mode: the first that fails, if any does. This gets those of all, each
+  // before the next call is made, so that a crash loses none. A failure may be given again, once more is known of it.
+  using Observer = std::function<void(const Outcome&)>;
+  void observe(Observer observer) { observer_ = std::move(observer); }
 
-  // The same until a mode fails. Each `turn` starts with another mode, so that one that always fails hides no other.
-  Outcome screen(const Case& c, const Ruling& ruling, Side side, uint64_t turn);
+  // One call a mode, with the buffers against one guard. A wrong element has evidence only if it is to be `traced`.
+  Outcome check(const Case& c, const Ruling& ruling, Side side, uint32_t modes = kAllModes, bool traced = false);
+
+  // As fuzzing does: one call a mode, or with no `side` one against each guard. A call that fails is made again.
+  Outcome screen(const Case& c, const Ruling& ruling, std::optional<Side> side, uint32_t modes);
 
   // A close look: both guards and every coat of data, with a wrong element traced to its source. The case's earlier
   // calls are made first.
@@ -52,8 +61,10 @@ class Judge {
 
  private:
   template <class RunMode>
-  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes,
-                       std::optional<uint64_t> turn = {});
+  Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes);
+  void report(Outcome& outcome, int mode);
+  Outcome call_once(const Case& c, const Call& call, const Answer& answer, Setting setting, bool traced = false);
+  Outcome retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first);
   Outcome examine_alone(const Case& c, const Ruling& ruling, uint32_t modes);
   Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                  const Difference& difference);
@@ -61,6 +72,8 @@ class Judge {
                     const Difference& difference);
 
   Capabilities capabilities_;
+  bool compiles_;
+  Observer observer_;
   Pulse& pulse_;
   Trial trial_;
   std::vector<int> modes_;

@@ -14,6 +14,7 @@ struct Pulse {
   int32_t mode = 0;
   Side side = Side::kBack;
   bool translated = false;
+  uint8_t passed_calls = 0;
 };
 
 }  // namespace slicecheck

@@ -20,13 +20,12 @@ Outcome fault(Verdict verdict, std::string caption, std::string text) {
 
 Outcome wrong(std::string what, std::string expected, std::string got) {
   return {.verdict = Verdict::kMismatch,
-          .symptom = what == "dtype" ? kWrongForm : kWrongShape,
           .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
 }
 
 Outcome outcome_of(const Difference& difference) {
   if (difference.wrong == 0) return {};
-  return {.verdict = Verdict::kMismatch, .wrong = difference.elements};
+  return {.verdict = Verdict::kMismatch, .digest = difference.digest, .wrong = difference.elements};
 }
 
 uint64_t digest_of(const void* data, size_t bytes) {
@@ -34,17 +33,12 @@ uint64_t digest_of(const void* data, size_t bytes) {
 }
 
 std::string_view message_of(slicecheck_result result) {
-  return result.message == nullptr ? "no reason given" : std::string_view(result.message).substr(0, 400);
+  return result.message == nullptr ? "no reason given" : std::string_view(result.message).substr(0, 1000);
 }
 
 Outcome self_reported(slicecheck_result result) {
   constexpr std::array kVerdicts{Verdict::kOutOfBounds, Verdict::kCrash, Verdict::kTimeout};
-  Outcome outcome =
-      fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
-
-  const std::string_view message = message_of(result), word = message.substr(0, message.find_first_of(": "));
-  outcome.symptom = kFirstReportedSymptom + digest_of(word.data(), word.size()) % 60000;
-  return outcome;
+  return fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
 }
 
 }  // namespace
@@ -119,11 +113,8 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
   const bool padded = answer.padded_shape.has_value();
   const Ints& shape = answer.buffer_shape();
   if (!output_.requested) {
-    Outcome outcome =
-        fault(Verdict::kMismatch, "wrong",
-              message != nullptr ? std::string(message).substr(0, 400) : "it reported success and made no output");
-    outcome.symptom = kWrongForm;
-    return outcome;
+    return fault(Verdict::kMismatch, "wrong",
+                 message != nullptr ? std::string(message).substr(0, 400) : "it reported success and made no output");
   }
   if (output_.rank != std::ssize(output_.shape))
     return wrong("rank", std::to_string(shape.size()), std::to_string(output_.rank));
@@ -198,6 +189,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const uint64_t answer_digest = open && !rejected ? digest(call.op, answer) : 0;
   if (std::optional<Outcome> damage = check_memory(answer, call.op)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
+  if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
   if (result.status == SLICECHECK_SHAPE_ONLY && call.op == Op::kSlice) return judge_shape(answer, result.message);
   if (open) return {.verdict = Verdict::kUnspecified, .digest = answer_digest};
   if (!rejected && result.status != SLICECHECK_DONE)

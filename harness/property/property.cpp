@@ -88,7 +88,8 @@ std::string Example::text(const std::string& key) const {
 std::string Example::fault_in(const std::optional<Output>& output) const {
   const Case& c = state_->c;
   const Ruling ruling = reference::resolve(c.call);
-  const Answer answer(c, ruling, true);
+  Answer answer(c, ruling, true);
+  answer.any_nan = !state_->limits.nan_payloads;
   if (answer.validity == Validity::kUnspecified) return "";
   if (answer.validity == Validity::kInvalid)
     return output ? fmt::format("it accepted an invalid call ({}: {})", ruling.rule.label, ruling.rule.text) : "";

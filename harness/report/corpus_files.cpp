@@ -37,14 +37,13 @@ std::optional<Identity> identity_of(const fs::path& file) {
 // The files that this process has made, as it left them, and with no identity those that it has claimed.
 std::map<fs::path, std::optional<Identity>> g_saved;
 
-// Held until the descriptor is closed. A file system without locks only widens a race.
+}  // namespace
+
 Descriptor lock_folder_of(const fs::path& file) {
-  Descriptor folder(open(fs::absolute(file).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  Descriptor folder(open(fs::weakly_canonical(fs::absolute(file)).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   TEMP_FAILURE_RETRY(flock(folder.get(), LOCK_EX));
   return folder;
 }
-
-}  // namespace
 
 bool save_in_corpus(const fs::path& file, std::string_view text) {
   const Descriptor lock = lock_folder_of(file);

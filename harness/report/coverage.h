@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/report/results.h"
+#include "harness/model/results.h"
 
 namespace slicecheck {
 

@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "harness/triage/finding.h"
+#include "harness/model/finding.h"
+#include "harness/run/posix.h"
 
 namespace slicecheck {
 
@@ -19,6 +20,9 @@ void require_apart(const std::filesystem::path& file, std::span<const std::strin
 // Readers see the old file or the new one, never a part, and so does whoever looks after a crash. A symbolic link is
 // followed, and an old file's permissions stay. A pipe, a device or /dev/stdout is written to as it is.
 void write_whole(const std::filesystem::path& file, std::string_view text);
+
+// Held until the descriptor is closed. A file system without locks only widens a race.
+Descriptor lock_folder_of(const std::filesystem::path& file);
 
 // Saves a file in a folder that other runs may share, unless another has made it. Returns whether it is new.
 bool save_in_corpus(const std::filesystem::path& file, std::string_view text);

@@ -11,6 +11,7 @@
 #include "harness/generate/translate.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
+#include <array>
 
 namespace slicecheck {
 namespace {
@@ -27,28 +28,48 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string replay_command(const BackendResults& backend, const Finding& finding) {
-  const std::string option = "--backend " + shell_word(backend.name);
-  if (!finding.saved_as.empty()) return fmt::format("slicecheck replay {} {}", shell_word(finding.saved_as), option);
+  const Invocation& run = backend.invocation;
+  std::string options = "--backend " + shell_word(backend.name);
+  if (!run.python.empty()) options += " --python " + shell_word(run.python);
+  for (const std::string& mode : run.modes) {
+    if (std::ranges::count(backend.info.modes, mode) > 0) options += " --mode " + shell_word(mode);
+  }
+  const double seconds = finding.waited_seconds > 0 ? finding.waited_seconds : run.timeout_seconds;
+  if (seconds != kDefaultTimeoutSeconds) options += fmt::format(" --timeout {:g}", std::max(seconds, 0.01));
+  if (!finding.saved_as.empty()) return fmt::format("{} replay {} {}", shell_word(run.program), shell_word(finding.saved_as), options);
   if (finding.witness.earlier.size() > 8) return "its earlier calls are too many to show; --corpus saves them";
   Case bare = finding.witness;
   bare.labels.reset();
   if (!finding.against_reference) bare.expect.reset();
-  return fmt::format("echo {} | slicecheck replay - {}", shell_word(case_text(bare)), option);
+  return fmt::format("echo {} | {} replay - {}", shell_word(case_text(bare)), shell_word(run.program), options);
+}
+
+// Of a finding whose cases are from files: the first of them, as it stands there.
+std::string given_lines(const Finding& finding) {
+  if (finding.origins.empty()) return "";
+  const Case& given = finding.given ? *finding.given : finding.witness;
+  const std::string id = given.labels && !given.labels->id.empty() ? " (" + given.labels->id + ")" : "";
+  return captioned("from", finding.origins.front() + id + (finding.count > 1 ? " and others" : "")) +
+         (given.call == finding.witness.call ? "" : captioned("as given", describe(given)));
+}
+
+std::string note_lines(const Finding& finding) {
+  std::string text;
+  if (const int passed = finding.outcome.passed_calls; passed > 0) {
+    text += captioned("note", fmt::format("it failed on call {} of this case, and the first {}passed; those calls differ in their buffers or data",
+                                          passed + 1, passed == 1 ? "" : fmt::format("{} ", passed)));
+  }
+  if (finding.against_reference) text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
+  if (!finding.files.empty()) return text;
+  constexpr auto kNotes = std::to_array<const char*>({"it was not tried again, so it is not shrunk",
+      "it has not failed again in a fresh worker, alone or after the cases before it", "it does not fail each time"});
+  return finding.recurrence == Recurrence::kAlways ? text : text + captioned("note", kNotes.at(ordinal(finding.recurrence)));
 }
 
 }  // namespace
 
-std::string grouped(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
-
-std::string cases_text(uint64_t number) { return grouped(number) + (number == 1 ? " case" : " cases"); }
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-  return text;
-}
-
 std::string captioned(std::string_view caption, std::string text) {
-  return fmt::format("  {:<9} {}\n", caption, printable(std::move(text)));
+  return fmt::format("  {:<9} {}\n", printable(std::string(caption)), printable(std::move(text)));
 }
 
 Ruling bearing_rule(const Finding& finding) {
@@ -63,12 +84,11 @@ std::vector<std::string> failed_modes(const BackendResults& backend, const Findi
   return names;
 }
 
-std::string condition_text(const std::vector<std::string>& condition) {
-  return condition.empty() ? "its cases have nothing in common that slicecheck can name"
-                           : fmt::to_string(fmt::join(condition, ", and "));
+std::string when_text(const Finding& finding) {
+  return finding.condition ? condition_text(*finding.condition, !finding.witness.earlier.empty()) : "";
 }
 
-std::string waiver_lines(const Waiver& waiver) {
+std::string waiver_lines(const WaiverLabel& waiver) {
   return captioned("waiver", fmt::format("{}: {}", waiver.id, waiver.text)) +
          (waiver.link.empty() ? "" : captioned("link", waiver.link));
 }
@@ -76,30 +96,25 @@ std::string waiver_lines(const Waiver& waiver) {
 std::string finding_text(const BackendResults& backend, const Finding& finding) {
   const Case& c = finding.witness;
   const std::string version = backend.info.version.empty() ? "" : " (" + backend.info.version + ")";
-  std::string text = fmt::format("{}{}: {}{}, {}, first after {}\n", finding.waiver != nullptr ? "known " : "",
+  std::string text = printable(fmt::format("{}{}: {}{}, {}, first after {}", finding.waiver ? "known " : "",
                                  name(finding.outcome.verdict), backend.name, version, cases_text(finding.count),
-                                 grouped(finding.first_at));
-  if (finding.waiver != nullptr) text += waiver_lines(*finding.waiver);
+                                 grouped(finding.first_at))) + "\n";
+  if (finding.waiver) text += waiver_lines(*finding.waiver);
   constexpr size_t kMostShown = 4;
   for (size_t i = 0; i < std::min(c.earlier.size(), kMostShown); ++i)
     text += captioned("after", describe(c.earlier[i]));
   if (c.earlier.size() > kMostShown)
     text += captioned("after", fmt::format("{} more calls", c.earlier.size() - kMostShown));
   text += captioned("case", describe(c) + (finding.outcome.translated ? " (it got a translation)" : ""));
-  if (finding.waiver != nullptr) return text;
+  text += given_lines(finding);
+  if (finding.waiver) return text;
 
-  if (!finding.origins.empty()) {
-    const std::string id = c.labels && !c.labels->id.empty() ? " (" + c.labels->id + ")" : "";
-    text += captioned("from", finding.origins.front() + id + (finding.count > 1 ? " and others" : ""));
-  }
+  if (!finding.pinned.empty()) text += captioned("pinned", finding.pinned);
   const Ruling ruling = reference::resolve(c.call);
   if (c.call.op == Op::kSlice && ruling.valid() && !finding.against_reference) {
-    if (const std::optional<Call> numpy = translate(c.call, ruling, Dialect::kNumpy)) {
-      text += captioned("in NumPy",
-                        fmt::format("x[{}], shape {}", index_text(numpy->slice.index), output_shape(ruling.selection)));
-    }
+    if (const auto index = numpy_index(c.call, ruling)) text += captioned("in NumPy", fmt::format("x[{}], shape {}", index_text(*index), output_shape(ruling.selection)));
   }
-  if (finding.condition) text += captioned("when", condition_text(*finding.condition));
+  if (finding.condition) text += captioned("when", when_text(finding));
   if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {
     const char* caption = bearing.disputed                         ? "disputed"
                           : bearing.validity == Validity::kInvalid ? "invalid"
@@ -109,11 +124,8 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   if (const auto modes = failed_modes(backend, finding); !modes.empty())
     text += captioned("modes", fmt::to_string(fmt::join(modes, ", ")));
   for (const auto& [caption, line] : finding.outcome.evidence) text += captioned(caption, line);
-  if (finding.against_reference)
-    text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
+  text += note_lines(finding);
   if (!finding.files.empty()) return text + captioned("files", finding.files);
-  if (!finding.confirmed)
-    text += captioned("note", "it has not failed again in a fresh worker, alone or after the cases before it");
   if (!finding.reproducer_saved_as.empty()) text += captioned("script", finding.reproducer_saved_as);
   return text + captioned("replay", replay_command(backend, finding));
 }

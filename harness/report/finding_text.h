@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/report/results.h"
+#include "harness/model/results.h"
+#include "harness/cases/text.h"
 
 namespace slicecheck {
 
@@ -15,19 +16,14 @@ Ruling bearing_rule(const Finding& finding);
 
 std::vector<std::string> failed_modes(const BackendResults& backend, const Finding& finding);
 
-std::string condition_text(const std::vector<std::string>& condition);
+// Empty if it has none.
+std::string when_text(const Finding& finding);
 
-std::string waiver_lines(const Waiver& waiver);
+std::string waiver_lines(const WaiverLabel& waiver);
 
 // Who failed, on what, where first, what was due and what came, and how to run it again.
 std::string finding_text(const BackendResults& backend, const Finding& finding);
 
-// "1,873"
-std::string grouped(uint64_t number);
-// "1 case", "1,873 cases"
-std::string cases_text(uint64_t number);
-// Control characters in users' text become spaces.
-std::string printable(std::string text);
 // One indented line of it.
 std::string captioned(std::string_view caption, std::string text);
 

@@ -46,10 +46,10 @@ std::string counts_table(const Results& results, const Overview& overview) {
   html += "</tr>\n";
   for (const BackendResults& backend : results.backends) {
     const Counts& all = backend.tally.all;
-    const bool unfinished = ran_nothing(backend) || !overview.cut_short.empty();
+    const bool unfinished = ran_nothing(backend) || !overview.gaps_of(backend.name).empty();
     html += fmt::format(R"(<tr><td><b>{}</b> <small>{}</small></td><td><span class="tag {}">{}</span></td>)",
                         escaped(backend.name), escaped(backend.info.version),
-                        all.findings > 0 ? "failed"
+                        has_failed(backend) ? "failed"
                         : unfinished     ? "incomplete"
                                          : "passed",
                         standing_text(backend, overview));
@@ -77,7 +77,7 @@ std::string lines_html(const std::string& text) {
   return html;
 }
 
-std::string waiver_html(const Waiver& waiver) {
+std::string waiver_html(const WaiverLabel& waiver) {
   const std::optional<std::string> link = web_link(waiver.link);
   return fmt::format(R"(<p class="waiver"><code>{}</code> {} {}</p>)", escaped(waiver.id), escaped(waiver.text),
                      link ? fmt::format(R"(<a href="{}" rel="noreferrer">{}</a>)", *link, escaped(waiver.link))
@@ -88,7 +88,7 @@ std::string findings_html(const std::vector<Overview::Entry>& entries) {
   std::string html;
   for (const Overview::Entry& entry : entries) {
     const Finding& finding = entry.finding;
-    const bool known = finding.waiver != nullptr;
+    const bool known = finding.waiver.has_value();
     const std::string heading =
         fmt::format(R"(<h3><span class="tag {}">{}</span> {} <small>{}, first after {}</small></h3>)",
                     known ? "incomplete" : "failed", name(finding.outcome.verdict), escaped(entry.backend.name),
@@ -173,6 +173,7 @@ std::string coverage_html(const BackendResults& backend, const Scope& scope) {
                           count_reached, group.counts.size());
     lists += fmt::format(R"(<dt>{}</dt><dd class="chips">{}{}</dd>)", group.name, missed, reached);
   }
+  if (const std::string idle = idle_modes_text(backend); !idle.empty()) lists += line_html("modes", idle);
   for (const auto& [reason, count] : backend.tally.unsupported_by_reason)
     lists += line_html("unsupported", fmt::format("{}: {}", cases_text(count), reason));
   return fmt::format("<details class=\"card coverage\"><summary><b>{}</b>{}</summary><dl>{}</dl></details>\n",
@@ -207,7 +208,8 @@ constexpr std::string_view kGridKey =
 std::string html_report(const Results& results) {
   const Overview overview(results);
   constexpr std::array kStates{"passed", "failed", "incomplete"};
-  std::string coverage;
+  std::string coverage, gaps;
+  for (const Gap& gap : overview.gaps) gaps += fmt::format("<p><b>Incomplete: {}.</b></p>", escaped(gap.text));
   for (const BackendResults& backend : results.backends) coverage += coverage_html(backend, results.scope);
   const std::string sections =
       section("Findings", findings_html(overview.findings), kGridKey) +
@@ -228,14 +230,14 @@ std::string html_report(const Results& results) {
 {1}</style>
 </head>
 <body>
-<header class="{2}"><small>slicecheck {3}</small><h1>{0}</h1><p>{4}. <b>{5}</b></p></header>
+<header class="{2}"><small>slicecheck {3}</small><h1>{0}</h1><p>{4}.</p>{5}</header>
 <main>
 {6}{7}</main>
 </body>
 </html>
 )",
                      overview.headline, kPageStyle, kStates.at(ordinal(overview.state)), SLICECHECK_VERSION,
-                     overview.extent, overview.cut_short, counts_table(results, overview), sections);
+                     overview.extent, gaps, counts_table(results, overview), sections);
 }
 
 }  // namespace slicecheck

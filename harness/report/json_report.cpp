@@ -7,7 +7,10 @@
 #include "harness/cases/json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
-#include "harness/shards/shard_state.h"
+#include "harness/campaign/shard_state.h"
+#include "harness/gate/assessment.h"
+#include <array>
+#include <fmt/format.h>
 
 namespace slicecheck {
 namespace {
@@ -20,7 +23,8 @@ Json counts_json(const Counts& counts) {
           {"unspecified", counts.unspecified},
           {"findings", counts.findings},
           {"known", counts.known},
-          {"valid", counts.valid}};
+          {"not_judged", counts.not_judged},
+{"valid", counts.valid}};
 }
 
 Json breakdown_json(std::span<const Counts> counts, std::span<const std::string_view> names) {
@@ -39,6 +43,10 @@ Json backend_json(const BackendResults& backend, const Scope& scope) {
   json["ops"] = breakdown_json(tally.by_op, reference::kOpNames);
   json["dialects"] = breakdown_json(tally.by_dialect, reference::kDialectNames);
   json["dtypes"] = breakdown_json(tally.by_dtype, reference::kDtypeNames);
+  for (size_t mode = 0; mode < backend.info.modes.size(); ++mode) {
+    const Reach reach = tally.reach_of(mode);
+    json["modes"][backend.info.modes[mode]] = {{"judged", reach.judged}, {"pass", reach.passed}};
+  }
   for (size_t path = 0; path < backend.info.paths.size(); ++path)
     json["paths"][backend.info.paths[path]] = tally.by_path.at(path);
   for (const CoverageGroup& group : coverage_of(backend, scope)) {
@@ -64,43 +72,54 @@ Json evidence_json(const Evidence& evidence) {
 Json finding_json(const BackendResults& backend, const Finding& finding) {
   Json json{{"backend", backend.name},
             {"kind", name(finding.outcome.verdict)},
-            {"count", finding.count},
+            {"symptom", finding.signature.symptom},
+{"count", finding.count},
             {"first_at", finding.first_at},
             {"case", case_to_json(finding.witness)},
             {"evidence", evidence_json(finding.outcome.evidence)},
             {"translated", finding.outcome.translated},
-            {"confirmed", finding.confirmed}};
+            {"confirmed", finding.confirmed()}};
+  if (finding.recurrence == Recurrence::kSometimes || finding.recurrence == Recurrence::kNever) json["flaky"] = true;
+  if (finding.outcome.passed_calls > 0) json["passed_calls"] = finding.outcome.passed_calls;
+  if (!finding.pinned.empty()) json["pinned"] = finding.pinned;
+  if (finding.given) json["given"] = case_to_json(*finding.given);
   if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {
     json["rule"] = bearing.rule.label;
     json["disputed"] = bearing.disputed;
   }
-  if (finding.condition) json["condition"] = condition_text(*finding.condition);
+  if (finding.condition) json["condition"] = when_text(finding);
   if (!backend.info.modes.empty()) json["modes"] = failed_modes(backend, finding);
   if (!finding.reproducer.empty()) json["reproducer"] = finding.reproducer;
   if (!finding.origins.empty()) json["origins"] = finding.origins;
-  if (finding.waiver != nullptr) json["waiver"] = finding.waiver->id;
-  if (finding.waiver != nullptr && !finding.waiver->link.empty()) json["link"] = finding.waiver->link;
+  if (finding.waiver) json["waiver"] = finding.waiver->id;
+  if (finding.waiver && !finding.waiver->link.empty()) json["link"] = finding.waiver->link;
   return json;
 }
 
 }  // namespace
 
 std::string json_report(const Results& results) {
+  const Assessment assessment = assess(results);
+  constexpr std::array kStates{"passed", "failed", "incomplete"};
   Json json{{"format", 1},
+  {"result", kStates.at(ordinal(assessment.state))}, {"incomplete", Json::array()},
             {"seed", results.seed ? Json(*results.seed) : Json()},
             {"cases", results.counts().cases()},
             {"valid", results.counts().valid},
             {"seconds", std::round(results.seconds * 1000) / 1000},
-            {"interrupted", results.interrupted},
+            {"timed", results.timed},
+{"interrupted", results.interrupted},
             {"backends", Json::object()},
             {"findings", Json::array()},
             {"known", Json::array()},
             {"fixed", Json::array()},
             {"slices_by_rank", Json::object()}};
+  if (results.cases_id != 0) json["cases_id"] = fmt::format("{:016x}", results.cases_id);
+  for (const Gap& gap : assessment.gaps) json["incomplete"].push_back({{"backend", gap.backend.empty() ? Json() : Json(gap.backend)}, {"text", gap.text}});
   for (const BackendResults& backend : results.backends) {
     json["backends"][backend.name] = backend_json(backend, results.scope);
     for (const Finding& finding : backend.findings)
-      json[finding.waiver != nullptr ? "known" : "findings"].push_back(finding_json(backend, finding));
+      json[finding.waiver ? "known" : "findings"].push_back(finding_json(backend, finding));
     for (const auto& [waiver, witness] : backend.fixed) {
       json["fixed"].push_back({{"backend", backend.name},
                                {"waiver", waiver.id},

@@ -58,7 +58,7 @@ class Suite {
   std::map<std::string, size_t> names_, results_;
 };
 
-std::string reason_and_link(const Waiver& waiver) {
+std::string reason_and_link(const WaiverLabel& waiver) {
   return waiver.text + (waiver.text.empty() || waiver.link.empty() ? "" : " ") + waiver.link;
 }
 
@@ -76,6 +76,10 @@ void add_dialects(Suite& suite, const Tally& tally) {
   }
 }
 
+void add_gaps(Suite& suite, const std::vector<Gap>& gaps) {
+  for (const Gap& gap : gaps) suite.add("the run is complete", "error", "incomplete", gap.text);
+}
+
 std::string suite_xml(const Results& results, const Overview& overview, size_t id) {
   const BackendResults& backend = results.backends[id];
   const std::string shard =
@@ -85,17 +89,15 @@ std::string suite_xml(const Results& results, const Overview& overview, size_t i
   suite.set("version", backend.info.version);
   if (results.seed) suite.set("seed", std::to_string(*results.seed));
   if (results.shard) suite.set("shard", shard);
-  for (const auto& [caption, count] : kCountColumns) suite.set(caption, std::to_string(backend.tally.all.*count));
+  for (const auto& [caption, count] : kCountColumns) suite.set(count == &Counts::findings ? "findings" : caption, std::to_string(backend.tally.all.*count));
 
-  if (ran_nothing(backend)) {
-    suite.add("it runs some case", overview.idle_is_error ? "error" : "skipped",
-              overview.idle_is_error ? "ran-no-case" : "", "The backend ran no case.");
-  }
-  if (!overview.cut_short.empty()) suite.add("the run ends", "error", "cut-short", overview.cut_short);
+  const std::vector<Gap> gaps = overview.gaps_of(backend.name);
+  if (ran_nothing(backend) && gaps.empty()) suite.add("it runs some case", "skipped", "", "The backend ran no case.");
+  add_gaps(suite, gaps);
   for (const Finding& finding : backend.findings) {
     const std::string_view kind = name(finding.outcome.verdict);
     const std::string text = unwaived_text({backend, finding});
-    if (finding.waiver != nullptr) {
+    if (finding.waiver) {
       suite.add("known: " + finding.waiver->id, "skipped", "", reason_and_link(*finding.waiver), text);
     } else {
       suite.add(fmt::format("{}: {}", kind, describe(finding.witness)), "failure", kind,
@@ -109,6 +111,7 @@ std::string suite_xml(const Results& results, const Overview& overview, size_t i
                           captioned("case", describe(witness)));
   }
   add_dialects(suite, backend.tally);
+  if (const std::string idle = idle_modes_text(backend); !idle.empty()) output += idle + "\n";
   for (const auto& [reason, count] : backend.tally.unsupported_by_reason)
     output += fmt::format("unsupported, {}: {}\n", cases_text(count), reason);
   // Readers add the suites' times up, and the backends have shared the run's.
@@ -121,6 +124,14 @@ std::string junit_report(const Results& results) {
   const Overview overview(results);
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
   for (size_t id = 0; id < results.backends.size(); ++id) xml += suite_xml(results, overview, id);
+  size_t id = results.backends.size();
+  const auto add_without_results = [&](const std::string& name) {
+    Suite suite(name);
+    add_gaps(suite, overview.gaps_of(name));
+    xml += suite.xml(id++, 0, "");
+  };
+  for (const auto& [name, why] : results.not_loaded) add_without_results(name);
+  if (id == 0) add_without_results("slicecheck");
   return xml + "</testsuites>\n";
 }
 

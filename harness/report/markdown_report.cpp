@@ -39,7 +39,7 @@ std::string counts_table(const Results& results, const Overview& overview) {
   }
   table += "\n" + rule + "\n";
   for (const BackendResults& backend : results.backends) {
-    const bool at_fault = backend.tally.all.findings > 0 || ran_nothing(backend);
+    const bool at_fault = has_failed(backend) || ran_nothing(backend) || !overview.gaps_of(backend.name).empty();
     table += fmt::format("| {0} | {1} | {2}{3}{2} |", code_cell(backend.name), code_cell(backend.info.version),
                          at_fault ? "**" : "", standing_text(backend, overview));
     for (const auto& [caption, count] : kCountColumns) table += fmt::format(" {} |", grouped(backend.tally.all.*count));
@@ -48,7 +48,7 @@ std::string counts_table(const Results& results, const Overview& overview) {
   return fmt::format("{}\n{}\n", table, kCountsKey);
 }
 
-std::string waiver_line(const BackendResults& backend, const Waiver& waiver) {
+std::string waiver_line(const BackendResults& backend, const WaiverLabel& waiver) {
   std::string line = fmt::format("Waiver {} of {}", code_span(waiver.id), code_span(backend.name));
   if (!waiver.text.empty()) line += ": " + code_span(waiver.text);
   if (const std::optional<std::string> link = web_link(waiver.link)) {
@@ -87,7 +87,8 @@ std::string markdown_report(const Results& results) {
   constexpr std::array kSigns{"✅", "❌", "⚠️"};
   std::string page = fmt::format("## {} slicecheck · {}\n\n{}.\n\n", kSigns.at(ordinal(overview.state)),
                                  overview.headline, overview.extent);
-  if (!overview.cut_short.empty()) page += fmt::format("**{}**\n\n", overview.cut_short);
+  if (!overview.gaps.empty()) page += "**The run is incomplete:**\n\n";
+  for (const Gap& gap : overview.gaps) page += fmt::format("- {}\n{}", code_span(gap.text), &gap == &overview.gaps.back() ? "\n" : "");
   page += counts_table(results, overview);
 
   std::vector<std::string> findings, fixed, known, gaps;
@@ -103,6 +104,7 @@ std::string markdown_report(const Results& results) {
   for (const BackendResults& backend : results.backends) {
     for (const auto& [waiver, witness] : backend.fixed)
       fixed.push_back(waiver_line(backend, waiver) + code_block("no longer fails: " + describe(witness)));
+    if (const std::string idle = idle_modes_text(backend); !idle.empty()) gaps.push_back(code_span(idle) + "\n");
     // Files and sets hold what they hold, so only random cases are held to reach everything.
     if (std::string text = results.seed ? gaps_markdown(backend, results.scope) : ""; !text.empty())
       gaps.push_back(std::move(text));

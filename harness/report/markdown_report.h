@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/report/results.h"
+#include "harness/model/results.h"
 
 namespace slicecheck {
 

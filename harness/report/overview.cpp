@@ -16,31 +16,21 @@ std::string counted(size_t count, std::string_view thing) {
 
 }  // namespace
 
-Overview::Overview(const Results& results) {
+Overview::Overview(const Results& results) : Assessment(assess(results)) {
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings)
-      (finding.waiver != nullptr ? known : findings).push_back({backend, finding});
+      (finding.waiver ? known : findings).push_back({backend, finding});
     fixed += backend.fixed.size();
   }
-  // As for the exit status, fuzzing has no end to fall short of.
-  if (results.interrupted && !results.seed) {
-    cut_short = "The run was interrupted, and says nothing of the cases that it did not reach.";
-  } else if (results.set && !results.shard && !results.covers_set()) {
-    cut_short = fmt::format("The run ended before its set of {} did.", cases_text(results.set->size));
-  }
   const auto idle = static_cast<size_t>(std::ranges::count_if(results.backends, ran_nothing));
-  // A default backend may lack all that the options ask for, and one shard may have nothing for any backend.
-  const bool whole = !results.shard || results.shard->count == 1;
-  idle_is_error = whole && idle > 0 && results.named && !results.interrupted;
-  if ((idle > 0 && whole) || !cut_short.empty()) state = State::kIncomplete;
-  if (!findings.empty()) state = State::kFailed;
-
   constexpr std::array kStates{"Passed", "Failed", "Incomplete"};
   headline = fmt::format("{}: {}", kStates.at(ordinal(state)), counted(findings.size(), "finding"));
   if (!known.empty()) headline += fmt::format(", {} known", known.size());
   if (fixed > 0) headline += fmt::format(", {} fixed", fixed);
   if (idle > 0) headline += fmt::format(", {} ran no case", counted(idle, "backend"));
+  if (!results.not_loaded.empty()) headline += fmt::format(", {} did not load", counted(results.not_loaded.size(), "backend"));
   if (results.interrupted) headline += ", interrupted";
+  if (!results.interrupted && state == State::kFailed && !gaps.empty()) headline += ", incomplete";
 
   extent = fmt::format("{} ({} valid) in {:.1f} s", cases_text(results.counts().cases()),
                        grouped(results.counts().valid), results.seconds);
@@ -49,11 +39,22 @@ Overview::Overview(const Results& results) {
   if (results.shard) extent += fmt::format(", shard {} of {}", results.shard->number, results.shard->count);
 }
 
+std::vector<Gap> Overview::gaps_of(const std::string& backend) const {
+  std::vector<Gap> own;
+  std::ranges::copy_if(gaps, std::back_inserter(own), [&](const Gap& gap) { return gap.backend.empty() || gap.backend == backend; });
+  return own;
+}
+
+std::string idle_modes_text(const BackendResults& backend) {
+  const std::vector<std::string> idle = idle_modes(backend);
+  return idle.empty() || ran_nothing(backend) ? "" : fmt::format("{} ran no valid case in the mode{} {}", backend.name, idle.size() == 1 ? "" : "s", fmt::join(idle, ", "));
+}
+
 std::string standing_text(const BackendResults& backend, const Overview& overview) {
-  const auto findings = static_cast<size_t>(std::ranges::count(backend.findings, nullptr, &Finding::waiver));
+  const auto findings = static_cast<size_t>(std::ranges::count_if(backend.findings, [](const Finding& finding) { return !finding.waiver; }));
   if (findings > 0) return counted(findings, "finding");
   if (ran_nothing(backend)) return "ran no case";
-  if (!overview.cut_short.empty()) return "cut short";
+  if (!overview.gaps_of(backend.name).empty()) return "incomplete";
   return backend.findings.empty() ? "conforms" : "known faults only";
 }
 
@@ -67,7 +68,7 @@ std::string counts_text(const Counts& counts) {
 
 std::string unwaived_text(const Overview::Entry& entry) {
   Finding finding = entry.finding;
-  finding.waiver = nullptr;
+  finding.waiver.reset();
   return finding_text(entry.backend, finding);
 }
 

@@ -9,6 +9,7 @@
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "reference/reference.h"
+#include "harness/report/overview.h"
 
 namespace slicecheck {
 namespace {
@@ -43,7 +44,7 @@ std::string findings_text(const Results& results, bool known) {
   std::string text;
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings) {
-      if ((finding.waiver != nullptr) == known) text += finding_text(backend, finding) + "\n";
+      if (finding.waiver.has_value() == known) text += finding_text(backend, finding) + "\n";
     }
   }
   return text;
@@ -53,8 +54,8 @@ std::string fixed_text(const Results& results) {
   std::string text;
   for (const BackendResults& backend : results.backends) {
     for (const auto& [waiver, witness] : backend.fixed) {
-      text += fmt::format("fixed: {} passes this waiver's witness; --update-baseline removes the waiver\n{}{}\n",
-                          backend.name, waiver_lines(waiver), captioned("case", describe(witness)));
+      text += fmt::format("fixed: {} no longer has this waiver's fault; --update-baseline removes the waiver\n{}{}\n",
+                          printable(backend.name), waiver_lines(waiver), captioned("case", describe(witness)));
     }
   }
   return text;
@@ -83,7 +84,7 @@ std::string paths_text(const BackendResults& backend) {
     const uint64_t count = backend.tally.by_path.at(path);
     (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
   }
-  return fmt::format("{} reached {} of its {} paths\n{}{}\n", backend.name, reached.size(), backend.info.paths.size(),
+  return fmt::format("{} reached {} of its {} paths\n{}{}\n", printable(backend.name), reached.size(), backend.info.paths.size(),
                      wrapped("cases", reached), wrapped("missed", missed));
 }
 
@@ -96,7 +97,7 @@ std::string gaps_text(const BackendResults& backend, const Scope& scope) {
     }
     text += wrapped(group.name, missed);
   }
-  return text.empty() ? "" : fmt::format("{} never reached\n{}\n", backend.name, text);
+  return text.empty() ? "" : fmt::format("{} never reached\n{}\n", printable(backend.name), text);
 }
 
 // Files, their neighbours and sets hold what they hold, so only free random cases are held to reach everything.
@@ -120,14 +121,18 @@ std::string proof_text(const Results& results) {
   if (!results.covers_set()) return text + "Nothing is proved: the run ended before the set did.\n";
   for (const BackendResults& backend : results.backends) {
     const Counts& all = backend.tally.all;
-    if (all.findings + all.known > 0 || all.pass == 0) {
-      text += fmt::format("Not proved for {}: {}.\n", backend.name,
-                          all.pass == 0 && all.findings + all.known == 0
-                              ? "it passed no case"
+    if (all.not_judged > 0 && all.findings + all.known == 0) {
+      text += fmt::format("Not proved for {}: {} could not be judged.\n", printable(backend.name), cases_text(all.not_judged));
+      continue;
+    }
+    if (all.findings + all.known > 0 || all.native + all.translated == 0) {
+      text += fmt::format("Not proved for {}: {}.\n", printable(backend.name),
+                          all.findings + all.known == 0
+                              ? "it passed no valid case"
                               : "it fails " + cases_text(all.findings + all.known));
       continue;
     }
-    text += fmt::format("Proved for {}: it is right on {} of the set, each tried against both guards", backend.name,
+    text += fmt::format("Proved for {}: it is right on {} of the set, each tried against both guards", printable(backend.name),
                         all.pass == all.cases() ? "every case" : cases_text(all.pass));
     if (all.unspecified > 0)
       text += fmt::format("; it survives the {} that the dialect leaves open", grouped(all.unspecified));
@@ -138,7 +143,7 @@ std::string proof_text(const Results& results) {
 }
 
 std::string counts_text(const Results& results) {
-  Rows rows{{"backend", "version", "pass", "native", "translated", "unsupported", "unspecified", "known", "findings"}};
+  Rows rows{{"backend", "version", "pass", "native", "translated", "unsupported", "unspecified", "known", "failed"}};
   std::string reasons;
   for (const BackendResults& backend : results.backends) {
     const Counts& all = backend.tally.all;
@@ -151,7 +156,11 @@ std::string counts_text(const Results& results) {
       reasons += captioned(backend.name, fmt::format("{:>9}  {}", grouped(count), reason));
     }
   }
-  return (reasons.empty() ? "" : "unsupported:\n" + reasons + "\n") + table_text(rows, 2);
+  std::string text = reasons.empty() ? "" : "unsupported:\n" + reasons + "\n";
+  for (const BackendResults& backend : results.backends) {
+    if (const std::string idle = idle_modes_text(backend); !idle.empty()) text += printable(idle) + "\n\n";
+  }
+  return results.backends.empty() ? text : text + table_text(rows, 2);
 }
 
 }  // namespace
@@ -164,8 +173,8 @@ std::string table_text(const Rows& rows, size_t text_columns) {
   std::string text;
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      text +=
-          i < text_columns ? fmt::format("{:<{}}  ", row[i], widths[i]) : fmt::format("{:>{}}  ", row[i], widths[i]);
+      const std::string cell = printable(row[i]);
+      text += i < text_columns ? fmt::format("{:<{}}  ", cell, widths[i]) : fmt::format("{:>{}}  ", cell, widths[i]);
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
@@ -188,13 +197,11 @@ std::string comparison_text(const Results& results) {
 }
 
 std::string summary_text(const Results& results) {
-  size_t findings = 0, known = 0, fixed = 0;
-  for (const BackendResults& backend : results.backends) {
-    for (const Finding& finding : backend.findings) ++(finding.waiver != nullptr ? known : findings);
-    fixed += backend.fixed.size();
-  }
+  const Overview overview(results);
+  const size_t findings = overview.findings.size(), known = overview.known.size(), fixed = overview.fixed;
   std::string text = findings_text(results, true) + fixed_text(results) + findings_text(results, false) +
                      reach_text(results) + counts_text(results) + proof_text(results) + "\n";
+  for (const Gap& gap : overview.gaps) text += "incomplete: " + printable(gap.text) + "\n";
   if (results.shard) text += fmt::format("shard {}/{}: ", results.shard->number, results.shard->count);
   if (results.interrupted) text += "interrupted after ";
   text += fmt::format("{} ({} valid) in {:.1f} s", cases_text(results.counts().cases()),
@@ -203,7 +210,7 @@ std::string summary_text(const Results& results) {
   text += fmt::format(": {} finding{}", findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s");
   if (known > 0) text += fmt::format(", {} known", known);
   if (fixed > 0) text += fmt::format(", {} fixed", fixed);
-  return text + "\n";
+  return text + (overview.gaps.empty() ? "\n" : "; the run is incomplete\n");
 }
 
 }  // namespace slicecheck

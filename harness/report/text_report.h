@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/report/results.h"
+#include "harness/model/results.h"
 
 namespace slicecheck {
 

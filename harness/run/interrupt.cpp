@@ -20,6 +20,7 @@ void on_interrupt(int /*signal*/) {
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_interrupt);
+  if (std::signal(SIGHUP, on_interrupt) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // as under nohup
 }
 
 int interrupt_count() { return g_interrupts; }

@@ -152,7 +152,6 @@ int Nursery::stop_worker() noexcept {
 }
 
 void become_worker(const std::function<pid_t()>& fork_process) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core_files{0, 0};
   setrlimit(RLIMIT_CORE, &no_core_files);
   const auto answer = [](int number) {

@@ -18,8 +18,8 @@ inline constexpr int kWorkerSocket = 3, kWorkerBoard = 4;
 // Moves a descriptor above those, so that handing one over cannot overwrite another.
 Descriptor lifted(int fd);
 
-// The harness's side. It has one worker at a time. The helper dies with the thread that started it, a worker with its
-// helper, and all that either has started with the harness.
+// The harness's side. It has one worker at a time. A worker dies with its helper, and both die with the harness, as
+// does all that either has started.
 class Nursery {
  public:
   // `output` gets what the processes print, or -1 for the harness's stderr.

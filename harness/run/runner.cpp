@@ -16,6 +16,21 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// All backends see the same cases. So one that the end of the run has stopped shortens the batch for the rest, but
+// never to before a case that another has not passed.
+void run_batch(Job& job, const Source& source, Batch& batch, const std::function<bool()>& over) {
+  size_t needed = 0;
+  for (BatchRunner& runner : job) {
+    const Batch::Results& results = batch.results.emplace_back(runner.run(source, batch, needed, over));
+    batch.size = results.records.size();
+    if (!results.failures.empty()) needed = std::max(needed, results.failures.rbegin()->first + 1);
+    if (!results.awaited.empty()) needed = std::max(needed, results.awaited.rbegin()->first + 1);
+    for (size_t position = needed; position < batch.size; ++position) {
+      if (results.records[position].verdict == Verdict::kNotJudged) needed = position + 1;
+    }
+  }
+}
+
 class Pipeline {
  public:
   Pipeline(Source& source, size_t jobs) : source_(source), window_(4 * jobs), running_(jobs) {}
@@ -23,13 +38,12 @@ class Pipeline {
   void produce(Job& job, const std::stop_token& stop) {
     try {
       const auto out_of_time = [&] {
-        return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0;
+        return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0 || std::ranges::all_of(job, &BatchRunner::is_lost);
       };
       size_t size = 16;
       for (Batch batch; const std::optional<uint64_t> turn = take(batch, size, stop, out_of_time);) {
         const Clock::time_point began = Clock::now();
-        for (const std::unique_ptr<Worker>& worker : job)
-          batch.results.push_back(worker->run(source_, batch, out_of_time));
+        run_batch(job, source_, batch, out_of_time);
         // Batches of about a tenth of a second hide the cost of a request and still keep to the deadline.
         size = Clock::now() - began < 100ms ? std::min(size * 2, kMaxBatch) : std::max<size_t>(size / 2, 1);
         const std::scoped_lock lock(mutex_);
@@ -40,7 +54,6 @@ class Pipeline {
       const std::scoped_lock lock(mutex_);
       if (!error_) error_ = std::current_exception();
     }
-    for (const std::unique_ptr<Worker>& worker : job) worker->retire();  // before the end of this thread kills them
     const std::scoped_lock lock(mutex_);
     --running_;
     changed_.notify_all();
@@ -49,10 +62,12 @@ class Pipeline {
   // The next batch in case order, or nothing at the end. Throws what a job threw.
   std::optional<Batch> next(const std::function<void()>& tick) {
     std::unique_lock lock(mutex_);
-    while (!changed_.wait_for(lock, 100ms, [&] { return error_ || running_ == 0 || finished_.contains(consumed_); }))
+    while (!changed_.wait_for(lock, 100ms, [&] { return running_ == 0 || finished_.contains(consumed_); }))
       tick();
-    if (error_) std::rethrow_exception(error_);
-    if (!finished_.contains(consumed_)) return std::nullopt;
+    if (!finished_.contains(consumed_)) {
+      if (error_) std::rethrow_exception(error_);
+      return std::nullopt;
+    }
     Batch batch = std::move(finished_.extract(consumed_++).mapped());
     changed_.notify_all();
     return batch;
@@ -65,7 +80,7 @@ class Pipeline {
     const std::scoped_lock reading(source_mutex_);
     {
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, stop, [&] { return issued_ < consumed_ + window_; });
+      changed_.wait(lock, stop, [&] { return error_ || issued_ < consumed_ + window_; });
       if (error_ || (issued_ > 0 && out_of_time())) return std::nullopt;
     }
     batch = source_.next(size);

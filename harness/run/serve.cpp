@@ -54,34 +54,75 @@ uint8_t intern(Board& board, std::string_view reason) {
   return static_cast<uint8_t>(at);
 }
 
-void post(Board& board, size_t at, const Case& c, const Ruling& ruling, const Outcome& outcome) {
-  Record& record = board.records.at(at) = record_of(c, ruling, outcome);
-  if (outcome.verdict == Verdict::kUnsupported) record.reason = intern(board, outcome.reason);
-  board.done.store(at + 1, std::memory_order_release);
-}
-
-// The cases of a set are few enough to meet both guards, and the narrow ones every coat of data.
-Outcome judge_listed(const Case& c, const Ruling& ruling, Judge& judge) {
-  if (width_bytes(c.call.dtype) == 1 && reference::element_count(c.call.shape) <= 64) return judge.examine(c, ruling);
-  Outcome outcome = judge.check(c, ruling, Side::kBack);
-  return is_finding(outcome.verdict) ? outcome : judge.check(c, ruling, Side::kFront);
-}
-
-// Returns whether it has stopped at a failure, as it was asked to.
-bool run_deck(const Json& request, Judge& judge, Board& board) {
-  static const Deck kDeck(deck_from(request["deck"]));  // a process serves one run
-  const auto first = request["first"].get<uint64_t>();
-  for (size_t at = request["from"], to = request["to"]; at < to; ++at) {
-    const Case c = kDeck.at(first + at);
-    const Ruling ruling = reference::resolve(c.call);
-    const Side side = (first + at) % 2 == 0 ? Side::kBack : Side::kFront;
-    const Outcome outcome =
-        kDeck.is_random() ? judge.screen(c, ruling, side, (first + at) / 2) : judge_listed(c, ruling, judge);
-    post(board, at, c, ruling, outcome);
-    if (board.wind_up.load(std::memory_order_relaxed)) break;
-    if (is_finding(outcome.verdict) && request["pause"] == true) return true;
+// Runs the cases of a request, and posts what comes of each mode.
+class Poster {
+ public:
+  Poster(const Json& request, Judge& judge, Board& board)
+      : judge_(judge), board_(board), at_(request["from"]), pauses_(request["pause"]) {
+    judge_.observe([this](const Outcome& outcome) { post(outcome); });
   }
-  return false;
+  Poster(const Poster&) = delete;
+  Poster& operator=(const Poster&) = delete;
+  ~Poster() { judge_.observe(nullptr); }
+
+  size_t position() const { return at_; }
+
+  // `look` gets the modes that an earlier worker has left undone. Returns whether to go on to the next case.
+  bool run(const Case& c, const auto& look) {
+    const Ruling ruling = reference::resolve(c.call);
+    case_ = &c;
+    ruling_ = &ruling;
+    const Outcome outcome = look(ruling, ~board_.records.at(at_).done_modes);
+    if (board_.records[at_].done_modes == 0) post(outcome);  // it was refused
+    board_.records.at(++at_).done_modes = 0;
+    board_.done.store(at_, std::memory_order_release);
+    return at_ < board_.stop_at.load(std::memory_order_relaxed) && !(pauses_ && failures_ > 0) &&
+           failures_ + 2 * kMaxModes <= board_.failures.size();
+  }
+
+ private:
+  void post(const Outcome& outcome) {
+    Record& record = board_.records[at_];
+    const bool is_amended = (record.done_modes >> outcome.mode & 1U) != 0;
+    if (record.done_modes == 0) record = record_of(*case_, *ruling_, outcome.translated);
+    if (record.add(outcome) && (outcome.verdict == Verdict::kUnsupported || outcome.verdict == Verdict::kNotJudged))
+      record.reason = intern(board_, outcome.reason);
+    if (!is_finding(outcome.verdict)) return;
+    PostedFailure& failure = board_.failures.at(is_amended ? failures_ - 1 : failures_++);
+    failure = {static_cast<uint32_t>(at_), outcome.mode, outcome.verdict, outcome.side, outcome.repeat};
+    symptom_of(*ruling_, outcome).copy(failure.symptom.data(), kMaxSymptomBytes);
+    board_.failure_count.store(failures_, std::memory_order_release);
+  }
+
+  Judge& judge_;
+  Board& board_;
+  size_t at_, failures_ = 0;
+  bool pauses_;
+  const Case* case_ = nullptr;
+  const Ruling* ruling_ = nullptr;
+};
+
+void run_deck(const Json& request, Judge& judge, Board& board) {
+  static const Deck kDeck(deck_from(request["deck"]));  // a process serves one run
+  Poster poster(request, judge, board);
+  for (uint64_t index = request["first"].get<uint64_t>() + poster.position();; ++index) {
+    const Case c = kDeck.at(index);
+    const auto look = [&](const Ruling& ruling, uint32_t modes) {
+      if (kDeck.is_random()) return judge.screen(c, ruling, index % 2 == 0 ? Side::kBack : Side::kFront, modes);
+      // The cases of a set are few enough to meet both guards, and the narrow ones every coat of data.
+      const bool narrow = width_bytes(c.call.dtype) == 1 && reference::element_count(c.call.shape) <= 64;
+      return narrow ? judge.examine(c, ruling, modes) : judge.screen(c, ruling, std::nullopt, modes);
+    };
+    if (!poster.run(c, look)) return;
+  }
+}
+
+void run_cases(const Json& request, Judge& judge, Board& board) {
+  Poster poster(request, judge, board);
+  for (const Json& json : request["cases"]) {
+    const Case c = case_from_json(json);
+    if (!poster.run(c, [&](const Ruling& ruling, uint32_t modes) { return judge.examine(c, ruling, modes); })) return;
+  }
 }
 
 Json answer_for_timing(const Json& request, const slicecheck_backend& backend, Judge& judge, Pulse& pulse) {
@@ -117,7 +158,7 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   }
   if (request.contains("glance")) {
     const Case c = case_from_json(request["glance"]);
-    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"], request["modes"]));
+    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"], request["modes"], request["traced"]));
   }
   if (request.contains("model")) {
     const Case c = case_from_json(request["model"]);
@@ -130,15 +171,9 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
     return reply;
   }
   if (request.contains("cases")) {
-    size_t at = request["from"];
-    for (const Json& json : request["cases"]) {
-      const Case c = case_from_json(json);
-      const Ruling ruling = reference::resolve(c.call);
-      post(board, at++, c, ruling, judge.examine(c, ruling));
-      if (board.wind_up) break;
-    }
-  } else if (run_deck(request, judge, board)) {
-    return {{"paused", true}};
+    run_cases(request, judge, board);
+  } else {
+    run_deck(request, judge, board);
   }
   return Json::object();
 }

@@ -2,8 +2,8 @@
 //
 // Each request and reply is one line of JSON:
 //   {"modes"}                         -> the backend's declarations     (first, once)
-//   {"deck", "first", "from", "to"}   -> {}   cases by index; their records go on the board
-//                                     -> {"paused"} at the first failure, if it has "pause"
+//   {"deck", "first", "from"}         -> {}   cases by index, until the board says stop or is full of failures, or with
+//                                             "pause" one fails; their records and failures go on the board
 //   {"cases", "from"}                 -> {}   the same for given cases, each looked at closely
 //   {"examine"}, {"glance", "side"}   -> the outcome of a close look, with its evidence, or of one call
 //   {"model"}                         -> the outcome of one call, and its modelled cost

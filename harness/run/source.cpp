@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/run/protocol.h"
+#include "harness/cases/input_error.h"
 
 namespace slicecheck {
 
@@ -14,7 +15,7 @@ Batch DeckSource::next(size_t size) {
 }
 
 Json DeckSource::request(const Batch& batch, size_t from) const {
-  return {{"deck", deck_json(spec_)}, {"first", batch.first}, {"from", from}, {"to", batch.size}};
+  return {{"deck", deck_json(spec_)}, {"first", batch.first}, {"from", from}};
 }
 
 FileSource::FileSource(const std::vector<std::string>& paths, const Scope& scope, Stretch stretch)
@@ -25,9 +26,15 @@ FileSource::FileSource(const std::vector<std::string>& paths, const Scope& scope
 
 Batch FileSource::next(size_t size) {
   constexpr uint64_t kMostCases = 128;  // the rest of a batch is sent again after each crash
+  if (mistake_) std::rethrow_exception(mistake_);
   Batch batch{issued_};
   while (batch.filed.size() < std::min({uint64_t{size}, kMostCases, cases_ - issued_}) && !batch.needs_fresh_worker()) {
-    if (!held_) held_ = reader_.next();
+    try {
+      if (!held_) held_ = reader_.next();
+    } catch (const InputError&) {
+      if (batch.filed.empty()) throw;
+      mistake_ = std::current_exception();  // the cases before it are still run
+    }
     if (!held_ || (!held_->c.earlier.empty() && !batch.filed.empty())) break;
     if (scope_.holds(held_->c.call)) batch.filed.push_back(*std::move(held_));
     held_.reset();

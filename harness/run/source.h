@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <future>
+#include <map>
 
 #include "harness/cases/json.h"
 #include "harness/cases/reader.h"
@@ -18,7 +20,11 @@ struct Batch {
   struct Results {
     std::vector<Record> records;
     std::vector<std::string> reasons;
+    std::multimap<size_t, Failure> failures;  // by position
+    // The cases whose call was still running, with what will be their results. Their records here are blank.
+    std::map<size_t, std::shared_future<Results>> awaited;
   };
+
   uint64_t first = 0;
   size_t size = 0;
   std::vector<FiledCase> filed;  // those of a deck are made again when needed
@@ -76,6 +82,7 @@ class FileSource final : public Source {
   Scope scope_;
   uint64_t cases_, issued_ = 0;
   std::optional<FiledCase> held_;  // read, and not yet in a batch
+  std::exception_ptr mistake_;
 };
 
 }  // namespace slicecheck

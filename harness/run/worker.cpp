@@ -10,20 +10,20 @@
 #include <csignal>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "harness/run/protocol.h"
 #include "reference/reference.h"
+#include "harness/cases/text.h"
 
 namespace slicecheck {
 namespace {
 
-constexpr int kTickMilliseconds = 25, kUnloadMilliseconds = 10'000;
+constexpr int kTickMilliseconds = 10, kUnloadMilliseconds = 10'000;
 // Allowed for loading a backend, and for the worker's own work between two calls of it.
 constexpr double kOwnWorkSeconds = 120;
-constexpr double kLeastPatienceSeconds = 0.25, kLeastPatienceToCompileSeconds = 3;
-constexpr double kWithPatience = 0;  // as a timeout: whatever patience_seconds() is at the time
 constexpr off_t kMostOutputBytes = 1 << 20;
 
 Board* map_board(const Descriptor& file) {
@@ -40,14 +40,6 @@ std::string status_text(int status) {
   if (WIFSIGNALED(status)) return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
   return fmt::format("exit({})", WEXITSTATUS(status));
 }
-
-void throw_if_failed(const Json& reply, const WorkerSpec& spec) {
-  if (reply.contains("error"))
-    throw std::runtime_error(spec.name + "'s worker failed: " + reply["error"].get<std::string>());
-}
-
-// A timed run ends within 10 s of its time, unless the user has allowed a call more than that.
-bool is_too_late(const WorkerSpec& spec) { return overtime_seconds() > std::max(9.0, spec.timeout_seconds - 1); }
 
 }  // namespace
 
@@ -67,7 +59,7 @@ BackendInfo Worker::start() {
   channel_ = nursery_.start_worker();
   Json reply;
   const Ending ending = nursery_.has_worker()
-                            ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds, [] { return false; })
+                            ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds, [] { return interrupt_count() > 1; })
                             : Ending::kDied;
   if (ending != Ending::kReplied) {
     stop();
@@ -76,10 +68,9 @@ BackendInfo Worker::start() {
                                                           output.empty() ? "" : ": ", output)
                                             : "it did not finish loading");
   }
-  if (reply.contains("error")) throw LoadError(reply["error"].get<std::string>());
   unloads_ = reply["unloads"];
   compiles_ = reply["compiles"];
-  return {reply["version"],
+  return {printable(reply["version"]),
           reply["modes"],
           reply["paths"],
           capabilities_from(reply["capabilities"]),
@@ -97,40 +88,59 @@ void Worker::stop() noexcept {
   status_ = nursery_.stop_worker();
 }
 
-// Time is counted in ticks that this process has sat through, so suspending the machine or the job is no timeout.
-Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds,
-                                const std::function<bool()>& abandon) {
+void Worker::ensure_started() {
+  if (!nursery_.has_worker()) start();
+}
+
+void Worker::send(const Json& request) {
   checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
   idle_ = false;
+  beats_ = board_->pulse.beats;
+  quiet_seconds_ = 0;
   channel_.send(json_text(request));
-  uint64_t beats = board_->pulse.beats;
-  for (double quiet_seconds = 0;; quiet_seconds += kTickMilliseconds / 1000.0) {
+}
+
+// Time is counted in ticks that this process has sat through, so suspending the machine or the job is no timeout.
+Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up) {
+  for (;; quiet_seconds_ += kTickMilliseconds / 1000.0) {
     const std::optional<std::string> line = channel_.receive(kTickMilliseconds);
-    if (const uint64_t now = board_->pulse.beats; now != beats) {
-      if (now > 1) spec_.pace->note(beats % 2 == 1 ? quiet_seconds : 0);
-      beats = now;
-      quiet_seconds = 0;
+    if (const uint64_t now = board_->pulse.beats; now != beats_) {
+      if (now > 1) spec_.health->note(beats_ % 2 == 1 ? quiet_seconds_ : 0);
+      beats_ = now;
+      quiet_seconds_ = 0;
     }
     if (line) {
       reply = Json::parse(*line, nullptr, false);
+      if (reply.contains("error")) {
+        stop();
+        throw LoadError(reply["error"].get<std::string>());
+      }
       idle_ = reply.is_object();
       return idle_ ? Ending::kReplied : Ending::kDied;
     }
     if (channel_.closed() || nursery_.worker_has_ended()) return Ending::kDied;
-    if (abandon()) return Ending::kAbandoned;
     if (lseek(output_file_.get(), 0, SEEK_END) > kMostOutputBytes)
       checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
-    allowed_seconds_ = beats % 2 == 0 ? kOwnWorkSeconds : timeout_seconds > 0 ? timeout_seconds : patience_seconds();
-    if (quiet_seconds > allowed_seconds_ * size_factor(*board_)) return Ending::kHung;
+    const bool in_call = beats_ % 2 == 1;
+    allowed_seconds_ = (in_call ? timeout_seconds : kOwnWorkSeconds) * size_factor(*board_);
+    if (quiet_seconds_ > allowed_seconds_) return Ending::kHung;
+    if (give_up(in_call ? quiet_seconds_ : 0)) return Ending::kGivenUp;
   }
 }
 
-// The very first call gets the whole timeout, since it may be the one that compiles or opens a device.
-double Worker::patience_seconds() const {
-  const double slowest_seconds = spec_.pace->slowest_seconds;
-  if (slowest_seconds < 0 || !spec_.pace->impatient) return spec_.timeout_seconds;
-  return std::min(std::max(compiles_ ? kLeastPatienceToCompileSeconds : kLeastPatienceSeconds, 10 * slowest_seconds),
-                  spec_.timeout_seconds);
+Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds,
+                                const std::function<bool()>& abandon) {
+  send(request);
+  return wait(reply, timeout_seconds, [&](double /*seconds*/) { return abandon(); });
+}
+
+// A signal to all of a job's processes may reach a worker just before it reaches this one.
+bool Worker::was_ended_from_outside() const {
+  const int signal = WIFSIGNALED(status_) ? WTERMSIG(status_) : WEXITSTATUS(status_) - 128;
+  if (signal != SIGTERM && signal != SIGINT && signal != SIGHUP) return false;
+  for (int tick = 0; tick < 100 && interrupt_count() == 0 && !spec_.health->has_crashed; ++tick)
+    std::this_thread::sleep_for(std::chrono::milliseconds(kTickMilliseconds));
+  return interrupt_count() > 0;
 }
 
 std::string Worker::last_output() const {
@@ -144,22 +154,25 @@ std::string Worker::last_output() const {
 
 Outcome Worker::post_mortem(Ending ending) {
   stop();
-  if (ending == Ending::kAbandoned) return {.verdict = Verdict::kUnsupported, .reason = kAbandonedReason};
+  if (ending == Ending::kGivenUp || (ending == Ending::kDied && was_ended_from_outside()))
+    return {.verdict = Verdict::kNotJudged, .reason = kAbandonedReason};
   Outcome outcome{.verdict = Verdict::kCrash,
                   .side = board_->pulse.side,
                   .translated = board_->pulse.translated,
                   .worker_died = true,
                   .mode = static_cast<uint8_t>(board_->pulse.mode & 31),
+                  .passed_calls = board_->pulse.passed_calls,
                   .failed_modes = 1U << (board_->pulse.mode & 31)};
-  if (ending == Ending::kHung) {
+  if (ending == Ending::kHung || ending == Ending::kCutShort) {
     outcome.verdict = Verdict::kTimeout;
-    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_ * size_factor(*board_))}};
+    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_)}};
+    spec_.health->note(0);
+    if (ending == Ending::kHung && allowed_seconds_ >= spec_.timeout_seconds) spec_.health->has_hung = true;
   } else if (board_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", board_->guard.data())}};
   } else {
-    spec_.pace->has_crashed = true;
-    outcome.symptom = kFirstSignalSymptom + (WIFSIGNALED(status_) ? WTERMSIG(status_) : 0);
+    spec_.health->has_crashed = true;
     outcome.evidence = {{"ended by", status_text(status_)}};
     if (std::string output = last_output(); !output.empty())
       outcome.evidence.emplace_back("it says", std::move(output));
@@ -167,51 +180,10 @@ Outcome Worker::post_mortem(Ending ending) {
   return outcome;
 }
 
-Batch::Results Worker::run(const Source& source, Batch& batch, const std::function<bool()>& out_of_time) {
-  const auto abandon = [&] {
-    if (overtime_seconds() > 1) board_->wind_up = true;
-    return interrupt_count() > 0 || is_too_late(spec_);
-  };
-  if (batch.needs_fresh_worker()) stop();
-  for (size_t from = 0; from < batch.size;) {
-    if (!nursery_.has_worker()) start();
-    board_->done = from;
-    Json request = source.request(batch, from), reply;
-    request["pause"] = restarts_after_failure();
-    const Ending ending = exchange(request, reply, kWithPatience, abandon);
-    if (ending == Ending::kReplied && reply.contains("paused")) {
-      stop();
-      from = board_->done;
-      continue;
-    }
-    if (ending == Ending::kReplied) {
-      throw_if_failed(reply, spec_);
-      batch.size = board_->done;
-      break;
-    }
-
-    if (ending == Ending::kHung) spec_.pace->note(0);
-    const Outcome outcome = post_mortem(ending);
-    from = board_->done;
-    if (ending == Ending::kAbandoned) batch.size = std::min(batch.size, from);
-    if (from >= batch.size) break;
-    const Case c = source.at(batch, from).c;
-    Record& record = board_->records.at(from++) = record_of(c, reference::resolve(c.call), outcome);
-    record.cut_short = ending == Ending::kHung && allowed_seconds_ < spec_.timeout_seconds;
-    if (out_of_time()) batch.size = from;
-  }
-  if (batch.needs_fresh_worker()) stop();
-  Batch::Results results{{board_->records.begin(), board_->records.begin() + static_cast<ptrdiff_t>(batch.size)}};
-  for (size_t i = 0; i < board_->reason_count; ++i) results.reasons.emplace_back(board_->reasons.at(i).data());
-  return results;
-}
-
 Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
-  if (!nursery_.has_worker()) start();
-  const Ending ending =
-      exchange(request, reply, timeout_seconds, [&] { return interrupt_count() > 1 || is_too_late(spec_); });
+  ensure_started();
+  const Ending ending = exchange(request, reply, timeout_seconds, [] { return interrupt_count() > 1; });
   if (ending != Ending::kReplied) return post_mortem(ending);
-  throw_if_failed(reply, spec_);
   Outcome outcome = outcome_from(reply);
   if (is_finding(outcome.verdict) && restarts_after_failure()) stop();
   return outcome;
@@ -223,13 +195,13 @@ Outcome Worker::examine(const Case& c, double timeout_seconds, uint32_t modes) {
   return ask({{"examine", case_to_json(c)}, {"modes", modes}}, reply, timeout_seconds);
 }
 
-Outcome Worker::glance(const Case& c, Side side, double timeout_seconds, uint32_t modes) {
+Outcome Worker::glance(const Case& c, Side side, double timeout_seconds, uint32_t modes, bool traced) {
   Json reply;
-  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}}, reply, timeout_seconds);
+  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply, timeout_seconds);
 }
 
 Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
-  if (!nursery_.has_worker()) start();
+  ensure_started();
   const Json request{{"script", case_to_json(c)},
                      {"mode", outcome.mode},
                      {"coat", outcome.coat},
@@ -240,7 +212,6 @@ Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
     stop();
     return {.why_not = "the worker ended while writing it"};
   }
-  throw_if_failed(reply, spec_);
   return {reply.value("text", ""), reply.value("why_not", "")};
 }
 

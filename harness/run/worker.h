@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <mutex>
 
 #include "harness/judge/judge.h"
 #include "harness/run/board.h"
@@ -15,31 +16,44 @@
 
 namespace slicecheck {
 
-// What all of a backend's workers know of its calls.
-struct Pace {
-  // While this is set, a call in a batch that takes far longer than any before it is cut short, to be waited out
-  // elsewhere.
-  std::atomic<bool> impatient = true;
-  std::atomic<double> slowest_seconds = -1;  // to a tick; negative until a call has ended, or has had the whole timeout
+// What all of a backend's workers know of it.
+class Health {
+ public:
   std::atomic<bool> has_crashed = false;
+  std::atomic<bool> has_hung = false;  // for the whole timeout
 
+  // Of any call, to a tick. Negative until one has ended, or has had the whole timeout.
+  double slowest_seconds() const { return slowest_seconds_; }
   void note(double seconds) {
-    for (double known = slowest_seconds; seconds > known && !slowest_seconds.compare_exchange_weak(known, seconds);) {
+    for (double known = slowest_seconds_; seconds > known && !slowest_seconds_.compare_exchange_weak(known, seconds);) {
     }
   }
+
+  // Why no more cases can be run on it; empty while they can.
+  std::string lost() const {
+    const std::scoped_lock lock(mutex_);
+    return lost_;
+  }
+  void lose(const std::string& why) {
+    const std::scoped_lock lock(mutex_);
+    if (lost_.empty()) lost_ = why.empty() ? "no reason given" : why;
+  }
+
+ private:
+  std::atomic<double> slowest_seconds_ = -1;
+  mutable std::mutex mutex_;
+  std::string lost_;
 };
 
-struct Waiver;
+inline constexpr double kDefaultTimeoutSeconds = 10;
 
 struct WorkerSpec {
   std::string name;  // as typed
   std::vector<std::string> command;
   std::vector<std::string> modes;
-  double timeout_seconds = 10;
+  double timeout_seconds = kDefaultTimeoutSeconds;
   bool verbose = false;  // whether the backend's own output goes to stderr
-  std::shared_ptr<Pace> pace = std::make_shared<Pace>();
-  // If there is a baseline: its waiver for this failure, or null.
-  std::function<const Waiver*(const Case& c, Verdict verdict, uint16_t symptom, int mode)> waiver_for;
+  std::shared_ptr<Health> health = std::make_shared<Health>();
 };
 
 struct BackendInfo {
@@ -48,6 +62,9 @@ struct BackendInfo {
   Capabilities capabilities;
   bool writes_reproducers = false;
   bool compiles = false;  // a call takes tens of milliseconds
+
+  // Empty if it has no modes.
+  std::string mode_name(size_t mode) const { return mode < modes.size() ? modes[mode] : ""; }
 };
 
 class Worker {
@@ -61,19 +78,10 @@ class Worker {
   BackendInfo start();
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
-  // That, and the helper that makes new ones.
-  void retire() noexcept {
-    stop();
-    nursery_.stop_helper();
-  }
-
-  // Runs the batch through any crashes and hangs. Shortens it if the user interrupts, or once it is `out_of_time`.
-  Batch::Results run(const Source& source, Batch& batch, const std::function<bool()>& out_of_time);
-
-  // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is unsupported.
+  // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is not judged.
   Outcome examine(const Case& c, double timeout_seconds, uint32_t modes = kAllModes);
-  // One call a mode, for a case so large that a close look would be slow.
-  Outcome glance(const Case& c, Side side, double timeout_seconds, uint32_t modes = kAllModes);
+  // One call a mode, where a close look would be slow. A wrong element has evidence only if it is to be `traced`.
+  Outcome glance(const Case& c, Side side, double timeout_seconds, uint32_t modes, bool traced);
 
   struct Script {
     std::string text, why_not;
@@ -97,15 +105,22 @@ class Worker {
   // Adds samples of that case's time.
   Outcome take_turn(int mode, std::vector<double>& samples);
 
- private:
-  enum class Ending : uint8_t { kReplied, kDied, kHung, kAbandoned };
-
-  Outcome ask_and_hold(const Json& request, Json& reply);
-  Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
-  // A failure may have damaged the heap, and innocent calls would then crash. Beside a compilation a restart is cheap.
-  bool restarts_after_failure() const { return compiles_ && spec_.pace->has_crashed; }
-  double patience_seconds() const;
+  // The parts of a request, for a batch, whose results go on the board.
+  enum class Ending : uint8_t { kReplied, kDied, kHung, kGivenUp, kCutShort };
+  Board& board() { return *board_; }
+  void ensure_started();
+  void send(const Json& request);
+  // It may be called again after it has given up. `give_up` gets the seconds that the backend's call has taken so far.
+  Ending wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up);
+  // Ends the process, and says what became of its call.
   Outcome post_mortem(Ending ending);
+  // A failure may have damaged the heap, and innocent calls would then crash. Beside a compilation a restart is cheap.
+  bool restarts_after_failure() const { return compiles_ && spec_.health->has_crashed; }
+
+ private:
+  Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
+  Outcome ask_and_hold(const Json& request, Json& reply);
+  bool was_ended_from_outside() const;
   std::string last_output() const;
 
   WorkerSpec spec_;
@@ -115,7 +130,9 @@ class Worker {
   Channel channel_;
   bool unloads_ = false, compiles_ = false, idle_ = false;
   int status_ = 0;              // of the last process
-  double allowed_seconds_ = 0;  // for the last call
+  uint64_t beats_ = 0;
+  double quiet_seconds_ = 0;  // since the last beat
+  double allowed_seconds_ = 0;
 };
 
 struct StartedWorker {

@@ -194,7 +194,12 @@ TEST_CASE("a broken file gives the cases before the break, and then its line and
       {"&\"x\":NaN}", R"(write "nan")"},
       {"&\"x\":-Infinity}", R"(write "nan")"},
       {"&\"x\":1e999}", "number overflow"},
-      {"&\n\"Expect\":{\"error\":true}}", R"(:2: key "Expect": a key is written in lower case)"},
+      {"&\n\"Expect\":{\"error\":true}}", R"(:2: key "Expect": unknown key; the nearest is "expect")"},
+      {R"(&"expected":"error"})", R"(key "expected": unknown key; the nearest is "expect")"},
+      {R"(&"expected_output":{"shape":[2]}})", R"(the nearest is "expect")"},
+      {R"(&"veiw":{"strides":[2]}})", R"(the nearest is "view")"},
+      {R"(&"earlier-calls":[]})", R"(the nearest is "earlier_calls")"},
+      {R"(&"notes":"mine"})", R"(the nearest is "note")"},
       {R"({"op":"slice","Dialect":"tf"})", R"(key "dialect": it is missing; the nearest is "Dialect")"},
       {"&\"mine\":[{\"view\":1},[{}]],\n\"view\":{\n\"offset\":0}}", R"(:2: key "view.strides": it is missing)"},
   }));
@@ -235,6 +240,18 @@ TEST_CASE("a folder stands for its case files, and not for hidden ones") {
     scratch.write(std::string("cases/") + name, kShort);
   CHECK(CaseReader({scratch / "cases"}).files() == std::deque{scratch / "cases/a.json", scratch / "cases/b/x.JSONL"});
   CHECK_THAT(lines_read("table.csv", "a,b"), ContainsSubstring("`slicecheck import` makes one"));
+}
+
+TEST_CASE("a linked folder is read once, and a path that gives no case is refused") {
+  const Scratch scratch;
+  scratch.shell("mkdir cases other none broken; ln -s ../other cases/b; ln -s ../cases other/up; ln -s gone broken/a");
+  scratch.write("other/x.ndjson", kShort);
+  CHECK(CaseReader({scratch / "cases"}).files() == std::deque{scratch / "cases/b/x.ndjson"});
+  CHECK_THROWS_WITH(CaseReader({scratch / "cases", scratch / "none"}), ContainsSubstring("no case to run in"));
+  CHECK_THROWS_WITH(CaseReader({scratch / "broken"}), EndsWith("broken/a: this link leads nowhere"));
+  CaseReader reader({scratch / "cases", scratch.write("empty.jsonl", "\n"), scratch / "other"});
+  CHECK(reader.next());
+  CHECK_THROWS_WITH(reader.next(), EndsWith("empty.jsonl"));
 }
 
 TEST_CASE("a dtype has the spellings that people type, and a typo gets the nearest name") {

@@ -59,7 +59,7 @@ TEST_CASE("a named backend that does not load, or runs no case, gets exit 3") {
   }));
   const Ran ran = Scratch().shell(command);
   CHECK(ran.status == 3);
-  CHECK_THAT(ran.err, ContainsSubstring(words));
+  CHECK_THAT(ran.out, ContainsSubstring(words));
 }
 
 TEST_CASE("the report counts each case once, and nothing is saved unasked") {

@@ -10,7 +10,7 @@
 #include "harness/judge/answer.h"
 #include "harness/judge/traits.h"
 #include "harness/tests/program.h"
-#include "harness/triage/features.h"
+#include "harness/model/features.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
 

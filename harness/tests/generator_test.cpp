@@ -163,6 +163,33 @@ TEST_CASE("a seed is a starting point in the same data, also where that wraps ro
   CHECK(std::ranges::equal(whole, complement, [](uint8_t a, uint8_t b) { return (a ^ b) == 0xff; }));
 }
 
+TEST_CASE("generated slices select the values that real tensors hold") {
+  const Generator generator({Op::kSlice, DialectSet().set(), DtypeSet().set(ordinal(Dtype::kFloat32))});
+  std::set<uint32_t> unseen{0, 0x3f800000, 0xbf800000, 0xff800000, 0x7f7fffff, 0x7fc00000};
+  bool all_zeros = false;
+  InputData data;
+  for (uint64_t index = 0; index < 500; ++index) {
+    const Case c = generator.draw(1, index);
+    const reference::Layout layout = input_layout(c.call);
+    std::vector<uint32_t> bits(buffer_elements(layout));
+    if (bits.size() < 8) continue;
+    std::memcpy(bits.data(), data.buffer(c, layout, 0), bits.size() * 4);
+    for (const uint32_t element : bits) unseen.erase(element);
+    all_zeros |= std::ranges::max(bits) == 0;
+  }
+  CHECK(unseen.empty());
+  CHECK(all_zeros);
+}
+
+TEST_CASE("no smaller case comes under a disputed rule that its case does not") {
+  const Generator generator({Op::kSlice, DialectSet().set(ordinal(Dialect::kOnnx))});
+  for (uint64_t index = kOpeningCases; index < kOpeningCases + 300; ++index) {
+    const Case c = generator.draw(1, index);
+    if (reference::resolve(c.call).disputed) continue;
+    for (const Case& other : smaller(c)) REQUIRE_FALSE(reference::resolve(other.call).disputed);
+  }
+}
+
 // Saved cases name only a seed, so these values are part of the file format.
 TEST_CASE("seeded data is fixed, whatever was asked for before") {
   InputData data;

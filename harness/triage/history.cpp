@@ -12,9 +12,8 @@ namespace {
 // A cache may hold a plan for long. From so far back, only the calls that it could mistake for this one are tried.
 constexpr size_t kFarBack = 50'000;
 
-bool fails(Prober& prober, const Case& c, Verdict verdict) {
-  const std::optional<Outcome> outcome = prober.probe(c);
-  return outcome && outcome->verdict == verdict;
+bool fails(Prober& prober, const Case& c, const Failure& failure) {
+  return signature_of(c, prober.probe(c, way_of(failure))) == failure.signature;
 }
 
 // In how many of the things that a cache might key on two calls agree, as a set.
@@ -24,14 +23,14 @@ unsigned likeness(const Call& a, const Call& b) {
          unsigned{output_of(a) == output_of(b)} << 2U | unsigned{a.view == b.view} << 3U;
 }
 
-Case drop_calls(Prober& prober, Case c, Verdict verdict) {
-  for (size_t run = (c.earlier.size() + 1) / 2; run > 0 && !prober.exhausted(); run = run == 1 ? 0 : (run + 1) / 2) {
+Case drop_calls(Prober& prober, Case c, const Failure& failure) {
+  for (size_t run = (c.earlier.size() + 1) / 2; run > 0 && !prober.is_exhausted(); run = run == 1 ? 0 : (run + 1) / 2) {
     const size_t before = c.earlier.size();
     for (size_t at = 0; at < c.earlier.size();) {
       Case fewer = c;
       const auto first = fewer.earlier.begin() + static_cast<ptrdiff_t>(at);
       fewer.earlier.erase(first, first + static_cast<ptrdiff_t>(std::min(run, c.earlier.size() - at)));
-      if (!fewer.earlier.empty() && fails(prober, fewer, verdict)) {
+      if (!fewer.earlier.empty() && fails(prober, fewer, failure)) {
         c = std::move(fewer);
       } else {
         at += run;
@@ -77,7 +76,7 @@ std::vector<Case> smaller_sequences(const Case& c) {
 
 }  // namespace
 
-std::optional<Case> find_history(Prober& prober, const Case& c, Verdict verdict, const Predecessors& predecessors) {
+std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure, const Predecessors& predecessors) {
   for (const size_t count : {size_t{1}, size_t{2}, size_t{32}, kFarBack, kMaxEarlierCalls}) {
     if (prober.info().compiles && count > 2) break;
     Case sequence = c;
@@ -88,25 +87,25 @@ std::optional<Case> find_history(Prober& prober, const Case& c, Verdict verdict,
       });
       sequence.earlier.resize(std::min(sequence.earlier.size(), kMaxEarlierCalls));
     }
-    const std::optional<Outcome> outcome = sequence.earlier.empty() ? std::nullopt : prober.probe(sequence);
-    if (!outcome) continue;
-    if (outcome->verdict == verdict) return sequence;
-    if (outcome->earlier_failure <= 0) continue;
-    Case other = sequence.earlier[outcome->earlier_failure];
-    if (is_finding(prober.confirm(other).verdict)) continue;
-    other.earlier.assign(sequence.earlier.begin(), sequence.earlier.begin() + outcome->earlier_failure);
-    if (fails(prober, other, verdict)) return other;
+    if (sequence.earlier.empty()) continue;
+    const Outcome outcome = prober.probe(sequence, way_of(failure));
+    if (signature_of(sequence, outcome) == failure.signature) return sequence;
+    if (outcome.earlier_failure <= 0) continue;
+    Case other = sequence.earlier[outcome.earlier_failure];
+    if (is_finding(prober.run_alone(other, way_of(failure)).verdict)) continue;
+    other.earlier.assign(sequence.earlier.begin(), sequence.earlier.begin() + outcome.earlier_failure);
+    if (fails(prober, other, failure)) return other;
   }
   return std::nullopt;
 }
 
-Case shrink_history(Prober& prober, Case c, Verdict verdict) {
+Case shrink_history(Prober& prober, Case c, const Failure& failure) {
   c.expect.reset();
-  c = drop_calls(prober, std::move(c), verdict);
+  c = drop_calls(prober, std::move(c), failure);
   for (bool moved = true; moved;) {
     std::vector<Case> candidates = smaller_sequences(c);
     const auto next =
-        std::ranges::find_if(candidates, [&](const Case& other) { return fails(prober, other, verdict); });
+        std::ranges::find_if(candidates, [&](const Case& other) { return fails(prober, other, failure); });
     moved = next != candidates.end();
     if (moved) c = std::move(*next);
   }

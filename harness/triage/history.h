@@ -12,9 +12,9 @@ namespace slicecheck {
 // Gives up to so many of the cases that came before the failing one, in order.
 using Predecessors = std::function<std::vector<Case>(size_t count)>;
 
-// A case that fails with this verdict in a fresh worker, after its `earlier` calls. It may be one of the predecessors.
-std::optional<Case> find_history(Prober& prober, const Case& c, Verdict verdict, const Predecessors& predecessors);
+// A case that fails with the signature in a fresh worker, after its `earlier` calls. It may be one of the predecessors.
+std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure, const Predecessors& predecessors);
 
-Case shrink_history(Prober& prober, Case c, Verdict verdict);
+Case shrink_history(Prober& prober, Case c, const Failure& failure);
 
 }  // namespace slicecheck

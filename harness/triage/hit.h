@@ -1,18 +1,26 @@
-// One failing case, as a run met it.
+// One failed call, as a run met it.
 #pragma once
 
 #include <cstdint>
 
 #include "harness/cases/reader.h"
-#include "harness/run/board.h"
+#include "harness/model/phrases.h"
+#include "harness/model/signature.h"
+#include "harness/model/finding.h"
 
 namespace slicecheck {
 
 struct Hit {
   FiledCase filed;
-  Record record;
-  uint64_t index;       // in the run
-  uint64_t ran_before;  // the cases that this backend had run by then
+  Failure failure;
+  Phrases phrases;
+  uint64_t index = 0;       // of its case in the run
+  uint64_t ran_before = 0;  // the cases that this backend had run by then
+  bool is_of_run = true;  // and not a pin, or a case of a survey
+
+  void count_in(Finding& finding) const {
+    if (is_of_run) finding.count_in(filed.c, filed.origin, ran_before);
+  }
 };
 
 }  // namespace slicecheck

@@ -1,44 +1,50 @@
-// Makes one failing case small, and learns which of its features the fault needs.
+// Makes one failing case small, and tries the cases around that.
 #pragma once
 
-#include <functional>
+#include <optional>
+#include <unordered_map>
 #include <vector>
 
-#include "harness/triage/features.h"
+#include "harness/triage/conditions.h"
 #include "harness/triage/prober.h"
 
 namespace slicecheck {
 
+// The dtypes of the scope that the backend takes; if there is none, `own`.
+std::vector<Dtype> dtypes_to_try(const Scope& scope, const Capabilities& backend, Dtype own);
+
 class Investigator {
  public:
-  // No case that meets one of the conditions in `avoided` is tried: another fault would make it fail.
-  Investigator(Prober& prober, const Scope& scope, Failure failure, std::vector<Features> avoided = {})
-      : prober_(prober), scope_(scope), failure_(failure), avoided_(std::move(avoided)) {}
+  // No case that meets one of the `avoided` conditions is tried: another fault would make it fail.
+  Investigator(Prober& prober, const Scope& scope, Signature signature, Way way, std::vector<Condition> avoided = {})
+      : prober_(prober), scope_(scope), signature_(std::move(signature)), way_(way), avoided_(std::move(avoided)) {}
 
-  // With `any_kind`, it may move to another dialect and dtype of the scope.
+  // It keeps the signature. With `any_kind`, it may move to another dialect and dtype of the scope.
   Case shrink(Case c, bool any_kind);
 
-  // The same elements, asked for in plainer words, if those fail too and meet a condition that is avoided. The witness
-  // is then only another way to that fault.
-  std::optional<Case> avoided_twin(const Case& witness);
+  void try_neighbours(const Case& witness);
 
-  // Varies the witness, and returns the condition without the features that the fault turns out not to need.
-  Features widen(const Case& witness, Features condition);
+  // Each case tried so far that has passed, or failed with the signature.
+  std::vector<Sample> take_samples() { return std::move(samples_); }
 
  private:
-  bool is_avoided(const Case& c) const;
-  bool fails(const Case& c) { return !is_avoided(c) && prober_.fails(c, failure_); }
+  bool fails(const Case& c);
   Case descend(Case c);
   Case in_plainest_kind(Case c);
   Case in_widest_dtype(Case c);
   std::optional<Case> in_dialect(const Case& c, size_t dialect) const;
   std::optional<Case> in_dtype(const Case& c, size_t dtype) const;
-  std::vector<Case> variants_of(const Case& witness) const;
 
   Prober& prober_;
   Scope scope_;
-  Failure failure_;
-  std::vector<Features> avoided_;
+  Signature signature_;
+  Way way_;
+  std::vector<Condition> avoided_;
+  std::unordered_map<std::string, bool> tried_;  // each step offers many of the same small cases again
+  std::vector<Sample> samples_;
 };
+
+// Where calls are dear, a witness of this size is not worth more of them.
+inline constexpr int64_t kSmallElements = 32;
 
 }  // namespace slicecheck

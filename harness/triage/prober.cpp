@@ -1,99 +1,104 @@
 #include "harness/triage/prober.h"
 
+#include <fmt/format.h>
+
 #include "harness/cases/json.h"
 #include "harness/generate/admit.h"
+#include "harness/run/batch_runner.h"
 #include "harness/run/interrupt.h"
-#include "reference/layout.h"
+#include "harness/run/library.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
 
-// The unit is a probe of a small case.
-constexpr int64_t kBudget = 30'000, kRestartCost = 60, kTimeoutCost = 1'000, kBytesPerUnit = 32768;
-constexpr int64_t kCompileCost = 75;
+constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 32768;
 constexpr int64_t kLargeElements = 2048;
-// Of the 10 s by which a run may overrun, this much is for probing.
-constexpr double kMostOvertimeSeconds = 7;
+constexpr size_t kMostRemembered = 50'000;
 
 }  // namespace
 
-Failure Prober::failure_of(const Case& c, Verdict verdict, uint16_t symptom, int mode) const {
-  const Waiver* built_in = waiver_for(spec_.name, info_.version, c.call, reference::resolve(c.call), verdict);
-  return {verdict, symptom,
-          built_in != nullptr || !spec_.waiver_for ? built_in : spec_.waiver_for(c, verdict, symptom, mode)};
-}
+bool Prober::is_dear(const Case& c) const { return info_.compiles || reference::element_count(c.call.shape) > kLargeElements; }
 
-Outcome Prober::confirm(const Case& c, uint32_t modes, std::optional<double> timeout_seconds) {
-  worker_.stop();
-  return worker_.examine(c, timeout_seconds.value_or(spec_.timeout_seconds), modes);
-}
-
-uint32_t Prober::failing_modes(const Case& c, const Outcome& known) {
-  uint32_t failing = 1U << known.mode;
-  for (size_t mode = 0; mode < info_.modes.size(); ++mode) {
-    if (mode == known.mode) continue;
-    const uint32_t one = 1U << mode;
-    const Outcome outcome =
-        info_.compiles ? worker_.glance(c, known.side, spec_.timeout_seconds, one) : look_at(c, one);
-    if (is_finding(outcome.verdict)) failing |= one;
+Outcome Prober::ask(const Case& c, const Way& way, double seconds, bool shown) try {
+  if (!spec_.health->lost().empty()) return {.verdict = Verdict::kNotJudged};
+  Outcome outcome;
+  for (int tries = 0; tries < way.tries && !is_finding(outcome.verdict); ++tries) {
+    outcome = (way.one_call || (!shown && is_dear(c))) && c.earlier.empty() ? worker_.glance(c, way.side, seconds, 1U << way.mode, shown)
+                                                             : worker_.examine(c, seconds, 1U << way.mode);
+    budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
+               std::ssize(c.earlier) / 2 + (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
+    if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
+    if (info_.compiles && outcome.verdict != Verdict::kUnsupported)
+      budget_ -= kCompileCost * (1 + std::ssize(c.earlier) * std::ssize(info_.modes));
+    is_fresh_ = outcome.worker_died;
   }
-  return failing;
+  return outcome;
+} catch (const LoadError& error) {
+  if (interrupt_count() == 0) spec_.health->lose(error.what());
+  return {.verdict = Verdict::kNotJudged};
 }
 
-void Prober::begin(Side side, bool always_fresh, uint32_t modes, std::optional<double> timeout_seconds) {
-  modes_ = modes;
-  budget_ = kBudget;
-  side_ = side;
-  always_fresh_ = always_fresh;
-  // A probe that hangs is only passed over, so it need not be waited out.
-  timeout_seconds_ = timeout_seconds.value_or(spec_.pace->impatient && !info_.compiles ? spec_.timeout_seconds / 10
-                                                                                       : spec_.timeout_seconds);
+double Prober::seconds_to_show_hang(const Case& c) const {
+  const bool has_pace = spec_.health->slowest_seconds() >= 0;
+  return std::max(spec_.timeout_seconds / 10, has_pace ? patience_seconds(spec_, info_, c) : 0);
 }
 
-bool Prober::exhausted() const {
-  return budget_ <= 0 || interrupt_count() > 1 || overtime_seconds() > kMostOvertimeSeconds;
+Outcome Prober::run(const Case& c, const Way& way) {
+  return ask(c, way, way.expects_hang || spec_.health->has_hung ? patience_seconds(spec_, info_, c) : spec_.timeout_seconds, false);
 }
 
-std::optional<Outcome> Prober::probe(const Case& c) {
-  if (exhausted()) return std::nullopt;
-  const bool fresh = always_fresh_ || !c.earlier.empty();
+Outcome Prober::run_alone(const Case& c, const Way& way) {
+  const bool was_fresh = is_fresh_;
+  Outcome outcome = run(c, way);
+  if (was_fresh || !is_finding(outcome.verdict)) return outcome;
+  restart();
+  return run(c, way);
+}
+
+Outcome Prober::show(const Case& c, const Way& way, bool fresh) {
+  if (fresh) restart();
+  return ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds, true);
+}
+
+Worker::Script Prober::script(const Case& c, const Outcome& outcome) try {
+  return worker_.script(c, outcome);
+} catch (const LoadError&) {
+  return {.why_not = std::string(kLostReason)};
+}
+
+bool Prober::is_out_of_time() const {
+  return interrupt_count() > 1 || overtime_seconds() > kMostOvertimeSeconds || !spec_.health->lost().empty();
+}
+
+bool Prober::distrust_worker() {
+  if (distrusts_) return false;
+  remembered_.clear();
+  return distrusts_ = true;
+}
+
+// A probe that hangs only steers a search, so it gets less time than any call that is judged.
+Outcome Prober::probe(const Case& c, const Way& way) {
+  const Admission admission = admit(info_.capabilities, c, reference::resolve(c.call));
+  if (!admission.refusal.empty()) return {.verdict = Verdict::kUnsupported};
   std::string key;
-  if (info_.compiles && !fresh) {
-    const Admission admission = admit(info_.capabilities, c, reference::resolve(c.call));
-    if (!admission.refusal.empty()) return std::nullopt;
-    key = std::to_string(modes_) + case_text({admission.translation.value_or(c.call)});
+  if (c.earlier.empty() && way.tries == 1) {
+    key = fmt::format("{} {} {} {}", way.mode, ordinal(way.side), way.one_call,
+                      case_text({admission.translation.value_or(c.call), info_.compiles ? Data{.values = c.data.values} : c.data}));
     if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   }
-  if (fresh) worker_.stop();
-  const int64_t elements = reference::element_count(c.call.shape);
-  Outcome outcome = (elements > kLargeElements || info_.compiles) && c.earlier.empty()
-                        ? worker_.glance(c, side_, timeout_seconds_, modes_)
-                        : worker_.examine(c, timeout_seconds_, modes_);
-  std::optional<Outcome> result = charged(c, std::move(outcome), fresh);
-  if (result && !key.empty()) remembered_.emplace(std::move(key), *result);
-  return result;
-}
-
-std::optional<Outcome> Prober::glance(const Case& c, Side side, int mode) {
-  if (exhausted()) return std::nullopt;
-  return charged(c, worker_.glance(c, side, timeout_seconds_, 1U << mode), false);
-}
-
-std::optional<Outcome> Prober::charged(const Case& c, Outcome outcome, bool fresh) {
-  budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
-             std::ssize(c.earlier) / 2;
-  if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
-  if (fresh || outcome.worker_died) budget_ -= kRestartCost;
-  if (outcome.verdict == Verdict::kUnsupported) return std::nullopt;
-  if (info_.compiles) budget_ -= kCompileCost * (1 + std::ssize(c.earlier) * std::ssize(info_.modes));
+  if (is_exhausted()) return {.verdict = Verdict::kNotJudged};
+  const double seconds = way.expects_hang ? patience_seconds(spec_, info_, c) / 3 : seconds_to_show_hang(c);
+  const bool was_fresh = is_fresh_ || !c.earlier.empty();
+  Outcome outcome = ask(c, way, seconds, false);
+  if (distrusts_ && !was_fresh && is_finding(outcome.verdict)) {
+    restart();
+    outcome = ask(c, way, seconds, false);
+  }
+  if (remembered_.size() >= kMostRemembered) remembered_.clear();
+  outcome.wrong.runs = {};
+  if (!key.empty() && outcome.verdict != Verdict::kNotJudged) remembered_.emplace(std::move(key), outcome);
   return outcome;
-}
-
-bool Prober::fails(const Case& c, const Failure& failure) {
-  const std::optional<Outcome> outcome = probe(c);
-  return outcome && outcome->verdict == failure.verdict &&
-         failure_of(c, outcome->verdict, outcome->symptom, outcome->mode) == failure;
 }
 
 }  // namespace slicecheck

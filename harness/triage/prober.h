@@ -1,70 +1,80 @@
-// Tries cases on a backend for triage, and counts what that costs.
-//
-// Effort is bounded by this count and not by the clock, so findings repeat. Only the end of a timed run, or a second
-// Ctrl-C, cuts it short.
+// Tries single cases on a backend, in a worker of its own.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <unordered_map>
 
+#include "harness/model/signature.h"
 #include "harness/run/worker.h"
-#include "harness/triage/waivers.h"
 
 namespace slicecheck {
 
-// How a case fails. Shrinking keeps it.
-struct Failure {
-  Verdict verdict = Verdict::kPass;
-  uint16_t symptom = kPlainSymptom;
-  const Waiver* waiver = nullptr;
-  bool operator==(const Failure&) const = default;
+// How to try a case.
+struct Way {
+  int mode = 0;
+  Side side = Side::kBack;  // the guard, where there is one call
+  bool one_call = false;    // in place of a close look, which a large case or a backend that compiles never gets
+  bool expects_hang = false;  // the wait is then short
+  int tries = 1;              // until it fails, for a fault that does not always show
 };
 
+inline Way way_of(const Failure& failure) {
+  return {failure.mode, failure.side, false, failure.signature.verdict == Verdict::kTimeout};
+}
+
+// Every member gives the verdict kNotJudged if the call could not be made.
 class Prober {
  public:
   Prober(const WorkerSpec& spec, BackendInfo info) : spec_(spec), info_(std::move(info)), worker_(spec) {}
 
+  const WorkerSpec& spec() const { return spec_; }
   const BackendInfo& info() const { return info_; }
-  Failure failure_of(const Case& c, Verdict verdict, uint16_t symptom, int mode) const;
 
-  // A close look, with the whole timeout unless another is given.
-  Outcome look_at(const Case& c, uint32_t modes = kAllModes) {
-    return worker_.examine(c, spec_.timeout_seconds, modes);
+  // The next call gets a fresh worker.
+  void restart() {
+    worker_.stop();
+    is_fresh_ = true;
   }
-  Outcome confirm(const Case& c, uint32_t modes = kAllModes, std::optional<double> timeout_seconds = {});
-  // The modes in which the case fails, given the outcome of one. Each is tried alone, so a crash hides none.
-  uint32_t failing_modes(const Case& c, const Outcome& known);
-  Worker::Script script(const Case& c, const Outcome& outcome) { return worker_.script(c, outcome); }
 
-  // Starts a new count, of probes in these modes. A large case gets one call, against the guard on `side`, as does any
-  // case of a backend that compiles.
-  void begin(Side side, bool always_fresh, uint32_t modes, std::optional<double> timeout_seconds = {});
-  bool exhausted() const;
-  // Nothing if the case did not run, or the count is spent.
-  std::optional<Outcome> probe(const Case& c);
-  // The same with one call, in this mode, as in fuzzing.
-  std::optional<Outcome> glance(const Case& c, Side side, int mode);
-  // Whether the case fails in just this way.
-  bool fails(const Case& c, const Failure& failure);
+  // In the worker as it is, with whatever earlier calls have left there.
+  Outcome run(const Case& c, const Way& way);
+  // The same, but a failure counts only if a fresh worker has it too.
+  Outcome run_alone(const Case& c, const Way& way);
+  // Whether those two give the case one call, in place of a close look.
+  bool is_dear(const Case& c) const;
+  // For a finding: with evidence and a longer wait, and in a fresh worker if that is asked for.
+  Outcome show(const Case& c, const Way& way, bool fresh = true);
+  // How long that waits for a call that is expected to hang.
+  double seconds_to_show_hang(const Case& c) const;
+  Worker::Script script(const Case& c, const Outcome& outcome);
+
+  // Searches are bounded by a count of probes and not by the clock, so findings repeat. Only the end of a timed run, a
+  // second Ctrl-C, or the loss of the backend cuts them short.
+  void begin_search(int64_t budget) { budget_ = budget; }
+  bool is_exhausted() const { return budget_ <= 0 || is_out_of_time(); }
+  bool is_out_of_time() const;
+  // A step of a search. Outcomes are remembered.
+  Outcome probe(const Case& c, const Way& way);
+  // From now on a probe's failure counts only if a fresh worker has it too. Returns whether that is new.
+  bool distrust_worker();
 
  private:
-  std::optional<Outcome> charged(const Case& c, Outcome outcome, bool fresh);
+  Outcome ask(const Case& c, const Way& way, double seconds, bool shown);
 
   WorkerSpec spec_;
   BackendInfo info_;
   Worker worker_;
   int64_t budget_ = 0;
-  Side side_ = Side::kBack;
-  bool always_fresh_ = false;
-  uint32_t modes_ = kAllModes;
-  std::unordered_map<std::string, Outcome> remembered_;  // of a backend that compiles, by modes and call
-  double timeout_seconds_ = 0;
+  bool distrusts_ = false, is_fresh_ = true;
+  std::unordered_map<std::string, Outcome> remembered_;  // by way and case
 };
 
-// Where calls are dear, a witness of this size is not worth more of them.
-inline constexpr int64_t kSmallElements = 32;
+// A budget's unit is a probe of a small case.
+inline constexpr int64_t kShrinkBudget = 30'000;
+
+// Of the 10 s by which a timed run may overrun, this much is for probing.
+inline constexpr double kMostOvertimeSeconds = 7;
 
 // The input's elements, as shrinking counts them.
 inline int64_t size_of(const Case& c) {

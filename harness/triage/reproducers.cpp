@@ -26,14 +26,14 @@ Worker::Script Reproducers::write(const Finding& finding) {
   const Outcome& seen = finding.outcome;
   if (seen.verdict != Verdict::kTimeout && finding.witness.call.op == Op::kSlice) {
     const Case counting = with_counting_data(finding.witness);
-    const Outcome outcome = prober_.look_at(counting, 1U << seen.mode);
-    if (outcome.verdict == seen.verdict && outcome.symptom == seen.symptom) return prober_.script(counting, outcome);
+    const Outcome outcome = prober_.show(counting, {seen.mode}, false);
+    if (signature_of(counting, outcome) == finding.signature) return prober_.script(counting, outcome);
   }
   return prober_.script(finding.witness, seen);
 }
 
 void Reproducers::attach(Finding& finding) {
-  if (!prober_.info().writes_reproducers || !finding.confirmed || finding.waiver != nullptr) return;
+  if (!prober_.info().writes_reproducers || !finding.confirmed() || finding.waiver) return;
   const auto [entry, is_new] = written_.try_emplace({case_text(finding.witness), finding.outcome.mode});
   if (is_new) entry->second = write(finding);
   finding.reproducer = entry->second.text;

@@ -1,277 +1,334 @@
 #include "harness/triage/triage.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <set>
 
 #include "harness/judge/answer.h"
 #include "harness/triage/history.h"
 #include "harness/triage/investigator.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
 
-// Past this, a hit that meets no condition joins the first finding of its verdict, so a hopeless backend cannot stall a
-// run.
-constexpr int kMostInvestigations = 200;
-// A witness may be a local minimum, so other hits of its cause are shrunk too.
-constexpr int kMostAttempts = 4;
-// Beside a stateful fault, so many hits are tried alone in each round, in case they have another cause.
-constexpr int kMostRechecks = 400;
-constexpr size_t kMostCounted = 50'000;
+// These bound the effort. A hit that they leave untried is never attributed to a finding that was tried.
+constexpr int kMostInvestigations = 100;  // of one signature
+constexpr int kMostSecondLooks = 3, kMostThoroughMisses = 6, kTries = 4;
+constexpr size_t kEnoughToGroup = 256, kMostKeptHits = 256;
 
-constexpr std::string_view kStrayElement = "not a copy of any input element";  // as Judge::trace() has it
+Samples pointers_to(const std::vector<Sample>& samples, Samples pointers = {}) {
+  for (const Sample& sample : samples) pointers.push_back(&sample);
+  return pointers;
+}
 
-bool shows_stray_access(const Outcome& outcome) {
-  return outcome.verdict == Verdict::kCrash || outcome.verdict == Verdict::kOutOfBounds ||
-         std::ranges::any_of(outcome.evidence, [](const auto& line) { return line.second.ends_with(kStrayElement); });
+Finding as_met(const Hit& hit, Recurrence recurrence) {
+  const Failure& failure = hit.failure;
+  return {.signature = failure.signature,
+          .witness = with_expect(hit.filed.c),
+          .outcome = {.verdict = failure.signature.verdict, .translated = failure.translated, .mode = failure.mode, .failed_modes = 1U << failure.mode},
+          .recurrence = recurrence,
+          .phrases = hit.phrases};
+}
+
+// Gives the finding its outcome, if the witness fails in a fresh worker as the signature says.
+bool confirm(Prober& prober, Finding& finding, const Case& witness, const Way& way) {
+  const auto shows = [&](const Outcome& outcome) { return signature_of(witness, outcome) == finding.signature; };
+  Outcome outcome = prober.show(witness, way);
+  if (!shows(outcome)) return false;
+  Way once = way;
+  once.tries = 1;
+  bool always = way.tries == 1;
+  const bool is_cheap = !prober.info().compiles && !outcome.worker_died && witness.earlier.empty();
+  for (int tries = 1; always && is_cheap && tries < kTries; ++tries) always = is_finding(prober.run(witness, once).verdict);
+  for (const int mode : members_of(chosen_modes(prober.info().modes, prober.spec().modes))) {
+    once.mode = mode;
+    if (mode != way.mode && !prober.is_out_of_time() && shows(prober.run(witness, once))) outcome.failed_modes |= 1U << mode;
+  }
+  if (way.expects_hang && outcome.worker_died) {
+    finding.waited_seconds = prober.seconds_to_show_hang(witness);
+    outcome.evidence = {{"waited", fmt::format("{:g} s for the first call that hung, and {:.2g} s for this one", prober.spec().timeout_seconds, finding.waited_seconds)}};
+  }
+  finding.witness = with_expect(witness);
+  finding.phrases = phrases_of(prober.info().capabilities, witness);
+  finding.outcome = std::move(outcome);
+  finding.recurrence = always ? Recurrence::kAlways : Recurrence::kSometimes;
+  return true;
 }
 
 }  // namespace
 
-bool Triage::Cause::fails_like(const Failure& failure, int mode) const {
-  return kind == Kind::kByCondition && (modes >> mode & 1U) != 0 && std::ranges::count(failures, failure) > 0;
-}
-
-bool Triage::Cause::explains(const Failure& failure, int mode, const Features& features) const {
-  const auto holds = [&](const Features& one) { return includes(features, one); };
-  return fails_like(failure, mode) && (holds(condition) || std::ranges::any_of(side_doors, holds));
-}
-
-bool Triage::Cause::wants_witness(const Case& c) const {
-  return attempts < kMostAttempts && (!finding.confirmed || 2 * size_of(c) <= size_of(finding.witness));
-}
-
-void Triage::add(Hit hit) {
-  const Case& c = hit.filed.c;
-  Failure failure = prober_.failure_of(c, hit.record.verdict, hit.record.symptom, hit.record.mode);
-  const bool disputed = !agrees_with_reference(c);
-  if (disputed) failure.waiver = nullptr;
-  const Features features = features_of(prober_.info().capabilities, c);
-  waiting_.push_back({std::move(hit), failure, features, disputed});
-}
-
-Triage::Cause* Triage::match(const Waiting& waiting) {
-  if (waiting.disputed) return nullptr;
-  for (Cause& cause : causes_) {
-    const bool holds = waiting.failure.waiver != nullptr
-                           ? cause.finding.waiver == waiting.failure.waiver
-                           : cause.op == waiting.hit.record.op && waiting.hit.filed.c.earlier.empty() &&
-                                 cause.explains(waiting.failure, waiting.hit.record.mode, waiting.features);
-    if (holds) return &cause;
+Fault* Triage::match(const Hit& hit, bool fails_alone) {
+  for (Fault& fault : faults_) {
+    const Finding& finding = fault.finding;
+    if (fault.fails_alone == fails_alone && finding.recurrence != Recurrence::kUntried && finding.condition &&
+        (fault.modes >> hit.failure.mode & 1U) != 0 && meets(hit.phrases, *finding.condition) &&
+        finding.signature == hit.failure.signature)
+      return &fault;
   }
   return nullptr;
 }
 
-std::vector<Features> Triage::conditions_but(const Cause* own, const Failure& failure, int mode) const {
-  std::vector<Features> conditions;
-  for (const Cause& cause : causes_) {
-    if (&cause != own && cause.fails_like(failure, mode)) conditions.push_back(cause.condition);
+std::vector<Condition> Triage::conditions_but(const Hit& hit, const Fault* own) const {
+  std::vector<Condition> conditions;
+  for (const Fault& fault : faults_) {
+    const Finding& finding = fault.finding;
+    if (&fault != own && fault.fails_alone && finding.condition && finding.signature == hit.failure.signature &&
+        (fault.modes >> hit.failure.mode & 1U) != 0 && !meets(hit.phrases, *finding.condition))
+      conditions.push_back(*finding.condition);
   }
   return conditions;
 }
 
-// The probes share a worker. If what they arrive at does not fail in a fresh one, that worker's state has misled them,
-// and each gets a fresh one.
-Finding Triage::shrunk(const Waiting& waiting, const Outcome& outcome, const std::vector<Features>& avoided) {
-  const FiledCase& filed = waiting.hit.filed;
-  const Failure failure = prober_.failure_of(filed.c, outcome.verdict, outcome.symptom, outcome.mode);
-  const uint32_t mode = 1U << outcome.mode;
-  for (const bool always_fresh : {false, true}) {
-    prober_.begin(outcome.side, always_fresh, mode);
-    const Case witness = Investigator(prober_, scope_, failure, avoided).shrink(filed.c, filed.origin.empty());
-    Outcome confirmed = failure.waiver != nullptr ? prober_.look_at(witness, mode) : prober_.confirm(witness, mode);
-    if (confirmed.verdict == outcome.verdict)
-      return {.witness = with_expect(witness),
-              .outcome = std::move(confirmed),
-              .confirmed = true,
-              .waiver = failure.waiver};
-    if (failure.waiver != nullptr) break;
+// A close look, the run's own single call, and then several tries. Once a signature has often needed earlier calls, its
+// hits get only the first of those.
+std::optional<Way> Triage::way_to_fail(const Hit& hit) {
+  const Case alone{hit.filed.c.call, hit.filed.c.data};
+  const Way close = way_of(hit.failure);
+  const auto shows = [&](const Outcome& outcome) { return signature_of(alone, outcome) == hit.failure.signature; };
+  int& misses = misses_[hit.failure.signature];
+  if (shows(prober_->run_alone(alone, close))) return close;
+  if (misses++ >= kMostThoroughMisses) return std::nullopt;
+  Way one_call = close, several = close;
+  one_call.one_call = true;
+  several.tries = prober_->info().compiles ? 2 : 2 * kTries;
+  for (const Way& way : {one_call, several}) {
+    if (!shows(prober_->show(alone, way))) continue;
+    --misses;
+    return way;
   }
-  return {.witness = with_expect(filed.c), .outcome = outcome, .confirmed = true, .waiver = failure.waiver};
+  return std::nullopt;
 }
 
-Triage::Cause* Triage::investigate_alone(const Waiting& waiting, const Outcome& outcome) {
-  const Failure failure = prober_.failure_of(waiting.hit.filed.c, outcome.verdict, outcome.symptom, outcome.mode);
-  const std::vector<Features> avoided = conditions_but(nullptr, failure, outcome.mode);
-  Cause cause{
-      Cause::Kind::kByCondition, waiting.hit.record.op, {waiting.failure}, {}, shrunk(waiting, outcome, avoided)};
-  if (failure != waiting.failure) cause.failures.push_back(failure);
-  Outcome& shown = cause.finding.outcome;
-  const Features own = features_of(prober_.info().capabilities, cause.finding.witness);
-  shown.failed_modes = prober_.failing_modes(cause.finding.witness, shown);
-  // Where a fault of other modes makes the witness fail in another way, that says nothing of this one.
-  for (const Cause& other : causes_) {
-    if (other.kind == Cause::Kind::kByCondition && other.op == cause.op && (other.modes >> shown.mode & 1U) == 0 &&
-        includes(own, other.condition) && std::ranges::count(other.failures, shown.verdict, &Failure::verdict) == 0)
-      shown.failed_modes &= ~other.modes;
-  }
-  cause.modes = shown.failed_modes;
-  cause.strays = shows_stray_access(shown);
-  cause.finding.waiver = waiting.failure.waiver;
-  if (cause.finding.waiver != nullptr) {
-    cause.kind = Cause::Kind::kKnown;
-    return &causes_.emplace_back(std::move(cause));
-  }
-  prober_.begin(outcome.side, false, 1U << outcome.mode);
-  const Features shared = own & waiting.features;
-  Investigator investigator(prober_, scope_, failure, avoided);
-  cause.condition = investigator.widen(cause.finding.witness, shared);
-  const std::optional<Case> twin = investigator.avoided_twin(cause.finding.witness);
-  const size_t causes_before = causes_.size();
-  Cause* result = merge_causes(&causes_.emplace_back(std::move(cause)));
-  if (!twin || result != &causes_.back() || causes_.size() <= causes_before) return result;
-
-  const Features features = features_of(prober_.info().capabilities, *twin);
-  const auto owner = std::ranges::find_if(causes_, [&](const Cause& other) {
-    return other.op == result->op && other.explains(failure, outcome.mode, features);
-  });
-  if (owner == causes_.end() || &*owner == result) return result;
-  owner->side_doors.push_back(result->condition);
-  causes_.pop_back();
-  return &*owner;
+// The probes share a worker. If what they arrive at does not fail in a fresh one, that worker's state has misled them.
+void Triage::investigate(const Hit& hit, Way way, const Fault* own) {
+  const Case alone{hit.filed.c.call, hit.filed.c.data, {}, hit.filed.c.labels};
+  if (hit.failure.repeat == Retry::kPassed) way.tries = std::max(way.tries, kTries);
+  Fault fault{as_met(hit, Recurrence::kSometimes), way, true};
+  Finding& finding = fault.finding;
+  std::optional<Investigator> investigator;
+  bool confirmed = false;
+  do {
+    investigator.emplace(*prober_, run_.scope, finding.signature, way, conditions_but(hit, own));
+    confirmed = confirm(*prober_, finding, investigator->shrink(alone, hit.filed.origin.empty()), way);
+  } while (!confirmed && !prober_->is_out_of_time() && prober_->distrust_worker());
+  if (own != nullptr && (!confirmed || finding.witness.call == own->finding.witness.call)) return;
+  if (!confirmed) confirm(*prober_, finding, alone, way);
+  investigator->try_neighbours(finding.witness);
+  fault.samples = investigator->take_samples();
+  fault.modes = finding.outcome.failed_modes;
+  fault.of_witnesses = certain(finding.phrases);
+  // A search that was cut short has not learnt what the fault needs, so its condition takes in no other hit.
+  if (!prober_->is_out_of_time()) finding.condition = learn_condition(fault.of_witnesses, pointers_to(fault.samples));
+  if (finding.condition || own == nullptr) take_in(std::move(fault));
 }
 
-// Hits that do not fail alone have no features in common to speak of, so they are all one cause.
-Triage::Cause* Triage::investigate_history(const Waiting& waiting) {
-  const Hit& hit = waiting.hit;
-  auto cause = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
-  if (cause == causes_.end()) {
-    const Outcome seen{.verdict = hit.record.verdict, .translated = hit.record.translated};
-    cause = causes_.insert(cause, {Cause::Kind::kStateful, hit.record.op, {}, {}, {with_expect(hit.filed.c), seen}, 0});
-    cause->finding.stateful = true;
-  }
-  if (!cause->wants_witness(hit.filed.c)) return &*cause;
-  ++cause->attempts;
-
-  prober_.begin(Side::kBack, true, kAllModes);
-  const auto predecessors = [&](size_t count) { return lookback_(hit.index, count); };
-  const std::optional<Case> sequence =
-      hit.filed.c.earlier.empty() ? find_history(prober_, hit.filed.c, hit.record.verdict, predecessors) : hit.filed.c;
-  if (!sequence) return &*cause;
-  const bool explained = prober_.info().compiles && cause_behind(*sequence, false) != nullptr;
-  const Case witness = explained ? *sequence : shrink_history(prober_, *sequence, hit.record.verdict);
-  if (cause->finding.confirmed && size_of(witness) >= size_of(cause->finding.witness)) return &*cause;
-  if (Outcome outcome = prober_.confirm(witness); is_finding(outcome.verdict)) {
-    cause->finding.condition = {"the earlier calls come first"};
-    cause->finding.witness = with_expect(witness);
-    cause->finding.outcome = std::move(outcome);
-    cause->finding.confirmed = true;
-  }
-  return &*cause;
-}
-
-Triage::Cause* Triage::investigate(const Waiting& waiting) {
-  const Case& c = waiting.hit.filed.c;
-  const bool known = waiting.failure.waiver != nullptr;
-  const uint32_t mode = known || waiting.disputed ? kAllModes : 1U << waiting.hit.record.mode;
-  prober_.begin(Side::kBack, false, mode);
-  const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
-  if (stateful != causes_.end() && !stateful->wants_witness(c) && !known && !waiting.disputed && c.earlier.empty()) {
-    const std::optional<Outcome> again = rechecks_++ < kMostRechecks ? prober_.probe(c) : std::nullopt;
-    if (!again || !is_finding(again->verdict)) return &*stateful;
-  }
-  if (investigations_++ >= kMostInvestigations || prober_.exhausted()) {
-    for (Cause& cause : causes_) {
-      if (cause.finding.outcome.verdict == waiting.failure.verdict && cause.finding.waiver == waiting.failure.waiver)
-        return &cause;
-    }
-  }
-
-  Outcome outcome =
-      known ? prober_.look_at(c) : prober_.confirm(c, mode);  // a known fault is not worth loading libtorch again
-  const bool confirmed = is_finding(outcome.verdict);
-  if (waiting.disputed || (known && !confirmed)) {
-    if (!confirmed) outcome = {.verdict = waiting.failure.verdict, .translated = outcome.translated};
-    const Finding finding{with_expect(c), std::move(outcome), confirmed, waiting.disputed, waiting.failure.waiver};
-    return &causes_.emplace_back(known ? Cause::Kind::kKnown : Cause::Kind::kDisputed, c.call.op,
-                                 std::vector<Failure>{}, Features{}, finding);
-  }
-  if (confirmed && c.earlier.empty()) return investigate_alone(waiting, outcome);
-  if (confirmed) {  // its file gives it earlier calls, which this fault may not need
-    Waiting alone = waiting;
-    alone.hit.filed.c.earlier.clear();
-    if (outcome = prober_.confirm(alone.hit.filed.c, mode); is_finding(outcome.verdict))
-      return investigate_alone(alone, outcome);
-  }
-  return investigate_history(waiting);
-}
-
-void Triage::improve_witness(const Waiting& waiting) {
-  Cause& cause = *waiting.cause;
-  Finding& finding = cause.finding;
-  const int64_t size = size_of(finding.witness);
-  const int most = size_of(waiting.hit.filed.c) < size ? 2 * kMostAttempts : size > 65536 ? 2 : kMostAttempts;
-  if (cause.kind != Cause::Kind::kByCondition || size <= (prober_.info().compiles ? kSmallElements : 2) ||
-      cause.attempts >= most || !waiting.hit.filed.origin.empty())
-    return;
-  ++cause.attempts;
-  const uint32_t mode = 1U << waiting.hit.record.mode;
-  prober_.begin(Side::kBack, false, mode);
-  if (prober_.exhausted()) return;
-  const Outcome outcome = prober_.look_at(waiting.hit.filed.c, mode);
-  if (outcome.verdict != waiting.failure.verdict) return;
-  Finding other = shrunk(waiting, outcome, conditions_but(&cause, waiting.failure, outcome.mode));
-  // A witness outside the condition may have slid into another fault.
-  const Features features = features_of(prober_.info().capabilities, other.witness);
-  if (size_of(other.witness) >= size || !is_one_cause(cause, features, nullptr, true)) return;
-  cause.condition &= features;
-  cause.modes |= other.outcome.failed_modes = prober_.failing_modes(other.witness, other.outcome);
-  finding.witness = std::move(other.witness);
-  finding.outcome = std::move(other.outcome);
-}
-
-void Triage::settle(uint64_t cases, const Settled& settled) {
-  if (waiting_.empty()) return;
-  cases_ = cases;
-  rechecks_ = 0;
-  const auto match_all = [&] {
-    for (Waiting& waiting : waiting_) {
-      if (waiting.cause == nullptr) waiting.cause = match(waiting);
-    }
-  };
-  // The smallest hit has the least way to shrink.
-  std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return size_of(waiting.hit.filed.c); });
-  match_all();
-  for (Waiting& waiting : waiting_) {
-    if (waiting.cause != nullptr) {
-      improve_witness(waiting);
+// Gives two faults one condition, if that explains the samples of both.
+bool Triage::widen(Fault& one, Fault& other) {
+  if (!one.fails_alone || !other.fails_alone || !one.finding.condition || !other.finding.condition ||
+      one.finding.signature != other.finding.signature || (one.modes & other.modes) == 0)
+    return false;
+  Samples samples = pointers_to(one.samples, pointers_to(other.samples));
+  for (const Fault& third : faults_) {
+    const std::optional<Condition>& condition = third.finding.condition;
+    if (&third == &one || &third == &other || !third.fails_alone || !condition || third.finding.signature != one.finding.signature || (third.modes & (one.modes | other.modes)) == 0)
       continue;
-    }
-    Cause* cause = absorb(waiting);
-    if (cause == nullptr) cause = investigate(waiting);
-    waiting.cause = cause;
-    if (cause->kind != Cause::Kind::kStateful) match_all();
+    std::erase_if(samples, [&](const Sample* sample) { return meets(sample->phrases, *condition); });
   }
-  merge_causes(nullptr);
-
-  std::ranges::stable_sort(waiting_, {}, [](const Waiting& waiting) { return waiting.hit.index; });
-  for (const Waiting& waiting : waiting_) {
-    waiting.cause->finding.count_in(waiting.hit.filed.origin, waiting.hit.ran_before);
-    waiting.cause->finding.extent.add(waiting.features, waiting.hit.record.verdict, waiting.hit.record.mode);
-    settled(waiting.hit, waiting.features, waiting.cause->finding);
-    if (counting_) counted_.push_back({waiting.features, waiting.cause});
-  }
-  if (counting_) counted_cases_ = cases;
-  counting_ = counted_.size() < kMostCounted;
-  waiting_.clear();
+  const std::optional<Condition> joint = joint_condition(*one.finding.condition, *other.finding.condition, one.of_witnesses & other.of_witnesses, samples);
+  if (joint) one.finding.condition = other.finding.condition = joint;
+  return joint.has_value();
 }
 
-std::vector<Finding> Triage::findings() {
-  const Cause *aftermath = nullptr, *culprit = nullptr;
-  if (const auto stateful = std::ranges::find(causes_, Cause::Kind::kStateful, &Cause::kind);
-      stateful != causes_.end() && cases_ > 0) {
-    const Finding& seen = stateful->finding;
-    culprit = cause_behind(seen.witness, !seen.confirmed && seen.outcome.verdict == Verdict::kCrash);
-    if (culprit != nullptr) aftermath = &*stateful;
+void Triage::take_in(Fault fault) {
+  for (auto other = faults_.begin(); other != faults_.end(); ++other) {
+    if (other->fails_alone != fault.fails_alone || other->finding.confirmed() != fault.finding.confirmed()) continue;
+    widen(*other, fault);
+    if (!same_fault(other->finding, fault.finding)) continue;
+    Fault both = std::move(*other);
+    faults_.erase(other);
+    if (is_better_witness(fault.finding.witness, both.finding.witness)) both.way = fault.way;
+    both.finding.take_in(std::move(fault.finding));
+    both.modes |= fault.modes;
+    both.of_witnesses &= fault.of_witnesses;
+    both.of_hits &= fault.of_hits;
+    both.all_repeat &= fault.all_repeat;
+    both.second_looks += fault.second_looks;
+    std::ranges::move(fault.samples, std::back_inserter(both.samples));
+    std::ranges::move(fault.first_hits, std::back_inserter(both.first_hits));
+    return take_in(std::move(both));
   }
-  std::vector<Finding> findings;
-  for (Cause& cause : causes_) {
-    if (cause.kind == Cause::Kind::kByCondition) {
-      cause.finding.condition = population_.words(cause.op, cause.condition);
-      cause.finding.features = cause.condition;
+  faults_.push_back(std::move(fault));
+}
+
+// The signatures take turns, so that a run that is short of time has a witness of each. Within one, the best witnesses
+// come first: they have the least way to shrink.
+void Triage::investigate_waiting() {
+  std::map<Signature, std::list<Hit>> queues;
+  std::vector<Hit> counted;
+  for (Hit& hit : std::exchange(waiting_, {})) {
+    if (hit.filed.c.earlier.empty() && match(hit, true) != nullptr) {
+      counted.push_back(std::move(hit));
+    } else {
+      queues[hit.failure.signature].push_back(std::move(hit));
     }
-    if (&cause == aftermath) continue;
-    findings.push_back(cause.finding);
-    if (&cause == culprit) findings.back().count += aftermath->finding.count;
+  }
+  for (auto& [signature, queue] : queues)
+    queue.sort([](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
+  while (!queues.empty()) {
+    for (auto& [signature, queue] : queues) {
+      for (bool has_had_turn = false; !queue.empty() && !has_had_turn;) {
+        Hit& hit = queue.front();
+        std::vector<Hit>* place = &counted;
+        if (!hit.filed.c.earlier.empty() || match(hit, true) == nullptr) {
+          const bool may_try = !prober_->is_out_of_time() && investigations_[signature] < kMostInvestigations;
+          const std::optional<Way> way = may_try ? way_to_fail(hit) : std::nullopt;
+          if (way && (hit.filed.c.earlier.clear(), match(hit, true) == nullptr)) {
+            ++investigations_[signature];
+            investigate(hit, *way);
+            has_had_turn = true;
+            if (faults_.back().finding.condition || faults_.back().finding.count > 0) continue;
+            hit.count_in(faults_.back().finding);
+            faults_.back().of_hits &= hit.phrases;
+            place = nullptr;
+          } else if (!way) {
+            place = may_try && !prober_->is_out_of_time() ? &not_alone_ : &untried_;
+          }
+        }
+        if (place != nullptr) place->push_back(std::move(hit));
+        queue.pop_front();
+      }
+    }
+    std::erase_if(queues, [](const auto& entry) { return entry.second.empty(); });
+  }
+  count(counted, true);
+  waiting_ = std::move(counted);  // a condition that has changed since may have left some out
+}
+
+// A witness may be a local minimum, and a condition may hold another fault's cases, so a few of those are shrunk too.
+void Triage::look_again() {
+  for (bool has_looked = true; has_looked && !prober_->is_out_of_time();) {
+    has_looked = false;
+    for (Fault& fault : faults_) {
+      const int64_t size = size_of(fault.finding.witness);
+      const int most = size > 65536 ? 1 : kMostSecondLooks;
+      if (!fault.fails_alone || fault.way.expects_hang || fault.second_looks >= std::min<int>(most, std::ssize(fault.first_hits) - 1) ||
+          size <= (prober_->info().compiles ? kSmallElements : 2) || !fault.first_hits.front().filed.origin.empty())
+        continue;
+      std::ranges::stable_sort(fault.first_hits, {}, [](const Hit& hit) { return size_of(hit.filed.c); });
+      const Hit hit = fault.first_hits[++fault.second_looks];
+      Way way = fault.way;
+      way.mode = hit.failure.mode;
+      way.side = hit.failure.side;
+      investigate(hit, way, &fault);
+      has_looked = true;
+      break;
+    }
+  }
+}
+
+// Takes out the hits that meet a condition, and counts them there in case order.
+void Triage::count(std::vector<Hit>& hits, bool fail_alone) {
+  std::ranges::stable_sort(hits, {}, &Hit::index);
+  std::set<std::pair<const Fault*, uint64_t>> counted;  // a case counts once, in however many modes it fails
+  std::erase_if(hits, [&](const Hit& hit) {
+    Fault* fault = hit.filed.c.earlier.empty() ? match(hit, fail_alone) : nullptr;
+    if (fault == nullptr) return false;
+    if (counted.emplace(fault, hit.index).second) hit.count_in(fault->finding);
+    fault->of_hits &= hit.phrases;
+    fault->all_repeat &= hit.failure.repeat == Retry::kFailed || (fail_alone && hit.failure.repeat == Retry::kUntried);
+    if (fault->first_hits.size() < kMostKeptHits) fault->first_hits.push_back(hit);
+    return true;
+  });
+}
+
+// Its `expect` is not the reference's answer, so no other case shows the same.
+void Triage::add_single(const Hit& hit) {
+  Fault fault{as_met(hit, Recurrence::kUntried), way_of(hit.failure), true, 1U << hit.failure.mode};
+  fault.finding.against_reference = true;
+  const auto same = std::ranges::find_if(faults_, [&](const Fault& other) { return same_fault(other.finding, fault.finding); });
+  const bool is_new = same == faults_.end();
+  Fault& kept = is_new ? faults_.emplace_back(std::move(fault)) : *same;
+  if (is_new && prober_ != nullptr && !prober_->is_out_of_time() && !confirm(*prober_, kept.finding, hit.filed.c, kept.way))
+    kept.finding.recurrence = Recurrence::kNever;
+  if (is_new || kept.first_hits.back().index != hit.index) hit.count_in(kept.finding);
+  kept.modes |= 1U << hit.failure.mode;
+  kept.first_hits = {hit};
+}
+
+// Looks for the calls that make one of the fault's hits fail, and shrinks them.
+void Triage::find_sequence(Fault& fault) {
+  std::vector<Hit> hits = fault.first_hits;
+  std::ranges::stable_sort(hits, [](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
+  hits.resize(std::min<size_t>(hits.size(), prober_->info().compiles ? 1 : kTries));
+  for (const Hit& hit : hits) {
+    if (fault.finding.confirmed() && size_of(fault.finding.witness) <= 2) break;
+    prober_->begin_search(kShrinkBudget);
+    const auto before = [&](size_t count) { return hit.is_of_run ? run_.before(hit.index, count) : std::vector<Case>(); };
+    std::optional<Case> sequence = hit.filed.c.earlier.empty() ? find_history(*prober_, hit.filed.c, hit.failure, before) : hit.filed.c;
+    if (!sequence) continue;
+    const Case witness = agrees_with_reference(*sequence) ? shrink_history(*prober_, *sequence, hit.failure) : *sequence;
+    if (!fault.finding.confirmed() || is_better_witness(witness, fault.finding.witness))
+      confirm(*prober_, fault.finding, witness, way_of(hit.failure));
+  }
+  std::erase_if(*fault.finding.condition, [&](Phrase phrase) { return !fault.finding.phrases[phrase]; });
+}
+
+void Triage::group(std::vector<Hit> hits, bool were_tried) {
+  std::map<Signature, std::vector<Hit>> by_signature;
+  std::ranges::stable_sort(hits, {}, &Hit::index);
+  for (Hit& hit : hits) by_signature[hit.failure.signature].push_back(std::move(hit));
+  for (auto& [signature, own] : by_signature) {
+    uint32_t modes = 0;
+    std::vector<Sample> failed;
+    for (const Hit& hit : own) {
+      modes |= 1U << hit.failure.mode;
+      failed.push_back({hit.phrases, true});
+    }
+    Samples samples = pointers_to(failed);
+    for (const Passed& passed : run_.passed()) {
+      if (passed.c.call.op == signature.op && (passed.modes & modes) == modes && could_show(signature.verdict, passed.sample.phrases))
+        samples.push_back(&passed.sample);
+    }
+    for (const Condition& condition : cover_failures(samples)) {
+      const auto inside = std::ranges::stable_partition(own, [&](const Hit& hit) { return !meets(hit.phrases, condition); });
+      if (inside.empty()) continue;
+      const Hit& best = *std::ranges::min_element(inside, [](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
+      Fault fault{as_met(best, were_tried ? Recurrence::kNever : Recurrence::kUntried), way_of(best.failure)};
+      fault.finding.condition = condition;
+      for (uint64_t last = UINT64_MAX; const Hit& hit : inside) {
+        if (std::exchange(last, hit.index) != hit.index) hit.count_in(fault.finding);
+        fault.finding.outcome.failed_modes = fault.modes |= 1U << hit.failure.mode;
+        fault.of_hits &= hit.phrases;
+        fault.all_repeat &= hit.failure.repeat == Retry::kFailed;
+        if (fault.first_hits.size() < kMostKeptHits) fault.first_hits.push_back(hit);
+      }
+      own.erase(inside.begin(), inside.end());
+      if (were_tried) find_sequence(fault);
+      take_in(std::move(fault));
+    }
+  }
+}
+
+void Triage::settle(bool all) {
+  std::erase_if(waiting_, [&](const Hit& hit) { return !agrees_with_reference(hit.filed.c) && (add_single(hit), true); });
+  if (prober_ == nullptr) std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(untried_));
+  if (all && prober_ != nullptr && !prober_->is_out_of_time()) std::ranges::move(std::exchange(untried_, {}), std::back_inserter(waiting_));
+  while (!waiting_.empty()) investigate_waiting();
+  if (prober_ != nullptr) look_again();
+  if (!not_alone_.empty()) prober_->distrust_worker();
+  count(not_alone_, false);
+  if (all || not_alone_.size() >= kEnoughToGroup) group(std::exchange(not_alone_, {}), true);
+  if (all || untried_.size() >= 32 * kEnoughToGroup) group(std::exchange(untried_, {}), false);
+}
+
+std::vector<Finding> Triage::findings() const {
+  std::vector<Finding> findings;
+  for (const Fault& fault : faults_) {
+    // Shrinking may come upon a fault that no case of the run has met, and then its witness is its one case.
+    Finding& finding = findings.emplace_back(fault.finding);
+    finding.count = std::max<uint64_t>(finding.count, 1);
   }
   return findings;
 }

@@ -55,7 +55,7 @@ void Session::check(Status status, const std::string& call, bool planning) const
   if (status == 0) return;
   const char* recent = libraries_.recent_error();  // reading it also clears it
   std::string text = fmt::format("{} returned {}", call, status);
-  if (status == kNoMemory || status == kNoDeviceMemory) throw Stop(SLICECHECK_UNSUPPORTED, text + ": no memory");
+  if (status == kNoMemory || status == kNoDeviceMemory) throw Stop(SLICECHECK_NOT_JUDGED, text + ": no memory");
   if (status == kNoKernel) throw Stop(SLICECHECK_UNSUPPORTED, text + ": no kernel");
   if (recent != nullptr && *recent != '\0') text += fmt::format(": {:.300}", recent);
   std::ranges::replace(text, '\n', ' ');

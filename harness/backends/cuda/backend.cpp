@@ -20,7 +20,7 @@ slicecheck_result with_verdict(const slicecheck_call& call, Run run) {
     return kDone;
   } catch (const Stop& stop) {
     message = stop.what();
-    if (stop.cause == Stop::Cause::kNoMemory) return unsupported("the device has too little memory");
+    if (stop.cause == Stop::Cause::kNoMemory) return {SLICECHECK_NOT_JUDGED, "the device has too little memory"};
     if (stop.cause == Stop::Cause::kOutOfBounds) return {SLICECHECK_OUT_OF_BOUNDS, message.c_str()};
     if (stop.cause == Stop::Cause::kEmulatedFault) return {SLICECHECK_CRASHED, message.c_str()};
     // The harness calls this a crash, and gives the next case a new process.

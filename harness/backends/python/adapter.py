@@ -12,6 +12,7 @@ import importlib.util
 import json
 import os
 import re
+import signal
 import struct
 import sys
 import traceback
@@ -33,7 +34,7 @@ import numpy as np  # noqa: E402
 
 Array = np.ndarray[Any, Any]
 
-DONE, REJECTED, UNSUPPORTED, SHAPE_ONLY = 0, 1, 2, 6
+DONE, REJECTED, UNSUPPORTED, SHAPE_ONLY, NOT_JUDGED = 0, 1, 2, 6, 7
 
 # In the order of slicecheck_dtype.
 NUMPY_DTYPES = (
@@ -72,6 +73,9 @@ def end_process(error: BaseException) -> NoReturn:
     code = error.code if isinstance(error, SystemExit) else describe(error)
     if not isinstance(code, int) and code is not None:
         print(code, file=sys.__stderr__, flush=True)
+    if isinstance(error, KeyboardInterrupt):
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
     os._exit(code if isinstance(code, int) else int(code is not None))
 
 
@@ -141,6 +145,7 @@ class Backend:
                 "DTYPES": names.get("DTYPES", [name for name in NUMPY_DTYPES if name]),
                 "MODES": names.get("MODES", []),
                 "LIMITS": names.get("LIMITS", {}),
+                "MODE_LIMITS": names.get("MODE_LIMITS"),
                 "VERSION": self.version,
             }
             return json.dumps(declarations, default=plain)
@@ -183,7 +188,9 @@ class Backend:
                 return UNSUPPORTED
             except Exception as error:
                 say(describe(error))
-                return REJECTED
+                # Not NumPy's subclass of MemoryError: no case is large enough to explain that, so the kernel is wrong.
+                out_of_memory = type(error) is MemoryError or type(error).__name__ == "OutOfMemoryError"
+                return NOT_JUDGED if out_of_memory else REJECTED
             if op == "slice" and case.get("mode") in self.shape_modes:
                 deliver_shape(result)
                 return SHAPE_ONLY

@@ -51,9 +51,9 @@ uint32_t set_of(const Field& root, const std::string& key, std::span<const std::
 }
 
 slicecheck_limits limits_of(const Field& field) {
-  constexpr std::array<std::string_view, 9> kKeys{"negative_steps", "views",        "negative_strides",
-                                                  "empty",          "invalid",      "min_rank",
-                                                  "max_rank",       "max_elements", "max_step"};
+  // The first are in the order of slicecheck_refusal.
+  constexpr auto kKeys = std::to_array<std::string_view>({"negative_steps", "views", "negative_strides", "empty", "invalid",
+      "int64_indices", "disputed", "nan_payloads", "min_rank", "max_rank", "max_elements", "max_step"});
   field.allow_only(kKeys);
   const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
     const std::optional<Field> given = field.find(key);
@@ -63,10 +63,20 @@ slicecheck_limits limits_of(const Field& field) {
   slicecheck_limits limits{static_cast<int32_t>(number("min_rank", 0, kMaxRank)),
                            static_cast<int32_t>(number("max_rank", 1, kMaxRank)), number("max_elements", 1, INT64_MAX),
                            number("max_step", 1, INT64_MAX)};
-  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_INVALID; ++i) {
+  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_NAN_PAYLOADS; ++i) {
     const std::optional<Field> given = field.find(kKeys[i]);
     if (given && !given->json().is_boolean()) given->fail_not("True or False");
     if (given && given->json() == false) limits.refusals |= SLICECHECK_BIT(i);
+  }
+  return limits;
+}
+
+std::vector<slicecheck_limits> mode_limits_of(const Field& field, const std::vector<std::string>& modes) {
+  if (modes.empty()) field.fail("it needs MODES");
+  field.allow_only(std::vector<std::string_view>(modes.begin(), modes.end()));
+  std::vector<slicecheck_limits> limits(modes.size());
+  for (size_t mode = 0; mode < modes.size(); ++mode) {
+    if (const std::optional<Field> given = field.find(modes[mode])) limits[mode] = limits_of(*given);
   }
   return limits;
 }
@@ -96,6 +106,11 @@ slicecheck_backend backend_of(const Json& json) {
                              .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
                              .modes = mode_names.data(),
                              .limits = limits_of(root.at("LIMITS"))};
+  static std::vector<slicecheck_limits> mode_limits;
+  if (const std::optional<Field> given = root.find("MODE_LIMITS")) {
+    mode_limits = mode_limits_of(*given, modes);
+    backend.mode_limits = mode_limits.data();
+  }
   backend.limits.slow_calls = json["COMPILES"] == true ? 2 : 1;
   if ((backend.slice_dialects | backend.fill_dialects) == 0)
     throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");

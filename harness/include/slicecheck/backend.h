@@ -73,7 +73,10 @@ enum slicecheck_status {
   SLICECHECK_CRASHED,
   SLICECHECK_HUNG,
   /* For shape inference: only the shape given to make_output is judged, whatever that returned. */
-  SLICECHECK_SHAPE_ONLY
+  SLICECHECK_SHAPE_ONLY,
+  /* The call could not be tried for a reason outside the kernel, such as a device out of memory. The run is then
+   * incomplete. */
+  SLICECHECK_NOT_JUDGED
 };
 
 /* In such a shape, a side that the backend could not infer. */
@@ -152,7 +155,10 @@ enum slicecheck_refusal {
   SLICECHECK_NO_VIEWS = 2,
   SLICECHECK_NO_NEGATIVE_STRIDES = 4, /* of a view */
   SLICECHECK_NO_EMPTY = 8,            /* inputs and outputs with no element */
-  SLICECHECK_NO_INVALID = 16          /* calls that are not valid, for a kernel that leaves checking to its caller */
+  SLICECHECK_NO_INVALID = 16,         /* calls that are not valid, for a kernel that leaves checking to its caller */
+  SLICECHECK_NO_INT64_INDICES = 32,   /* bounds, steps and axes that int32 cannot hold */
+  SLICECHECK_NO_DISPUTED = 64,        /* calls under a rule on which the dialect's own sources disagree */
+  SLICECHECK_NO_NAN_PAYLOADS = 128    /* keeps no case out: a NaN may come back as any NaN, such as a quiet one */
 };
 
 /* A case outside these never reaches the backend, and the generator keeps inside them. A zero sets no limit. */
@@ -183,6 +189,7 @@ typedef struct slicecheck_backend {
   const char* load_error;   /* why the backend cannot start, or null */
   void (*unload)(void);     /* optional; called after the last call, unless the worker ends by a crash or a hang */
   slicecheck_limits limits;
+  const slicecheck_limits* mode_limits; /* further limits, one for each of `modes`; or null */
 } slicecheck_backend;
 
 /* Returns a description that lasts as long as the library, or null if the backend cannot start. */

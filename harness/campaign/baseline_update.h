@@ -1,0 +1,19 @@
+// --update-baseline
+#pragma once
+
+#include <list>
+#include <string>
+
+#include "harness/campaign/examiner.h"
+
+namespace slicecheck {
+
+struct BaselineUpdate {
+  std::string text;         // a line for each change, and one for the result
+  bool waives_all = false;  // of the run's findings
+};
+
+// `before` is the baseline as the run read it. What other runs have written to the file since then stays.
+BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners, const Results& results);
+
+}  // namespace slicecheck

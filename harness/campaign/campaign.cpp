@@ -1,0 +1,119 @@
+#include "harness/campaign/campaign.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "harness/campaign/support.h"
+#include "harness/cases/input_error.h"
+#include "harness/cases/text.h"
+#include "harness/gate/baseline_file.h"
+#include "harness/run/interrupt.h"
+#include "harness/run/library.h"
+
+namespace slicecheck {
+namespace {
+
+// Each job holds a copy of every backend, and libtorch's is large, so the default stops at 4.
+size_t default_jobs() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::clamp(CPU_COUNT(&cores), 1, 4) : 1;
+}
+
+Baseline baseline_of(const RunOptions& options) {
+  if (!options.baseline) return {};
+  if (std::filesystem::exists(*options.baseline)) return read_baseline(*options.baseline);
+  if (options.update_baseline) return {};
+  throw InputError(fmt::format("--baseline: there is no file {}; --update-baseline writes one", *options.baseline));
+}
+
+}  // namespace
+
+void check_modes(const RunOptions& options, const std::vector<std::string>& known) {
+  for (const std::string& mode : options.modes) {
+    if (std::ranges::count(known, mode) == 0)
+      throw InputError(fmt::format("--mode: no chosen backend has the mode {:?}; theirs are {}", mode, known));
+  }
+}
+
+Campaign::Campaign(const RunOptions& options) : options_(options), baseline_(baseline_of(options)), dealing_(options) {}
+
+// Starts each backend in the first job. One that does not load costs only itself.
+std::vector<Job> Campaign::start_jobs() {
+  std::vector<std::string> names = options_.backends, modes;
+  if (names.empty()) names.assign(kDefaultBackends.begin(), kDefaultBackends.end());
+  std::vector<Job> jobs(options_.jobs.value_or(default_jobs()));
+  for (auto name = names.begin(); name != names.end(); ++name) {
+    if (std::find(names.begin(), name, *name) != name) continue;
+    try {
+      const WorkerSpec spec{*name, worker_command(*name, options_.python), options_.modes, options_.timeout_seconds, options_.verbose};
+      auto first = std::make_unique<Worker>(spec);
+      Subject& subject = subjects_.emplace_back(spec, first->start());
+      const bool is_unique = std::ranges::all_of(names, [&](const std::string& other) { return other == *name || portable_name(other) != portable_name(*name); });
+      subject.baseline_name = is_unique ? portable_name(*name) : *name;
+      modes.insert(modes.end(), subject.info.modes.begin(), subject.info.modes.end());
+      const auto waives_hang = [&subject](const Case& c, int mode) { return subject.waives_hang(c, mode); };
+      for (Job& job : jobs) job.emplace_back(spec, subject.info, waives_hang, std::exchange(first, nullptr));
+    } catch (const LoadError& error) {
+      not_loaded_.emplace_back(*name, error.what());
+      warn(fmt::format("the backend {} did not load: {}", *name, error.what()));
+    }
+  }
+  if (not_loaded_.empty()) check_modes(options_, modes);
+  const auto is_of_run = [&](const Waiver& waiver) {
+    return std::ranges::any_of(subjects_, [&](const Subject& subject) { return subject.answers_to(waiver.backend); });
+  };
+  if (!baseline_.waivers.empty() && !subjects_.empty() && std::ranges::none_of(baseline_.waivers, is_of_run))
+    warn(fmt::format("no waiver in {} is for a backend of this run; its first is for {}", *options_.baseline, baseline_.waivers.front().backend));
+  return jobs;
+}
+
+Results Campaign::run(const std::function<void(const Collector&, double)>& progress) {
+  std::vector<Job> jobs = start_jobs();
+  Results results;
+  if (!subjects_.empty()) {
+    std::vector<Capabilities> backends(subjects_.size());
+    std::ranges::transform(subjects_, backends.begin(), [](const Subject& subject) { return subject.info.capabilities; });
+    Source& source = dealing_.deal(std::move(backends));
+    Collector& collector = collector_.emplace(options_, source);
+    for (Subject& subject : subjects_) collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
+
+    const Clock::time_point began = Clock::now();
+    const auto elapsed = [&] { return std::chrono::duration<double>(Clock::now() - began).count(); };
+    if (const std::optional<double> seconds = options_.time_limit()) set_deadline(after(*seconds));
+    std::string mistake;
+    try {
+      run_jobs(jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress(collector, elapsed()); });
+    } catch (const InputError& error) {
+      mistake = error.what();
+    }
+    if (options_.update_baseline) set_deadline(Clock::time_point::max());
+    results = collector.finish();
+    results.seconds = elapsed();
+    results.stopped = mistake;
+    met_mistake_ = !mistake.empty();
+  }
+  results.not_loaded = not_loaded_;
+  results.interrupted = interrupt_count() > 0;
+  dealing_.describe(results, options_.baseline ? baseline_text(baseline_) : "");
+  if (!subjects_.empty() && results.counts().cases() == 0 && !results.interrupted && !met_mistake_ && dealing_.from_files() && !results.shard) {
+    results.stopped = fmt::format("no case to run in {}", fmt::join(options_.paths, ", "));
+    met_mistake_ = true;
+  }
+  for (auto backend = results.backends.begin(); const Subject& subject : subjects_) {
+    std::ranges::move(support_shortfalls(subject, results, backend->tally, baseline_), std::back_inserter(backend->shortfalls));
+    if (options_.update_baseline) backend->shortfalls.clear();  // to update is to accept them
+    ++backend;
+  }
+  return results;
+}
+
+BaselineUpdate Campaign::update(const Results& results) {
+  if (!collector_) return {.waives_all = true};
+  return update_baseline(*options_.baseline, baseline_, collector_->examiners(), results);
+}
+
+}  // namespace slicecheck

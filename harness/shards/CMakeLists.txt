@@ -1,1 +1,0 @@
-target_sources(slicecheck-harness PRIVATE merge.cpp shard_state.cpp)

@@ -1,0 +1,152 @@
+#include "harness/triage/conditions.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+namespace slicecheck {
+namespace {
+
+struct Count {
+  double all = 0, failed = 0;
+
+  void add(const Sample& sample) { *this = {all + 1, failed + (sample.failed ? 1 : 0)}; }
+  Count operator-(Count other) const { return {all - other.all, failed - other.failed}; }
+
+  double bits() const {
+    const auto term = [&](double part) { return part > 0 ? part * std::log2(all / part) : 0; };
+    return term(failed) + term(all - failed);
+  }
+};
+
+Count count_where(const Samples& samples, const auto& holds) {
+  Count count;
+  for (const Sample* sample : samples) {
+    if (holds(sample->phrases)) count.add(*sample);
+  }
+  return count;
+}
+
+Count count_inside(const Samples& samples, const Condition& condition) {
+  return count_where(samples, [&](const Phrases& phrases) { return meets(phrases, condition); });
+}
+
+// A part that fails less often than the whole explains nothing.
+double bits_saved(Count inside, Count whole) {
+  if (inside.failed * whole.all <= whole.failed * inside.all) return 0;
+  return whole.bits() - inside.bits() - (whole - inside).bits();
+}
+
+// The phrase that saves the most beside the condition's, with all that they then save. A negation reads worse and holds
+// for most small cases by accident, so it has to do better; of equals, the earlier feature wins.
+std::pair<Phrase, double> best_addition(const Condition& condition, const std::vector<Phrase>& candidates,
+                                        const Samples& samples, Count whole, double least_share) {
+  std::vector<Count> counts(candidates.size());
+  Count inside;
+  for (const Sample* sample : samples) {
+    if (!meets(sample->phrases, condition)) continue;
+    inside.add(*sample);
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (!sample->phrases[candidates[i]]) counts[i].add(*sample);
+    }
+  }
+  const double before = bits_saved(inside, whole);
+  std::pair<Phrase, double> best{0, 0};
+  double best_gain = 0;
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    if (counts[i].all == 0 || counts[i].all < least_share * inside.all) continue;
+    const double saved = bits_saved(inside - counts[i], whole);
+    const double gain = (saved - before) * (candidates[i] < kFeatureCount ? 1 : 0.9);
+    if (gain > best_gain + 1e-9) best = {candidates[i], saved};
+    best_gain = std::max(best_gain, gain);
+  }
+  return best;
+}
+
+Phrases shared_by_failures(const Samples& samples, const Condition& one, const Condition& other) {
+  Phrases shared = ~Phrases();
+  for (const Sample* sample : samples) {
+    if (sample->failed && (meets(sample->phrases, one) || meets(sample->phrases, other))) shared &= sample->phrases;
+  }
+  return shared;
+}
+
+Samples outside(Samples samples, const Condition& condition) {
+  std::erase_if(samples, [&](const Sample* sample) { return meets(sample->phrases, condition); });
+  return samples;
+}
+
+}  // namespace
+
+bool could_show(Verdict verdict, const Phrases& phrases) {
+  static const Phrase kValid = read_phrase("the call is valid");
+  if (verdict == Verdict::kMismatch || verdict == Verdict::kRejectedValid) return phrases[kValid];
+  return true;
+}
+
+// Adds the best phrase while one is worth its bits. An early choice may be a poor stand-in for later ones, so each is
+// then chosen again beside the rest.
+Condition learn_condition(const Phrases& candidates, const Samples& samples, double least_bits, double least_share, size_t most_phrases) {
+  std::vector<Phrase> phrases;
+  for (Phrase phrase = 0; phrase < candidates.size(); ++phrase) {
+    if (candidates[phrase]) phrases.push_back(phrase);
+  }
+  const Count whole = count_inside(samples, {});
+  Condition condition;
+  const auto extend = [&] {
+    const auto [phrase, saved] = best_addition(condition, phrases, samples, whole, least_share);
+    const bool is_worth = saved - bits_saved(count_inside(samples, condition), whole) >= least_bits;
+    if (is_worth) condition.push_back(phrase);
+    return is_worth;
+  };
+  while (condition.size() < most_phrases && extend()) {
+  }
+  for (size_t left = condition.size(); left > 0 && condition.size() > 1; --left) {
+    condition.erase(condition.begin());
+    extend();
+  }
+  return condition;
+}
+
+std::optional<Condition> joint_condition(const Condition& one, const Condition& other, const Phrases& shared,
+                                         const Samples& samples) {
+  const Condition joint = learn_condition(shared, samples);
+  const Count whole = count_inside(samples, {}), together = count_inside(samples, joint);
+  const auto in_either = [&](const Phrases& phrases) { return meets(phrases, one) || meets(phrases, other); };
+  const Count apart = count_where(samples, in_either);
+  const Count gap = count_where(samples, [&](const Phrases& phrases) { return meets(phrases, joint) && !in_either(phrases); });
+  const double ratio = (bits_saved(together, whole) + kBitsOfAPhrase) / std::max(1e-9, bits_saved(apart, whole));
+  static const double kTheta = std::getenv("THETA") ? std::atof(std::getenv("THETA")) : 0.6;
+  if (std::getenv("DBG"))
+    std::fprintf(stderr, "JOIN ratio %.2f whole %g/%g apart %g/%g joint %g/%g gap %g/%g\n   A %s\n   B %s\n   J %s\n", ratio, whole.failed, whole.all,
+                 apart.failed, apart.all, together.failed, together.all, gap.failed, gap.all, condition_text(one).c_str(), condition_text(other).c_str(), condition_text(joint).c_str());
+  if (ratio < kTheta) return std::nullopt;
+  return joint;
+}
+
+std::vector<Condition> cover_failures(const Samples& samples) {
+  std::vector<Condition> conditions;
+  for (Samples left = samples; std::ranges::any_of(left, &Sample::failed); left = outside(left, conditions.back()))
+    conditions.push_back(learn_condition(~Phrases(), left, 2 * kBitsOfAPhrase));
+  for (size_t late = conditions.size(); late-- > 1;) {
+    // An empty condition stands for failures that have nothing in common, which leaves them as they are.
+    for (size_t early = 0; early < late; ++early) {
+      Samples own = samples;
+      for (size_t third = 0; third < conditions.size(); ++third) {
+        if (third != early && third != late && !conditions[third].empty()) own = outside(own, conditions[third]);
+      }
+      const Phrases shared = shared_by_failures(own, conditions[early], conditions[late]);
+      const std::optional<Condition> joint = conditions[late].empty() ? learn_condition(shared, own) : joint_condition(conditions[early], conditions[late], shared, own);
+      if (!joint) continue;
+      conditions[early] = *joint;
+      conditions.erase(conditions.begin() + static_cast<ptrdiff_t>(late));
+      break;
+    }
+  }
+  if (std::ranges::any_of(samples, [&](const Sample* sample) { return sample->failed && std::ranges::none_of(conditions, [&](const Condition& condition) { return meets(sample->phrases, condition); }); }))
+    conditions.emplace_back();
+  return conditions;
+}
+
+}  // namespace slicecheck
