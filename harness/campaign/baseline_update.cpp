@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <set>
 #include "harness/campaign/support.h"
 #include "harness/campaign/survey.h"
 #include "harness/cases/fingerprint.h"
@@ -14,7 +15,6 @@
 #include "harness/gate/baseline_file.h"
 #include "harness/report/files.h"
 #include "harness/run/interrupt.h"
-#include <set>
 
 namespace slicecheck {
 namespace {
@@ -23,7 +23,13 @@ namespace {
 class Updater {
  public:
   Updater(Examiner& examiner, const Results& results, Baseline& baseline, std::vector<std::string>& changes)
-      : examiner_(examiner), subject_(examiner.subject()), results_(results), baseline_(baseline), changes_(changes), survey_(examiner, results.deck), pinner_(subject_) {}
+      : examiner_(examiner),
+        subject_(examiner.subject()),
+        results_(results),
+        baseline_(baseline),
+        changes_(changes),
+        survey_(examiner, results.deck),
+        pinner_(subject_) {}
 
   // Returns whether each finding has got a waiver.
   bool update(bool is_complete) {
@@ -34,7 +40,9 @@ class Updater {
       if (subject_.waivers[i].test == nullptr) store(subject_.waivers[i], i >= first_new);
     }
     for (size_t op = 0; is_complete && op < reference::kOpNames.size(); ++op) record_support(static_cast<Op>(op));
-    if (survey_.unwaived() > 0) changes_.push_back(fmt::format("no condition was found for {} of the findings of {}, so they have no waiver", survey_.unwaived(), subject_.baseline_name));
+    if (survey_.unwaived() > 0)
+      changes_.push_back(fmt::format("no condition was found for {} of the findings of {}, so they have no waiver",
+                                     survey_.unwaived(), subject_.baseline_name));
     return survey_.unwaived() == 0;
   }
 
@@ -42,9 +50,11 @@ class Updater {
   void remove_lapsed() {
     const PinTrial& trial = examiner_.pins();
     for (const std::string& id : trial.lapsed) {
-      std::erase_if(baseline_.waivers, [&](const Waiver& waiver) { return subject_.answers_to(waiver.backend) && waiver.id == id; });
+      std::erase_if(baseline_.waivers,
+                    [&](const Waiver& waiver) { return subject_.answers_to(waiver.backend) && waiver.id == id; });
       const bool is_fixed = std::ranges::any_of(trial.fixed, [&](const Fixed& fixed) { return fixed.waiver.id == id; });
-      changes_.push_back(fmt::format("removed {} of {}: {}", id, subject_.baseline_name, is_fixed ? "it is fixed" : "its witness no longer shows it"));
+      changes_.push_back(fmt::format("removed {} of {}: {}", id, subject_.baseline_name,
+                                     is_fixed ? "it is fixed" : "its witness no longer shows it"));
     }
   }
 
@@ -56,7 +66,10 @@ class Updater {
       hash = fingerprint(waiver.backend + case_text(waiver.witness), hash);
       waiver.id = fmt::format("{}-{:06x}", kVerdictNames.at(members_of(waiver.verdicts).front()), hash >> 40U);
     } while (std::ranges::count(subject_.waivers, waiver.id, &Waiver::id) > 0);
-    const std::string share = waiver.condition.empty() ? "" : fmt::format(" ({:.2f}% of random {}s)", 100 * survey_.share(waiver), name(waiver.witness.call.op));
+    const std::string share =
+        waiver.condition.empty()
+            ? ""
+            : fmt::format(" ({:.2f}% of random {}s)", 100 * survey_.share(waiver), name(waiver.witness.call.op));
     changes_.push_back(fmt::format("added {} of {}: {}{}", waiver.id, waiver.backend, waiver.when_text(), share));
     subject_.waivers.push_back(std::move(waiver));
   }
@@ -66,7 +79,8 @@ class Updater {
     std::vector<Tried> cases = waiver.condition.empty() ? std::vector<Tried>() : survey_.cases_inside(waiver);
     // Each run tries the witness anyway. As a pin it also has its answer.
     for (const int mode : members_of(subject_.modes_named(waiver.modes) & subject_.modes())) {
-      if (waiver.witness.earlier.empty() && waiver.verdicts >> ordinal(Verdict::kCrash) == 0) cases.insert(cases.begin(), {waiver.witness, {}, mode});
+      if (waiver.witness.earlier.empty() && waiver.verdicts >> ordinal(Verdict::kCrash) == 0)
+        cases.insert(cases.begin(), {waiver.witness, {}, mode});
     }
     std::vector<Pin> pins;
     for (const Tried& tried : cases) {
@@ -115,28 +129,34 @@ class Updater {
     for (const int mode : modes) {
       std::vector<Tried> passed;
       for (const Passed& one : examiner_.passed()) {
-        if (one.c.call.op == op && (one.modes >> mode & 1U) != 0 && certain(one.sample.phrases)[kValid]) passed.push_back({one.c, one.sample.phrases, mode});
+        if (one.c.call.op == op && (one.modes >> mode & 1U) != 0 && certain(one.sample.phrases)[kValid])
+          passed.push_back({one.c, one.sample.phrases, mode});
       }
       std::vector<const Tried*> candidates(passed.size());
       std::ranges::transform(passed, candidates.begin(), [](const Tried& tried) { return &tried; });
-      for (const Tried& tried : most_varied(candidates, std::max<size_t>((subject_.info.compiles ? 8 : 32) / modes.size(), 2))) {
+      for (const Tried& tried :
+           most_varied(candidates, std::max<size_t>((subject_.info.compiles ? 8 : 32) / modes.size(), 2))) {
         if (std::optional<Pin> pin = pinner_.pin(tried.c, mode)) pins.push_back(*std::move(pin));
       }
     }
     return pins;
   }
 
-  // Counts differ with the seed, so a record stays until it is clearly out of date, or a run of all cases draws them otherwise.
+  // Counts differ with the seed, so a record stays until it is clearly out of date, or a run of all cases draws them
+  // otherwise.
   void record_support(Op op) {
     Support now = support_of(subject_, results_, examiner_.results.tally, op);
-    const auto old = std::ranges::find_if(baseline_.support, [&](const Support& other) { return subject_.answers_to(other.backend) && other.op == op; });
+    const auto old = std::ranges::find_if(
+        baseline_.support, [&](const Support& other) { return subject_.answers_to(other.backend) && other.op == op; });
     const Scope& scope = results_.scope;
-    const bool is_of_all = results_.seed && results_.deck.centres.calls.empty() && scope.dialects.all() && scope.dtypes.all() && subject_.modes() == subject_.modes_named({});
+    const bool is_of_all = results_.seed && results_.deck.centres.calls.empty() && scope.dialects.all() &&
+                           scope.dtypes.all() && subject_.modes() == subject_.modes_named({});
     if (old == baseline_.support.end()) {
       if (examiner_.results.tally.reach[ordinal(op)].in_any_mode.judged == 0) return;
       now.pins = support_pins(op);
       baseline_.support.push_back(std::move(now));
-    } else if ((is_of_all && now.valid > 0 && now.drawn != old->drawn) || !modes_with_less(now, *old).empty() || !modes_with_less(*old, now).empty()) {
+    } else if ((is_of_all && now.valid > 0 && now.drawn != old->drawn) || !modes_with_less(now, *old).empty() ||
+               !modes_with_less(*old, now).empty()) {
       now.pins = support_pins(op);
       *old = std::move(now);
     } else {
@@ -157,9 +177,12 @@ class Updater {
 
 // Makes the changes from `before` to `after` in a list that another run may have changed too.
 template <class Entry>
-void apply_changes(const std::vector<Entry>& before, const std::vector<Entry>& after, std::vector<Entry>& current, const auto& key) {
+void apply_changes(const std::vector<Entry>& before, const std::vector<Entry>& after, std::vector<Entry>& current,
+                   const auto& key) {
   if (current == before) return static_cast<void>(current = after);
-  std::erase_if(current, [&](const Entry& entry) { return std::ranges::count(before, key(entry), key) > std::ranges::count(after, key(entry), key); });
+  std::erase_if(current, [&](const Entry& entry) {
+    return std::ranges::count(before, key(entry), key) > std::ranges::count(after, key(entry), key);
+  });
   for (const Entry& entry : after) {
     if (std::ranges::count(before, entry) > 0) continue;
     const auto place = std::ranges::find(current, key(entry), key);
@@ -169,10 +192,12 @@ void apply_changes(const std::vector<Entry>& before, const std::vector<Entry>& a
 
 }  // namespace
 
-BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners, const Results& results) {
+BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners,
+                               const Results& results) {
   const auto is_cut_short = [&] {
-    return interrupt_count() > 0 || !results.stopped.empty() ||
-           std::ranges::any_of(examiners, [](Examiner& examiner) { return !examiner.subject().spec.health->lost().empty(); });
+    return interrupt_count() > 0 || !results.stopped.empty() || std::ranges::any_of(examiners, [](Examiner& examiner) {
+             return !examiner.subject().spec.health->lost().empty();
+           });
   };
   if (!is_cut_short()) warn("updating " + path);
   Baseline after = before;
@@ -182,16 +207,22 @@ BaselineUpdate update_baseline(const std::string& path, const Baseline& before, 
   for (Examiner& examiner : examiners) {
     if (!is_cut_short()) update.waives_all &= Updater(examiner, results, after, changes).update(is_complete);
   }
-  if (is_cut_short()) return {printable(fmt::format("{}, so {} is as it was", interrupt_count() > 0 ? "interrupted" : "the run was cut short", path)) + "\n"};
+  if (is_cut_short())
+    return {printable(fmt::format("{}, so {} is as it was",
+                                  interrupt_count() > 0 ? "interrupted" : "the run was cut short", path)) +
+            "\n"};
 
   const Descriptor lock = lock_folder_of(path);
   const bool exists = std::filesystem::exists(path), writes = after != before || !exists;
   Baseline current = exists ? read_baseline(path) : before;
-  apply_changes(before.waivers, after.waivers, current.waivers, [](const Waiver& waiver) { return std::pair(waiver.backend, waiver.id); });
-  apply_changes(before.support, after.support, current.support, [](const Support& support) { return std::pair(support.backend, support.op); });
+  apply_changes(before.waivers, after.waivers, current.waivers,
+                [](const Waiver& waiver) { return std::pair(waiver.backend, waiver.id); });
+  apply_changes(before.support, after.support, current.support,
+                [](const Support& support) { return std::pair(support.backend, support.op); });
   if (writes) write_whole(path, baseline_text(current));
   const size_t count = current.waivers.size();
-  changes.push_back(fmt::format("{} {} {} waiver{}", path, writes ? "now has" : "is unchanged, with", count, count == 1 ? "" : "s"));
+  changes.push_back(
+      fmt::format("{} {} {} waiver{}", path, writes ? "now has" : "is unchanged, with", count, count == 1 ? "" : "s"));
   for (const std::string& change : changes) update.text += printable(change) + "\n";
   return update;
 }

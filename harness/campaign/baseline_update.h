@@ -14,6 +14,7 @@ struct BaselineUpdate {
 };
 
 // `before` is the baseline as the run read it. What other runs have written to the file since then stays.
-BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners, const Results& results);
+BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners,
+                               const Results& results);
 
 }  // namespace slicecheck

@@ -49,10 +49,13 @@ std::vector<Job> Campaign::start_jobs() {
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (std::find(names.begin(), name, *name) != name) continue;
     try {
-      const WorkerSpec spec{*name, worker_command(*name, options_.python), options_.modes, options_.timeout_seconds, options_.verbose};
+      const WorkerSpec spec{*name, worker_command(*name, options_.python), options_.modes, options_.timeout_seconds,
+                            options_.verbose};
       auto first = std::make_unique<Worker>(spec);
       Subject& subject = subjects_.emplace_back(spec, first->start());
-      const bool is_unique = std::ranges::all_of(names, [&](const std::string& other) { return other == *name || portable_name(other) != portable_name(*name); });
+      const bool is_unique = std::ranges::all_of(names, [&](const std::string& other) {
+        return other == *name || portable_name(other) != portable_name(*name);
+      });
       subject.baseline_name = is_unique ? portable_name(*name) : *name;
       modes.insert(modes.end(), subject.info.modes.begin(), subject.info.modes.end());
       const auto waives_hang = [&subject](const Case& c, int mode) { return subject.waives_hang(c, mode); };
@@ -67,7 +70,8 @@ std::vector<Job> Campaign::start_jobs() {
     return std::ranges::any_of(subjects_, [&](const Subject& subject) { return subject.answers_to(waiver.backend); });
   };
   if (!baseline_.waivers.empty() && !subjects_.empty() && std::ranges::none_of(baseline_.waivers, is_of_run))
-    warn(fmt::format("no waiver in {} is for a backend of this run; its first is for {}", *options_.baseline, baseline_.waivers.front().backend));
+    warn(fmt::format("no waiver in {} is for a backend of this run; its first is for {}", *options_.baseline,
+                     baseline_.waivers.front().backend));
   return jobs;
 }
 
@@ -76,7 +80,8 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
   Results results;
   if (!subjects_.empty()) {
     std::vector<Capabilities> backends(subjects_.size());
-    std::ranges::transform(subjects_, backends.begin(), [](const Subject& subject) { return subject.info.capabilities; });
+    std::ranges::transform(subjects_, backends.begin(),
+                           [](const Subject& subject) { return subject.info.capabilities; });
     Source& source = dealing_.deal(std::move(backends));
     Collector& collector = collector_.emplace(options_, source);
     for (Subject& subject : subjects_) collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
@@ -86,7 +91,8 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
     if (const std::optional<double> seconds = options_.time_limit()) set_deadline(after(*seconds));
     std::string mistake;
     try {
-      run_jobs(jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress(collector, elapsed()); });
+      run_jobs(
+          jobs, source, [&](const Batch& batch) { collector.add(batch); }, [&] { progress(collector, elapsed()); });
     } catch (const InputError& error) {
       mistake = error.what();
     }
@@ -99,12 +105,14 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
   results.not_loaded = not_loaded_;
   results.interrupted = interrupt_count() > 0;
   dealing_.describe(results, options_.baseline ? baseline_text(baseline_) : "");
-  if (!subjects_.empty() && results.counts().cases() == 0 && !results.interrupted && !met_mistake_ && dealing_.from_files() && !results.shard) {
+  if (!subjects_.empty() && results.counts().cases() == 0 && !results.interrupted && !met_mistake_ &&
+      dealing_.from_files() && !results.shard) {
     results.stopped = fmt::format("no case to run in {}", fmt::join(options_.paths, ", "));
     met_mistake_ = true;
   }
   for (auto backend = results.backends.begin(); const Subject& subject : subjects_) {
-    std::ranges::move(support_shortfalls(subject, results, backend->tally, baseline_), std::back_inserter(backend->shortfalls));
+    std::ranges::move(support_shortfalls(subject, results, backend->tally, baseline_),
+                      std::back_inserter(backend->shortfalls));
     if (options_.update_baseline) backend->shortfalls.clear();  // to update is to accept them
     ++backend;
   }

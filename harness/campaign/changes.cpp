@@ -38,7 +38,8 @@ struct Report {
 };
 
 Listed read_fault(const Field& field) {
-  Finding finding{.witness = case_from_json(field.at("case").json()), .count = static_cast<uint64_t>(field.at("count").integer())};
+  Finding finding{.witness = case_from_json(field.at("case").json()),
+                  .count = static_cast<uint64_t>(field.at("count").integer())};
   const Json& json = field.json();
   finding.outcome.verdict = static_cast<Verdict>(field.at("kind").name_in(kVerdictNames, "kind"));
   for (const Json evidence = json.value("evidence", Json::object()); const auto& [caption, text] : evidence.items())
@@ -46,7 +47,9 @@ Listed read_fault(const Field& field) {
   finding.signature = signature_of(finding.witness, finding.outcome);
   if (field.find("symptom")) finding.signature.symptom = field.text_at("symptom");
   const bool is_steady = json.value("confirmed", Json()) == true && json.value("flaky", Json()) != true;
-  finding.recurrence = is_steady ? Recurrence::kAlways : json.value("confirmed", Json()) == true ? Recurrence::kSometimes : Recurrence::kNever;
+  finding.recurrence = is_steady                                 ? Recurrence::kAlways
+                       : json.value("confirmed", Json()) == true ? Recurrence::kSometimes
+                                                                 : Recurrence::kNever;
   finding.against_reference = !agrees_with_reference(finding.witness);
   finding.phrases = phrases_of({}, finding.witness);
   if (field.find("condition")) {
@@ -62,17 +65,20 @@ uint64_t count_at(const Field& counts, std::string_view key) { return counts.fin
 
 // Rejecting an invalid call shows little, so those passes are left out.
 uint64_t judged_in(const Field& counts) {
-  return count_at(counts, "native") + count_at(counts, "translated") + count_at(counts, "findings") + count_at(counts, "known");
+  return count_at(counts, "native") + count_at(counts, "translated") + count_at(counts, "findings") +
+         count_at(counts, "known");
 }
 
 Tested read_backend(const Field& field, uint64_t cases) {
-  Tested tested{field.text_at("version"), count_at(field, "findings") + count_at(field, "known"), {judged_in(field), cases}};
+  Tested tested{
+      field.text_at("version"), count_at(field, "findings") + count_at(field, "known"), {judged_in(field), cases}};
   for (const std::string part : {"op", "dialect", "dtype", "mode"}) {
     const std::optional<Field> all = field.find(part + "s");
     if (!all) continue;
     for (const auto& member : all->json().items()) {
       const Field counts = all->at(member.key());
-      tested.by_part[fmt::format("the {} {}", part, member.key())] = {part == "mode" ? count_at(counts, "judged") : judged_in(counts), cases};
+      tested.by_part[fmt::format("the {} {}", part, member.key())] = {
+          part == "mode" ? count_at(counts, "judged") : judged_in(counts), cases};
     }
   }
   return tested;
@@ -89,10 +95,13 @@ Report read_report(const std::string& path) {
     report.cases_id = file.text_at("cases_id");
     report.timed = json.value("timed", Json()) != false;
     for (const Field& gap : file.entries_at("incomplete")) report.gaps.push_back(gap.at("text").text());
-    if (report.gaps.empty() && json.value("interrupted", Json()) == true) report.gaps.emplace_back("it was interrupted");
-    for (const auto& [name, backend] : json["backends"].items()) report.backends[name] = read_backend(Field(backend, "backends." + name), report.cases);
+    if (report.gaps.empty() && json.value("interrupted", Json()) == true)
+      report.gaps.emplace_back("it was interrupted");
+    for (const auto& [name, backend] : json["backends"].items())
+      report.backends[name] = read_backend(Field(backend, "backends." + name), report.cases);
     for (const char* list : {"findings", "known"}) {
-      for (const Field& field : file.entries_at(list)) report.backends[field.at("backend").text()].faults.push_back(read_fault(field));
+      for (const Field& field : file.entries_at(list))
+        report.backends[field.at("backend").text()].faults.push_back(read_fault(field));
     }
   });
   return report;
@@ -110,16 +119,24 @@ const std::string* partner_of(const std::string& name, const Report& older, cons
 
 class Comparison {
  public:
-  Comparison(const Report& older, const Report& newer, Changes& changes) : older_(older), newer_(newer), changes_(changes) {}
+  Comparison(const Report& older, const Report& newer, Changes& changes)
+      : older_(older), newer_(newer), changes_(changes) {}
 
-  bool has_same_cases() const { return !older_.cases_id.empty() && older_.cases_id == newer_.cases_id && older_.cases == newer_.cases; }
+  bool has_same_cases() const {
+    return !older_.cases_id.empty() && older_.cases_id == newer_.cases_id && older_.cases == newer_.cases;
+  }
 
   void add(const std::string& name, const Tested& before, const Tested& now) {
     const bool is_less = add_tested_less(name, before, now) || !newer_.gaps.empty() || has_fewer_cases();
-    const auto is_steady = [](const Listed& fault) { return fault.finding.recurrence == Recurrence::kAlways && fault.finding.witness.earlier.empty(); };
+    const auto is_steady = [](const Listed& fault) {
+      return fault.finding.recurrence == Recurrence::kAlways && fault.finding.witness.earlier.empty();
+    };
     const bool is_exact = has_same_cases() && std::ranges::all_of(before.faults, is_steady);
-    if (is_exact ? now.failed > before.failed : is_clearly_less({before.failed, before.judged.part}, {now.failed, now.judged.part}))
-      changes_.fails_more.push_back(fmt::format("{} fails {} of {}, and failed {} of {}", name, grouped(now.failed), cases_text(newer_.cases), grouped(before.failed), grouped(older_.cases)));
+    if (is_exact ? now.failed > before.failed
+                 : is_clearly_less({before.failed, before.judged.part}, {now.failed, now.judged.part}))
+      changes_.fails_more.push_back(fmt::format("{} fails {} of {}, and failed {} of {}", name, grouped(now.failed),
+                                                cases_text(newer_.cases), grouped(before.failed),
+                                                grouped(older_.cases)));
     for (const Listed& fault : now.faults) {
       const uint64_t count = count_like(fault, before);
       const bool is_worse = is_clearly_less({count, before.judged.part}, {fault.finding.count, now.judged.part});
@@ -136,16 +153,21 @@ class Comparison {
  private:
   static uint64_t count_like(const Listed& fault, const Tested& other) {
     uint64_t count = 0;
-    for (const Listed& its : other.faults) count += same_fault(fault.finding, its.finding) ? std::max<uint64_t>(its.finding.count, 1) : 0;
+    for (const Listed& its : other.faults)
+      count += same_fault(fault.finding, its.finding) ? std::max<uint64_t>(its.finding.count, 1) : 0;
     return count;
   }
 
   bool add_tested_less(const std::string& name, const Tested& before, const Tested& now) {
     const size_t said = changes_.tested_less.size();
-    const auto valid_ones = [](const Tested& tested) { return tested.judged.part - std::min(tested.failed, tested.judged.part); };
+    const auto valid_ones = [](const Tested& tested) {
+      return tested.judged.part - std::min(tested.failed, tested.judged.part);
+    };
     const bool is_exact = has_same_cases() && before.failed == now.failed;
     if (is_exact ? valid_ones(now) < valid_ones(before) : is_clearly_less(now.judged, before.judged)) {
-      changes_.tested_less.push_back(fmt::format("{} had an answer judged in {} of {}, and in {} of {} before", name, grouped(now.judged.part), cases_text(newer_.cases), grouped(before.judged.part), grouped(older_.cases)));
+      changes_.tested_less.push_back(fmt::format("{} had an answer judged in {} of {}, and in {} of {} before", name,
+                                                 grouped(now.judged.part), cases_text(newer_.cases),
+                                                 grouped(before.judged.part), grouped(older_.cases)));
       return true;
     }
     for (const auto& [part, share] : before.by_part) {
@@ -153,7 +175,8 @@ class Comparison {
       // The share of a dialect or a dtype also falls when the backend gains others.
       const bool is_gone = own.part == 0 || part.starts_with("the mode");
       if (is_gone && is_clearly_less(own, share))
-        changes_.tested_less.push_back(fmt::format("{} ran {} of {}, and {} before", name, cases_text(own.part), part, grouped(share.part)));
+        changes_.tested_less.push_back(
+            fmt::format("{} ran {} of {}, and {} before", name, cases_text(own.part), part, grouped(share.part)));
     }
     return changes_.tested_less.size() > said;
   }
@@ -169,7 +192,9 @@ Changes changes_between(const std::string& older_path, const std::string& newer_
   Changes changes;
   Comparison comparison(older, newer, changes);
   for (const std::string& gap : newer.gaps) changes.tested_less.push_back("the new run is incomplete: " + gap);
-  if (comparison.has_fewer_cases()) changes.tested_less.push_back(fmt::format("the new run has {}, and the old one {}", cases_text(newer.cases), grouped(older.cases)));
+  if (comparison.has_fewer_cases())
+    changes.tested_less.push_back(
+        fmt::format("the new run has {}, and the old one {}", cases_text(newer.cases), grouped(older.cases)));
   std::map<std::string, Tested> unpaired = older.backends;
   for (const auto& [name, tested] : newer.backends) {
     const std::string* partner = partner_of(name, older, newer);
@@ -190,7 +215,9 @@ Changes changes_between(const std::string& older_path, const std::string& newer_
     changes.tested_less.push_back(fmt::format("{} is only in {}", name, older_path));
     for (const Listed& fault : tested.faults) changes.untested.push_back(fault.json);
   }
-  if (!comparison.has_same_cases()) changes.notes.emplace_back("The runs may have had different cases, so a rare fault that one of them missed shows as new or fixed.");
+  if (!comparison.has_same_cases())
+    changes.notes.emplace_back(
+        "The runs may have had different cases, so a rare fault that one of them missed shows as new or fixed.");
   return changes;
 }
 

@@ -7,12 +7,12 @@
 #include <filesystem>
 #include <random>
 
-#include "harness/gate/baseline.h"
+#include <nlohmann/json.hpp>
+#include <set>
 #include "harness/cases/fingerprint.h"
 #include "harness/cases/input_error.h"
 #include "harness/cases/text.h"
-#include <set>
-#include <nlohmann/json.hpp>
+#include "harness/gate/baseline.h"
 #include "harness/run/protocol.h"
 
 namespace slicecheck {
@@ -136,8 +136,8 @@ void Dealing::describe(Results& results, const std::string& baseline) const {
                     {"--mode", fmt::to_string(modes)},
                     {"--baseline", hash_text(fingerprint(baseline))},
                     {"the backends", fmt::to_string(backends)},
-{"--time", number_text(options_.time_limit())},
-{"--timeout", fmt::to_string(options_.timeout_seconds)}}};
+                    {"--time", number_text(options_.time_limit())},
+                    {"--timeout", fmt::to_string(options_.timeout_seconds)}}};
 }
 
 }  // namespace slicecheck

@@ -20,11 +20,16 @@ Batch part_of(const Batch& batch, size_t position) {
 }  // namespace
 
 Examiner::Examiner(Subject& subject, const Scope& scope, PinTrial pins, const Source& source, Before before)
-    : results{.name = subject.spec.name, .info = subject.info, .fixed = pins.fixed, .changed_pins = pins.new_failures.size(), .shortfalls = pins.shortfalls},
+    : results{.name = subject.spec.name,
+              .info = subject.info,
+              .fixed = pins.fixed,
+              .changed_pins = pins.new_failures.size(),
+              .shortfalls = pins.shortfalls},
       subject_(subject),
       pins_(std::move(pins)),
       source_(source),
-      triage_(&subject.prober, subject.info.capabilities, {scope, [this]() -> const auto& { return passed(); }, std::move(before)}),
+      triage_(&subject.prober, subject.info.capabilities,
+              {scope, [this]() -> const auto& { return passed(); }, std::move(before)}),
       reproducers_(subject.prober) {
   for (const Finding& finding : pins_.changed) results.changed_pins += finding.count;
   for (Hit& hit : pins_.new_failures) triage_.add(std::move(hit));
@@ -39,14 +44,15 @@ void Examiner::add(const Batch& batch, const Batch::Results& its, size_t positio
 
 bool Examiner::add_awaited(bool wait) {
   return std::erase_if(awaited_, [&](const Awaited& call) {
-    if (!wait && call.results.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-    const Batch::Results& its = call.results.get();
-    judge(call.one, 0, its.records.front(), its, call.position, call.ran_before);
-    return true;
-  }) > 0;
+           if (!wait && call.results.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+           const Batch::Results& its = call.results.get();
+           judge(call.one, 0, its.records.front(), its, call.position, call.ran_before);
+           return true;
+         }) > 0;
 }
 
-void Examiner::judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& its, size_t key, uint64_t ran_before) {
+void Examiner::judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& its, size_t key,
+                     uint64_t ran_before) {
   Standing standing = standing_of(record.verdict);
   std::string_view reason;
   if (const auto [first, end] = its.failures.equal_range(key); first != end) {
@@ -58,11 +64,15 @@ void Examiner::judge(const Batch& batch, size_t position, const Record& record, 
       standing = std::max(standing, decision.standing);
       if (decision.standing == Standing::kNew) triage_.add(hit);
       if (decision.standing == Standing::kKnown) count_known(*decision.waiver, hit);
-      if (decision.standing == Standing::kNotJudged) reason = hit.failure.repeat == Retry::kPassed ? kOnlySlowReason : kNotRetriedReason;
+      if (decision.standing == Standing::kNotJudged)
+        reason = hit.failure.repeat == Retry::kPassed ? kOnlySlowReason : kNotRetriedReason;
     }
   }
   const bool has_reason = standing == Standing::kUnsupported || standing == Standing::kNotJudged;
-  results.tally.add(record, standing, !has_reason ? "" : reason.empty() ? its.reasons.at(record.reason) : std::string(reason));
+  results.tally.add(record, standing,
+                    !has_reason      ? ""
+                    : reason.empty() ? its.reasons.at(record.reason)
+                                     : std::string(reason));
   if (record.passed_modes != 0 && unread_.size() + passed_.size() < kMostPassed) {
     Batch& one = unread_.emplace_back(part_of(batch, position), record.passed_modes).first;
     for (FiledCase& filed : one.filed) filed = {{filed.c.call, filed.c.data.seeded()}};
@@ -92,7 +102,8 @@ void Examiner::count_known(const Waiver& waiver, const Hit& hit) {
   if (std::exchange(last_index, hit.index) != hit.index) hit.count_in(finding);
 }
 
-// A known fault is not shrunk. It is shown by its waiver's witness if that has the signature, or else by its smallest case.
+// A known fault is not shrunk. It is shown by its waiver's witness if that has the signature, or else by its smallest
+// case.
 void Examiner::show_known(const Waiver& waiver, Finding& finding) {
   const bool hangs = finding.signature.verdict == Verdict::kTimeout;
   if (hangs && waiver.verdicts == 1U << ordinal(Verdict::kTimeout)) finding.witness = waiver.witness;

@@ -45,7 +45,8 @@ class Examiner {
     uint64_t ran_before;
   };
 
-  void judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& results, size_t key, uint64_t ran_before);
+  void judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& results, size_t key,
+             uint64_t ran_before);
   void count_known(const Waiver& waiver, const Hit& hit);
   void show_known(const Waiver& waiver, Finding& finding);
 

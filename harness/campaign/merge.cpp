@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/campaign/shard_state.h"
 #include "harness/cases/input_error.h"
 #include "harness/generate/complexity.h"
-#include "harness/campaign/shard_state.h"
 
 namespace slicecheck {
 namespace {

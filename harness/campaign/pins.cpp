@@ -25,7 +25,8 @@ Way way_of_pin(int mode, bool hangs, bool flaky) { return {.mode = mode, .one_ca
 Pin pin_of(const Case& c, std::string mode, const Outcome& outcome) {
   const uint64_t answer = outcome.wrong_shape ? fingerprint(fmt::to_string(*outcome.wrong_shape)) : outcome.digest;
   const bool has_answer = outcome.verdict == Verdict::kMismatch && answer != 0;
-  return {c, std::move(mode), outcome.verdict, signature_of(c, outcome).symptom, has_answer ? fmt::format("{:08x}", answer >> 32U) : ""};
+  return {c, std::move(mode), outcome.verdict, signature_of(c, outcome).symptom,
+          has_answer ? fmt::format("{:08x}", answer >> 32U) : ""};
 }
 
 bool matches(const Pin& pin, const Pin& now) {
@@ -34,7 +35,8 @@ bool matches(const Pin& pin, const Pin& now) {
 
 std::string change_text(const std::string& owner, const Pin& pin, const Pin& now) {
   if (is_right(pin.verdict)) return fmt::format("by {}, and passed then", owner);
-  if (pin.verdict == now.verdict && pin.symptom == now.symptom) return fmt::format("by {}, and had another wrong answer then", owner);
+  if (pin.verdict == now.verdict && pin.symptom == now.symptom)
+    return fmt::format("by {}, and had another wrong answer then", owner);
   return fmt::format("by {}, and had another outcome then: {}, {}", owner, name(pin.verdict), pin.symptom);
 }
 
@@ -104,10 +106,13 @@ class PinCheck {
   void add_shortfalls() {
     const std::string& name = subject_.spec.name;
     if (!not_run_.empty()) {
-      trial.shortfalls.push_back(fmt::format("{} no longer runs {} that its baseline pins, such as {}", name, cases_text(not_run_.size()),
+      trial.shortfalls.push_back(fmt::format("{} no longer runs {} that its baseline pins, such as {}", name,
+                                             cases_text(not_run_.size()),
                                              describe(*std::ranges::min_element(not_run_, is_better_witness))));
     }
-    if (not_judged_ > 0) trial.shortfalls.push_back(fmt::format("{} of the baseline could not be judged on {}", cases_text(not_judged_), name));
+    if (not_judged_ > 0)
+      trial.shortfalls.push_back(
+          fmt::format("{} of the baseline could not be judged on {}", cases_text(not_judged_), name));
   }
 
  private:
@@ -120,10 +125,16 @@ class PinCheck {
   }
 
   void note_change(const Case& c, std::string text, const Outcome& outcome, const Way& way) {
-    Finding finding{.signature = signature_of(c, outcome), .witness = with_expect(c), .outcome = outcome, .recurrence = Recurrence::kAlways,
-                    .phrases = phrases_of(subject_.info.capabilities, c), .pinned = std::move(text), .count = 1};
+    Finding finding{.signature = signature_of(c, outcome),
+                    .witness = with_expect(c),
+                    .outcome = outcome,
+                    .recurrence = Recurrence::kAlways,
+                    .phrases = phrases_of(subject_.info.capabilities, c),
+                    .pinned = std::move(text),
+                    .count = 1};
     if (outcome.evidence.empty()) finding.outcome.evidence = subject_.prober.show(c, way, false).evidence;
-    const auto same = std::ranges::find_if(trial.changed, [&](const Finding& other) { return same_fault(other, finding); });
+    const auto same =
+        std::ranges::find_if(trial.changed, [&](const Finding& other) { return same_fault(other, finding); });
     if (same == trial.changed.end()) return trial.changed.push_back(std::move(finding));
     same->take_in(std::move(finding));
   }
@@ -160,7 +171,7 @@ std::vector<Tried> most_varied(std::vector<const Tried*> candidates, size_t coun
   Phrases seen;
   while (chosen.size() < count && !candidates.empty()) {
     // A case is unusual in the features that it has, and not in those that it lacks.
-    const auto novelty = [&](const Tried* tried) { return ((certain(tried->phrases) & ~seen) << kFeatureCount).count(); };
+    const auto novelty = [&](const Tried* tried) { return without_negations(certain(tried->phrases) & ~seen).count(); };
     const auto best = std::ranges::max_element(candidates, {}, novelty);
     if (novelty(*best) == 0) seen.reset();
     seen |= certain((*best)->phrases);
@@ -174,7 +185,8 @@ std::optional<Pin> Pinner::pin(const Case& c, int mode, bool may_hang) {
   const Phrases phrases = phrases_of(subject_.info.capabilities, c);
   const std::string name = subject_.info.mode_name(mode);
   const bool flaky = std::ranges::any_of(subject_.waivers, [&](const Waiver& waiver) {
-    return waiver.flaky && waiver.test == nullptr && waiver.witness.call.op == c.call.op && !waiver.is_for_witness_only() && meets(phrases, waiver.condition);
+    return waiver.flaky && waiver.test == nullptr && waiver.witness.call.op == c.call.op &&
+           !waiver.is_for_witness_only() && meets(phrases, waiver.condition);
   });
   const Way way = way_of_pin(mode, may_hang, flaky);
   std::vector<Pin> failed, passed;
@@ -202,7 +214,8 @@ std::vector<Pin> Pinner::pin_again(const std::vector<Pin>& pins) {
     const uint32_t named = subject_.modes_named(old.mode.empty() ? std::vector<std::string>() : std::vector{old.mode});
     if (named == 0) continue;
     const uint32_t modes = named & subject_.modes();
-    if (const std::optional<Pin> now = modes == 0 ? old : pin(old.c, members_of(modes).front(), old.verdict == Verdict::kTimeout))
+    if (const std::optional<Pin> now =
+            modes == 0 ? old : pin(old.c, members_of(modes).front(), old.verdict == Verdict::kTimeout))
       kept.push_back(matches(old, *now) ? old : *now);
   }
   return kept;

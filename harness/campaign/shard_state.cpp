@@ -4,14 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fmt/ranges.h>
+#include <algorithm>
 #include "harness/cases/fingerprint.h"
 #include "harness/cases/input_error.h"
 #include "harness/cases/json_field.h"
 #include "harness/cases/json_file.h"
 #include "harness/run/protocol.h"
 #include "reference/reference.h"
-#include <fmt/ranges.h>
-#include <algorithm>
 
 namespace slicecheck {
 
@@ -35,14 +35,16 @@ static void to_json(Json& json, const Reach& r) { json = {r.judged, r.passed, r.
 static void from_json(const Json& json, Reach& r) { r = {json.at(0), json.at(1), json.at(2)}; }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpReach, with_elements, in_any_mode, by_mode)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, all, by_op, by_dialect, by_dtype, by_dialect_and_dtype, unsupported_by_reason,
-                                   not_judged_by_reason, reach, by_path, by_rule, by_mask, by_size, by_trait)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, all, by_op, by_dialect, by_dtype, by_dialect_and_dtype,
+                                                unsupported_by_reason, not_judged_by_reason, reach, by_path, by_rule,
+                                                by_mask, by_size, by_trait)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, version, modes, paths, capabilities)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, python, modes, timeout_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WaiverLabel, id, text, link)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fixed, waiver, witness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Finding, witness, outcome, recurrence, against_reference, pinned, count, first_at, origins,
-                                   waited_seconds, reproducer, saved_as, reproducer_saved_as)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Finding, witness, outcome, recurrence, against_reference, pinned, count,
+                                                first_at, origins, waited_seconds, reproducer, saved_as,
+                                                reproducer_saved_as)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Disagreement, count, simplest, answers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results::Slices, valid, non_empty)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results::Set, description, size)
@@ -61,9 +63,15 @@ Json backend_state(const BackendResults& backend) {
     if (finding.waiver) json["waiver"] = *finding.waiver;
     if (finding.given) json["given"] = *finding.given;
   }
-  return {{"name", backend.name},   {"info", backend.info}, {"invocation", backend.invocation},
-          {"tally", backend.tally}, {"findings", std::move(findings)},
-          {"fixed", backend.fixed}, {"changed_pins", backend.changed_pins}, {"lost", backend.lost}, {"shortfalls", backend.shortfalls}};
+  return {{"name", backend.name},
+          {"info", backend.info},
+          {"invocation", backend.invocation},
+          {"tally", backend.tally},
+          {"findings", std::move(findings)},
+          {"fixed", backend.fixed},
+          {"changed_pins", backend.changed_pins},
+          {"lost", backend.lost},
+          {"shortfalls", backend.shortfalls}};
 }
 
 Finding finding_from(const Json& json, const Capabilities& backend) {
@@ -72,7 +80,9 @@ Finding finding_from(const Json& json, const Capabilities& backend) {
   finding.signature.symptom = json.value("symptom", finding.signature.symptom);
   finding.phrases = phrases_of(backend, finding.witness);
   if (json.value("confirmed", false)) finding.recurrence = Recurrence::kAlways;  // as format 1 has it
-  if (json.contains("condition")) finding.condition = read_condition(fmt::to_string(fmt::join(json["condition"].get<std::vector<std::string>>(), ", and ")));
+  if (json.contains("condition"))
+    finding.condition =
+        read_condition(fmt::to_string(fmt::join(json["condition"].get<std::vector<std::string>>(), ", and ")));
   if (json.contains("waiver")) finding.waiver = json["waiver"].get<WaiverLabel>();
   if (json.contains("given")) finding.given = json["given"].get<Case>();
   return finding;
@@ -80,20 +90,22 @@ Finding finding_from(const Json& json, const Capabilities& backend) {
 
 BackendResults backend_from(const Json& state) {
   BackendResults backend{.name = state.at("name"),
-             .info = state.at("info"),
-             .invocation = state.value("invocation", Invocation()),
-             .tally = state.at("tally"),
-             .fixed = state.at("fixed"),
-             .changed_pins = state.value("changed_pins", uint64_t{0}),
-             .lost = state.value("lost", ""),
-             .shortfalls = state.value("shortfalls", std::vector<std::string>())};
-  for (const Json& json : state.at("findings")) backend.findings.push_back(finding_from(json, backend.info.capabilities));
+                         .info = state.at("info"),
+                         .invocation = state.value("invocation", Invocation()),
+                         .tally = state.at("tally"),
+                         .fixed = state.at("fixed"),
+                         .changed_pins = state.value("changed_pins", uint64_t{0}),
+                         .lost = state.value("lost", ""),
+                         .shortfalls = state.value("shortfalls", std::vector<std::string>())};
+  for (const Json& json : state.at("findings"))
+    backend.findings.push_back(finding_from(json, backend.info.capabilities));
   // Format 1 has only each op's counts.
   for (size_t op = 0; !state["tally"].contains("reach") && op < backend.tally.reach.size(); ++op) {
     const Counts& counts = backend.tally.by_op[op];
     const uint64_t passed = counts.native + counts.translated;
     OpReach& reach = backend.tally.reach[op];
-    reach.by_mode.fill(reach.in_any_mode = {std::min(counts.valid, passed + counts.findings + counts.known), passed, passed});
+    reach.by_mode.fill(
+        reach.in_any_mode = {std::min(counts.valid, passed + counts.findings + counts.known), passed, passed});
   }
   return backend;
 }
@@ -107,8 +119,12 @@ Json state_json(const Results& results) {
              {"seconds", results.seconds},
              {"interrupted", results.interrupted},
              {"slices_by_rank", results.slices_by_rank},
-             {"cases_id", results.cases_id}, {"timed", results.timed}, {"stopped", results.stopped}, {"not_loaded", results.not_loaded},
-{"backends", Json::array()}, {"disagreements", Json::array()}};
+             {"cases_id", results.cases_id},
+             {"timed", results.timed},
+             {"stopped", results.stopped},
+             {"not_loaded", results.not_loaded},
+             {"backends", Json::array()},
+             {"disagreements", Json::array()}};
   if (results.seed) state["seed"] = *results.seed;
   if (results.set) state["set"] = *results.set;
   for (const BackendResults& backend : results.backends) state["backends"].push_back(backend_state(backend));
@@ -117,11 +133,14 @@ Json state_json(const Results& results) {
 }
 
 Results results_from(const Json& state) {
-  Results results{.deck = deck_from(state.at("deck")), .cases_id = state.value("cases_id", uint64_t{0}),
+  Results results{.deck = deck_from(state.at("deck")),
+                  .cases_id = state.value("cases_id", uint64_t{0}),
                   .shard = Results::Shard{state.at("number"), state.at("count"), state.at("run")},
                   .named = state.at("named"),
                   .seconds = state.at("seconds"),
-                  .timed = state.value("timed", false), .interrupted = state.at("interrupted"), .stopped = state.value("stopped", ""),
+                  .timed = state.value("timed", false),
+                  .interrupted = state.at("interrupted"),
+                  .stopped = state.value("stopped", ""),
                   .slices_by_rank = state.at("slices_by_rank")};
   results.scope = results.deck.scope;
   results.not_loaded = state.value("not_loaded", results.not_loaded);
@@ -142,7 +161,8 @@ std::string checksum_of(const std::string& state) { return fmt::format("{:016x}"
 // The state is one string, so that a tool that reorders keys or rounds numbers leaves it whole.
 Json shard_json(const Results& results) {
   const std::string state = json_text(state_json(results));
-  return {{"format", kFormat}, {"number", results.shard->number},
+  return {{"format", kFormat},
+          {"number", results.shard->number},
           {"count", results.shard->count},
           {"version", SLICECHECK_VERSION},
           {"checksum", checksum_of(state)},
@@ -156,7 +176,8 @@ Results read_shard(const std::string& path) {
       throw InputError("this is not a shard: merge takes the .json reports of runs with --shard I/N");
     const Field shard = Field(json, "").at("shard");
     if (const std::optional<Field> format = shard.find("format"); format && format->integer() != kFormat)
-      format->fail(fmt::format("slicecheck {} wrote this shard, and this version reads formats 1 and {}", shard.text_at("version"), kFormat));
+      format->fail(fmt::format("slicecheck {} wrote this shard, and this version reads formats 1 and {}",
+                               shard.text_at("version"), kFormat));
     const std::string state = shard.at("state").text();
     if (shard.at("checksum").text() != checksum_of(state))
       throw InputError("this shard has been changed since it was written");

@@ -26,7 +26,8 @@ Decision Subject::gate(const Case& c, const Phrases& phrases, Failure& failure) 
     } else {
       retry = retry_of(prober.run(c, way));
       // A large case has had only one call, and the run may have taken a closer look.
-      if (retry == Retry::kPassed && prober.is_dear(c) && !way.expects_hang) retry = retry_of(prober.show(c, way, false));
+      if (retry == Retry::kPassed && prober.is_dear(c) && !way.expects_hang)
+        retry = retry_of(prober.show(c, way, false));
       seen.repeat = failure.repeat = retry;
     }
     if (retry == Retry::kUntried) return decision;
@@ -38,7 +39,8 @@ bool Subject::waives_hang(const Case& c, int mode) const {
   const std::string name = info.mode_name(mode), symptom = symptom_of({}, {.verdict = Verdict::kTimeout});
   // That a call hangs only after others is no reason to expect this one to.
   return std::ranges::any_of(waivers, [&](const Waiver& waiver) {
-    return !waiver.flaky && !waiver.after_earlier_calls && is_about(waiver, {c, phrases, name, Verdict::kTimeout, symptom});
+    return !waiver.flaky && !waiver.after_earlier_calls &&
+           is_about(waiver, {c, phrases, name, Verdict::kTimeout, symptom});
   });
 }
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/gate/built_in_waivers.h"
 #include "harness/gate/gate.h"
 #include "harness/triage/prober.h"
-#include "harness/gate/built_in_waivers.h"
 
 namespace slicecheck {
 
@@ -14,7 +14,8 @@ struct Subject {
   Subject(const WorkerSpec& worker_spec, const BackendInfo& backend_info)
       : spec(worker_spec), info(backend_info), prober(spec, info), waivers(built_in_waivers(spec.name, info.version)) {}
 
-  // The gate's word on a failure, after the retries that it asks for. No budget or deadline keeps those from being made.
+  // The gate's word on a failure, after the retries that it asks for. No budget or deadline keeps those from being
+  // made.
   Decision gate(const Case& c, const Phrases& phrases, Failure& failure);
 
   // Safe on any thread.

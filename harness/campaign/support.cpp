@@ -33,14 +33,18 @@ std::vector<std::string> modes_with_less(const Support& one, const Support& othe
   return modes;
 }
 
-std::vector<std::string> support_shortfalls(const Subject& subject, const Results& results, const Tally& tally, const Baseline& baseline) {
+std::vector<std::string> support_shortfalls(const Subject& subject, const Results& results, const Tally& tally,
+                                            const Baseline& baseline) {
   std::vector<std::string> sentences;
   for (const Support& before : baseline.support) {
     if (!subject.answers_to(before.backend)) continue;
     const Support now = support_of(subject, results, tally, before.op);
     for (const std::string& mode : modes_with_less(now, before)) {
-      const auto percent = [&](const Support& support) { return 100.0 * static_cast<double>(support.judged.at(mode)) / static_cast<double>(support.valid); };
-      sentences.push_back(fmt::format("{} ran {:.1f}% of the valid {}s{}, and its baseline records {:.1f}%", subject.spec.name, percent(now), name(now.op),
+      const auto percent = [&](const Support& support) {
+        return 100.0 * static_cast<double>(support.judged.at(mode)) / static_cast<double>(support.valid);
+      };
+      sentences.push_back(fmt::format("{} ran {:.1f}% of the valid {}s{}, and its baseline records {:.1f}%",
+                                      subject.spec.name, percent(now), name(now.op),
                                       mode.empty() ? "" : " in the mode " + mode, percent(before)));
     }
   }

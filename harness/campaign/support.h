@@ -16,6 +16,7 @@ Support support_of(const Subject& subject, const Results& results, const Tally& 
 std::vector<std::string> modes_with_less(const Support& one, const Support& other);
 
 // A sentence for each op and mode in which it clearly runs less than the baseline records.
-std::vector<std::string> support_shortfalls(const Subject& subject, const Results& results, const Tally& tally, const Baseline& baseline);
+std::vector<std::string> support_shortfalls(const Subject& subject, const Results& results, const Tally& tally,
+                                            const Baseline& baseline);
 
 }  // namespace slicecheck

@@ -14,7 +14,8 @@ namespace {
 
 // The pool lies far along the deck, where no run gets.
 constexpr uint64_t kPoolStart = uint64_t{1} << 62, kPoolDraws = 100'000;
-// Each phrase of a waiver is a chance of a false alarm, so it has to save twice the usual bits, and to rule out this much.
+// Each phrase of a waiver is a chance of a false alarm, so it has to save twice the usual bits, and to rule out this
+// much.
 constexpr double kLeastBits = 2 * kBitsOfAPhrase, kLeastShare = 0.05;
 constexpr int kMostRounds = 8, kQuietRounds = 2;
 
@@ -33,7 +34,9 @@ DeckSpec at_random(DeckSpec deck) {
   return deck;
 }
 
-bool kills_worker(const Finding& finding) { return finding.outcome.worker_died || finding.signature.verdict >= Verdict::kCrash; }
+bool kills_worker(const Finding& finding) {
+  return finding.outcome.worker_died || finding.signature.verdict >= Verdict::kCrash;
+}
 
 }  // namespace
 
@@ -52,7 +55,8 @@ const std::vector<Survey::Drawn>& Survey::pool(Op op) {
 
 double Survey::share(const Waiver& waiver) {
   const std::vector<Drawn>& drawn = pool(waiver.witness.call.op);
-  const auto inside = std::ranges::count_if(drawn, [&](const Drawn& one) { return meets(one.phrases, waiver.condition); });
+  const auto inside =
+      std::ranges::count_if(drawn, [&](const Drawn& one) { return meets(one.phrases, waiver.condition); });
   return static_cast<double>(inside) / static_cast<double>(std::max<size_t>(drawn.size(), 1));
 }
 
@@ -64,7 +68,8 @@ Condition Survey::condition_of(const Fault& fault) {
   Samples samples;
   for (const Sample& sample : failed) samples.push_back(&sample);
   const auto add = [&](const Sample& sample) {
-    if (sample.failed ? finding.condition && meets(sample.phrases, *finding.condition) : could_show(finding.signature.verdict, sample.phrases))
+    if (sample.failed ? finding.condition && meets(sample.phrases, *finding.condition)
+                      : could_show(finding.signature.verdict, sample.phrases))
       samples.push_back(&sample);
   };
   for (const Sample& sample : fault.samples) add(sample);
@@ -72,7 +77,8 @@ Condition Survey::condition_of(const Fault& fault) {
     if (passed.c.call.op == finding.signature.op && (passed.modes & fault.modes) == fault.modes) add(passed.sample);
   }
   for (const Run& run : runs_) {
-    if (run.signature.op == finding.signature.op && (fault.modes >> run.tried.mode & 1U) != 0 && (!run.sample.failed || run.signature == finding.signature))
+    if (run.signature.op == finding.signature.op && (fault.modes >> run.tried.mode & 1U) != 0 &&
+        (!run.sample.failed || run.signature == finding.signature))
       add(run.sample);
   }
   for (const Sample* sample : samples) {
@@ -85,7 +91,8 @@ Condition Survey::condition_of(const Fault& fault) {
 }
 
 // Runs so many cases inside the condition and beside each of its phrases, from the pool and as many from a walk.
-void Survey::explore(const Condition& condition, uint32_t modes, const Way& way, std::vector<Case> failing, size_t inside, size_t beside) {
+void Survey::explore(const Condition& condition, uint32_t modes, const Way& way, std::vector<Case> failing,
+                     size_t inside, size_t beside) {
   Prober& prober = subject_.prober;
   prober.begin_search(kShrinkBudget);
   std::vector<size_t> left;
@@ -98,9 +105,11 @@ void Survey::explore(const Condition& condition, uint32_t modes, const Way& way,
     bool failed = false;
     // Inside, the other modes may show the fault too.
     for (const int mode : members_of(*place == 0 ? subject_.modes() : modes)) {
-      const Outcome outcome = prober.probe(c, {mode, seen_.size() % 2 == 0 ? Side::kBack : Side::kFront, false, way.expects_hang, way.tries});
+      const Outcome outcome = prober.probe(
+          c, {mode, seen_.size() % 2 == 0 ? Side::kBack : Side::kFront, false, way.expects_hang, way.tries});
       const bool is_failure = is_finding(outcome.verdict);
-      if (is_failure || outcome.verdict == Verdict::kPass) runs_.push_back({{c, phrases, mode}, signature_of(c, outcome), {phrases, is_failure}});
+      if (is_failure || outcome.verdict == Verdict::kPass)
+        runs_.push_back({{c, phrases, mode}, signature_of(c, outcome), {phrases, is_failure}});
       if (is_failure) failures_.push_back({{c}, failure_of(c, outcome), phrases, 0, 0, false});
       failed |= is_failure;
     }
@@ -112,7 +121,8 @@ void Survey::explore(const Condition& condition, uint32_t modes, const Way& way,
   };
   refill();
   for (const Drawn& drawn : pool(failing.front().call.op)) {
-    if (fails(drawn.phrases, [&] { return deck_.at(drawn.index); }) && meets(drawn.phrases, condition)) failing.push_back(deck_.at(drawn.index));
+    if (fails(drawn.phrases, [&] { return deck_.at(drawn.index); }) && meets(drawn.phrases, condition))
+      failing.push_back(deck_.at(drawn.index));
   }
   refill();
   const std::vector<Dtype> dtypes = dtypes_to_try(scope_, subject_.info.capabilities, failing.front().call.dtype);
@@ -128,25 +138,32 @@ void Survey::explore(const Condition& condition, uint32_t modes, const Way& way,
 // Whether the very same call both fails and passes.
 bool Survey::is_flaky(const Fault& fault) {
   const Finding& finding = fault.finding;
-  if (!fault.all_repeat || (finding.recurrence != Recurrence::kAlways && finding.recurrence != Recurrence::kUntried)) return true;
+  if (!fault.all_repeat || (finding.recurrence != Recurrence::kAlways && finding.recurrence != Recurrence::kUntried))
+    return true;
   if (!fault.fails_alone || fault.way.expects_hang) return false;
   std::set<bool> results;
   for (int tries = kills_worker(finding) || subject_.info.compiles ? 3 : 100; tries > 0; --tries)
-    results.insert(is_finding(subject_.prober.run(finding.witness, {finding.outcome.mode, finding.outcome.side, true}).verdict));
+    results.insert(
+        is_finding(subject_.prober.run(finding.witness, {finding.outcome.mode, finding.outcome.side, true}).verdict));
   return results.size() > 1;
 }
 
 void Survey::add_waivers(const Fault& fault, std::vector<Waiver>& waivers) {
   const Finding& finding = fault.finding;
-  Waiver waiver{.verdicts = 1U << ordinal(finding.signature.verdict), .symptoms = {finding.signature.symptom}, .flaky = is_flaky(fault), .witness = finding.witness};
-  for (const int mode : members_of(subject_.info.modes.empty() ? 0 : fault.modes)) waiver.modes.push_back(subject_.info.modes[mode]);
+  Waiver waiver{.verdicts = 1U << ordinal(finding.signature.verdict),
+                .symptoms = {finding.signature.symptom},
+                .flaky = is_flaky(fault),
+                .witness = finding.witness};
+  for (const int mode : members_of(subject_.info.modes.empty() ? 0 : fault.modes))
+    waiver.modes.push_back(subject_.info.modes[mode]);
   waiver.witness.labels.reset();
   if (finding.against_reference) return waivers.push_back(std::move(waiver));
   waiver.witness.expect.reset();
   waiver.condition = condition_of(fault);
   waiver.after_earlier_calls = !finding.witness.earlier.empty();
   // A race may have seemed to need the earlier calls.
-  if (const Case alone{finding.witness.call, finding.witness.data}; waiver.after_earlier_calls && !fault.all_repeat && !fault.way.expects_hang && !waiver.condition.empty()) {
+  if (const Case alone{finding.witness.call, finding.witness.data};
+      waiver.after_earlier_calls && !fault.all_repeat && !fault.way.expects_hang && !waiver.condition.empty()) {
     for (int tries = subject_.info.compiles ? 2 : 50; tries > 0; --tries)
       waiver.after_earlier_calls &= !is_finding(subject_.prober.show(alone, {finding.outcome.mode}).verdict);
   }
@@ -171,12 +188,14 @@ std::vector<Waiver> Survey::learn() {
       std::vector<Case> failing{{fault.finding.witness.call, fault.finding.witness.data.seeded()}};
       for (const Hit& hit : fault.first_hits) failing.push_back({hit.filed.c.call, hit.filed.c.data.seeded()});
       const size_t beside = subject_.info.compiles ? 4 : 60U << quiet;
-      explore(condition, fault.modes, fault.way, std::move(failing), kills_worker(fault.finding) ? std::min<size_t>(beside, 8) : 2 * beside, beside);
+      explore(condition, fault.modes, fault.way, std::move(failing),
+              kills_worker(fault.finding) ? std::min<size_t>(beside, 8) : 2 * beside, beside);
     }
     for (Hit& hit : std::exchange(failures_, {})) {
       // A probe has a short wait, so it is no proof of a hang that the run has not had.
       const bool may_be_slow = hit.failure.signature.verdict == Verdict::kTimeout && !subject_.spec.health->has_hung;
-      if (!may_be_slow && subject_.gate(hit.filed.c, hit.phrases, hit.failure).standing == Standing::kNew) triage.add(std::move(hit));
+      if (!may_be_slow && subject_.gate(hit.filed.c, hit.phrases, hit.failure).standing == Standing::kNew)
+        triage.add(std::move(hit));
     }
     triage.settle(true);
   }
@@ -194,10 +213,15 @@ std::vector<Tried> Survey::cases_inside(const Waiver& waiver) {
   const bool hangs = waiver.verdicts >> ordinal(Verdict::kTimeout) != 0;
   const size_t each = subject_.info.compiles ? 2 : 16;
   const auto is_inside = [&](const Run& run) {
-    return run.signature.op == waiver.witness.call.op && (modes >> run.tried.mode & 1U) != 0 && meets(run.tried.phrases, waiver.condition);
+    return run.signature.op == waiver.witness.call.op && (modes >> run.tried.mode & 1U) != 0 &&
+           meets(run.tried.phrases, waiver.condition);
   };
   if (static_cast<size_t>(std::ranges::count_if(runs_, is_inside)) < each)
-    explore(waiver.condition, modes, {.expects_hang = hangs}, {{waiver.witness.call, waiver.witness.data.seeded()}}, hangs ? 2 : is_dear ? each : 8 * each, 0);
+    explore(waiver.condition, modes, {.expects_hang = hangs}, {{waiver.witness.call, waiver.witness.data.seeded()}},
+            hangs     ? 2
+            : is_dear ? each
+                      : 8 * each,
+            0);
   std::vector<const Tried*> failed, passed;
   for (const Run& run : runs_) {
     if (!is_inside(run)) continue;
@@ -205,7 +229,8 @@ std::vector<Tried> Survey::cases_inside(const Waiver& waiver) {
     const Observation seen{run.tried.c, run.tried.phrases, mode, run.signature.verdict, run.signature.symptom};
     // The outcome of a case that has two faults changes when either is fixed.
     const bool has_another = std::ranges::any_of(subject_.waivers, [&](const Waiver& other) {
-      return other.id != waiver.id && !other.condition.empty() && other.witness.call.op == run.signature.op && meets(run.tried.phrases, other.condition) &&
+      return other.id != waiver.id && !other.condition.empty() && other.witness.call.op == run.signature.op &&
+             meets(run.tried.phrases, other.condition) &&
              !meets(phrases_of(subject_.info.capabilities, waiver.witness), other.condition);
     });
     if (!run.sample.failed) passed.push_back(&run.tried);

@@ -11,8 +11,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "harness/campaign/examiner.h"
 #include <deque>
+#include "harness/campaign/examiner.h"
 
 namespace slicecheck {
 
@@ -43,7 +43,8 @@ class Survey {
 
   const std::vector<Drawn>& pool(Op op);
   Condition condition_of(const Fault& fault);
-  void explore(const Condition& condition, uint32_t modes, const Way& way, std::vector<Case> failing, size_t inside, size_t beside);
+  void explore(const Condition& condition, uint32_t modes, const Way& way, std::vector<Case> failing, size_t inside,
+               size_t beside);
   bool is_flaky(const Fault& fault);
   void add_waivers(const Fault& fault, std::vector<Waiver>& waivers);
 

@@ -15,8 +15,8 @@ struct Limits {
   int64_t max_elements = INT64_MAX;  // of the input
   int64_t max_step = INT64_MAX;      // of either sign
   bool negative_steps = true, views = true, negative_strides = true;
-  bool empty = true;    // inputs and outputs with no element
-  bool invalid = true;  // calls that are not valid
+  bool empty = true;          // inputs and outputs with no element
+  bool invalid = true;        // calls that are not valid
   bool int64_indices = true;  // numbers that int32 cannot hold
   bool disputed = true;       // calls under a disputed rule
   bool nan_payloads = true;   // without them no case is kept out, and any NaN matches any other

@@ -1,13 +1,13 @@
 // A case: a call, the data to run it on, and perhaps an answer from outside.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
-#include <array>
 #include <string_view>
+#include <vector>
 
 #include "reference/call.h"
 #include "reference/ruling.h"

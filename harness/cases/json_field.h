@@ -28,7 +28,9 @@ class Field {
 
   // Of a list; and of the list or the text at a key, which are empty if it is absent.
   std::vector<Field> entries() const;
-  std::vector<Field> entries_at(std::string_view key) const { return find(key) ? at(key).entries() : std::vector<Field>(); }
+  std::vector<Field> entries_at(std::string_view key) const {
+    return find(key) ? at(key).entries() : std::vector<Field>();
+  }
   std::string text_at(std::string_view key) const { return find(key) ? at(key).text() : ""; }
 
   std::string text() const;

@@ -153,7 +153,9 @@ std::string ending_of(const std::filesystem::path& file) {
 }
 
 JsonFile::JsonFile(const std::string& path)
-    : cursor_(path), name_(path == "-" ? "<stdin>" : path), one_a_line_(ending_of(path) == ".jsonl" || ending_of(path) == ".ndjson") {}
+    : cursor_(path),
+      name_(path == "-" ? "<stdin>" : path),
+      one_a_line_(ending_of(path) == ".jsonl" || ending_of(path) == ".ndjson") {}
 
 // Files that were joined have a byte order mark at the start of each.
 int JsonFile::skip_space() {

@@ -1,8 +1,8 @@
 #include "harness/cases/reader.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <set>
-#include <fmt/format.h>
 
 #include "harness/cases/input_error.h"
 #include "harness/cases/json_file.h"

@@ -5,11 +5,11 @@
 
 #include <random>
 
+#include "harness/campaign/dealing.h"
 #include "harness/cases/input_error.h"
 #include "harness/cases/json.h"
 #include "harness/report/files.h"
 #include "harness/report/finding_text.h"
-#include "harness/campaign/dealing.h"
 
 namespace slicecheck {
 

@@ -81,7 +81,8 @@ int run_campaign(const Options& options) {
   // Should this shard not get to its end, `merge` must not find the report of an earlier run.
   for (const std::string& report : options.reports) {
     if (!options.shard || !fs::is_regular_file(report)) continue;
-    write_report(report, {.shard = Results::Shard{options.shard->first, options.shard->second}, .stopped = "it is still running, or has died"});
+    write_report(report, {.shard = Results::Shard{options.shard->first, options.shard->second},
+                          .stopped = "it is still running, or has died"});
   }
   Campaign campaign(options);
   const Results results = [&] {

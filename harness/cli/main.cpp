@@ -4,11 +4,11 @@
 #include <exception>
 #include <string_view>
 
+#include "harness/cases/text.h"
 #include "harness/cli/commands.h"
 #include "harness/run/library.h"
 #include "harness/run/nursery.h"
 #include "harness/run/serve.h"
-#include "harness/cases/text.h"
 
 int main(int argc, char** argv) {
   using namespace slicecheck;

@@ -6,19 +6,19 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include <map>
+#include <tuple>
 #include "harness/cases/input_error.h"
+#include "harness/cases/text.h"
 #include "harness/cli/case_stream.h"
 #include "harness/cli/commands.h"
 #include "harness/convert/bundle.h"
 #include "harness/judge/answer.h"
 #include "harness/report/files.h"
-#include "harness/cases/text.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
-#include "reference/reference.h"
 #include "harness/triage/triage.h"
-#include <map>
-#include <tuple>
+#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -95,7 +95,8 @@ class DeviceFindings {
   Capabilities device_;
   std::vector<Passed> passed_;
   Triage triage_;
-  std::map<std::pair<Signature, std::string>, std::tuple<Outcome, std::string, std::string>> failures_;  // with folder and origin
+  std::map<std::pair<Signature, std::string>, std::tuple<Outcome, std::string, std::string>>
+      failures_;  // with folder and origin
 };
 
 }  // namespace
@@ -156,7 +157,8 @@ Results judge_outputs(const Options& options) {
     Record record = record_of(c, reference::resolve(c.call), false);
     record.add(*outcome);
     findings.add(*filed, *outcome, folder, device.tally.all.ran());
-    device.tally.add(record, is_finding(outcome->verdict) ? Standing::kNew : standing_of(outcome->verdict), std::string(outcome->reason));
+    device.tally.add(record, is_finding(outcome->verdict) ? Standing::kNew : standing_of(outcome->verdict),
+                     std::string(outcome->reason));
     results.count_slice(record);
   }
   results.interrupted = interrupt_count() > 0;

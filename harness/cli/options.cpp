@@ -9,11 +9,11 @@
 #include "harness/cases/input_error.h"
 #include "harness/cases/json_file.h"
 #include "harness/cases/names.h"
+#include "harness/cases/text.h"
 #include "harness/cli/examples.h"
 #include "harness/report/files.h"
 #include "harness/report/version.h"
 #include "harness/report/write_report.h"
-#include "harness/cases/text.h"
 
 namespace slicecheck {
 namespace {
@@ -222,7 +222,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   app.require_subcommand(0, 1);
   app.footer(examples_of("slicecheck") +
              "\n\nExit status: 0 all was judged, and conforms or is known; 1 findings; 2 a usage or input error;\n"
- "3 no finding, but the run is incomplete; 130 no finding, but a signal ended the run.");
+             "3 no finding, but the run is incomplete; 130 no finding, but a signal ended the run.");
   app.get_formatter()->enable_footer_formatting(false);
   const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
     return slicecheck::add_command(app, options, name, command, help);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "harness/campaign/run_options.h"
-#include "harness/gate/assessment.h"
 #include "harness/cases/input_error.h"
+#include "harness/gate/assessment.h"
 
 namespace slicecheck {
 

@@ -62,7 +62,8 @@ Recorded record_case(const Options& options, StartedWorker& backend, const Case&
     const Outcome outcome = backend.worker.ask(request, reply, options.timeout_seconds);
     if (is_finding(outcome.verdict))
       return {.why = failure_text(outcome) + (modes.empty() ? "" : ", in the mode " + modes[mode]), .fault = true};
-    if (outcome.verdict == Verdict::kNotJudged) return {.why = "not judged: " + failure_text(outcome), .not_judged = true};
+    if (outcome.verdict == Verdict::kNotJudged)
+      return {.why = "not judged: " + failure_text(outcome), .not_judged = true};
     if (outcome.verdict != Verdict::kPass) {
       recorded.why = failure_text(outcome);
       continue;

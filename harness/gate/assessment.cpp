@@ -27,11 +27,15 @@ std::string none_passed(std::string_view who, const Reach& reach, uint64_t valid
 // Of one backend that was named, or of the default ones together.
 void add_reach_gaps(const Results& results, std::span<const BackendResults> backends, std::vector<Gap>& gaps) {
   const std::string name = results.named ? backends.front().name : "", who = results.named ? name : "the backends";
-  const auto ran = [](const BackendResults& backend) { return backend.tally.all.ran() + backend.tally.all.not_judged > 0; };
+  const auto ran = [](const BackendResults& backend) {
+    return backend.tally.all.ran() + backend.tally.all.not_judged > 0;
+  };
   if (std::ranges::none_of(backends, ran)) return gaps.push_back({name, who + " ran no case"});
   const auto is_valid = [&](size_t op) { return backends.front().tally.by_op[op].valid > 0; };
   const auto is_declared = [&](size_t op) {
-    return std::ranges::any_of(backends, [&](const BackendResults& backend) { return backend.info.capabilities.targets(static_cast<Op>(op)).any(); });
+    return std::ranges::any_of(backends, [&](const BackendResults& backend) {
+      return backend.info.capabilities.targets(static_cast<Op>(op)).any();
+    });
   };
   const auto ops = std::views::iota(size_t{0}, reference::kOpNames.size());
   // An op that it does not have is held against it only if there was nothing else for it to do.
@@ -40,7 +44,8 @@ void add_reach_gaps(const Results& results, std::span<const BackendResults> back
     const Tally& tally = backends.front().tally;
     Reach reach;
     for (const BackendResults& backend : backends) reach += backend.tally.reach[op].in_any_mode;
-    if ((is_declared(op) || !has_work) && shows_nothing(results, reach, tally.by_op[op].valid, tally.reach[op].with_elements))
+    if ((is_declared(op) || !has_work) &&
+        shows_nothing(results, reach, tally.by_op[op].valid, tally.reach[op].with_elements))
       gaps.push_back({name, none_passed(who, reach, tally.by_op[op].valid, reference::kOpNames[op])});
   }
 }
@@ -51,15 +56,19 @@ void add_mode_gaps(const Results& results, const BackendResults& backend, std::v
   for (size_t mode = 0; mode < backend.info.modes.size(); ++mode) {
     const std::string& name = backend.info.modes[mode];
     const Reach reach = backend.tally.reach_of(mode);
-    if (std::ranges::count(backend.invocation.modes, name) > 0 && shows_nothing(results, reach, backend.tally.all.valid, with_elements))
-      gaps.push_back({backend.name, none_passed(fmt::format("the mode {} of {}", name, backend.name), reach, backend.tally.all.valid, "case")});
+    if (std::ranges::count(backend.invocation.modes, name) > 0 &&
+        shows_nothing(results, reach, backend.tally.all.valid, with_elements))
+      gaps.push_back({backend.name, none_passed(fmt::format("the mode {} of {}", name, backend.name), reach,
+                                                backend.tally.all.valid, "case")});
   }
 }
 
 void add_own_gaps(const BackendResults& backend, std::vector<Gap>& gaps) {
-  if (!backend.lost.empty()) gaps.push_back({backend.name, fmt::format("{} could not be started again: {}", backend.name, backend.lost)});
+  if (!backend.lost.empty())
+    gaps.push_back({backend.name, fmt::format("{} could not be started again: {}", backend.name, backend.lost)});
   for (const auto& [reason, count] : backend.tally.not_judged_by_reason)
-    gaps.push_back({backend.name, fmt::format("{} of {} {} not judged: {}", cases_text(count), backend.name, count == 1 ? "was" : "were", reason)});
+    gaps.push_back({backend.name, fmt::format("{} of {} {} not judged: {}", cases_text(count), backend.name,
+                                              count == 1 ? "was" : "were", reason)});
   for (const std::string& text : backend.shortfalls) gaps.push_back({backend.name, text});
 }
 
@@ -69,12 +78,15 @@ Assessment assess(const Results& results) {
   Assessment assessment;
   std::vector<Gap>& gaps = assessment.gaps;
   // One shard may well have no case for a backend. That is for `merge` to judge.
-  const bool is_whole = !results.interrupted && results.stopped.empty() && (!results.shard || results.shard->count == 1);
-  if (results.interrupted) gaps.push_back({"", "a signal ended the run, which says nothing of the cases that it did not reach"});
+  const bool is_whole =
+      !results.interrupted && results.stopped.empty() && (!results.shard || results.shard->count == 1);
+  if (results.interrupted)
+    gaps.push_back({"", "a signal ended the run, which says nothing of the cases that it did not reach"});
   if (!results.stopped.empty()) gaps.push_back({"", "the run did not get to its end: " + results.stopped});
   if (is_whole && results.set && !results.covers_set())
     gaps.push_back({"", fmt::format("the run ended before its set of {} did", cases_text(results.set->size))});
-  for (const auto& [name, why] : results.not_loaded) gaps.push_back({name, fmt::format("the backend {} did not load: {}", name, why)});
+  for (const auto& [name, why] : results.not_loaded)
+    gaps.push_back({name, fmt::format("the backend {} did not load: {}", name, why)});
   if (is_whole && !results.named && !results.backends.empty()) add_reach_gaps(results, results.backends, gaps);
   bool failed = false;
   for (const BackendResults& backend : results.backends) {
@@ -83,7 +95,9 @@ Assessment assess(const Results& results) {
     if (is_whole && results.named) add_reach_gaps(results, std::span(&backend, 1), gaps);
     if (is_whole) add_mode_gaps(results, backend, gaps);
   }
-  assessment.state = failed ? Assessment::State::kFailed : gaps.empty() ? Assessment::State::kPassed : Assessment::State::kIncomplete;
+  assessment.state = failed         ? Assessment::State::kFailed
+                     : gaps.empty() ? Assessment::State::kPassed
+                                    : Assessment::State::kIncomplete;
   return assessment;
 }
 

@@ -43,7 +43,8 @@ struct Waiver {
 struct Support {
   std::string backend;
   Op op = Op::kSlice;
-  std::string drawn;  // a hash of all but the seed that decides how random cases are drawn; counts compare only within it
+  std::string
+      drawn;  // a hash of all but the seed that decides how random cases are drawn; counts compare only within it
   uint64_t valid = 0;
   std::map<std::string, uint64_t> judged;  // of those, by mode
   std::vector<Pin> pins;

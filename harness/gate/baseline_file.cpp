@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::string_view kWitnessPhrase = "it is the witness";
 constexpr size_t kFirstFindingVerdict = ordinal(Verdict::kMismatch);
-constexpr auto kFindingVerdicts = std::span(kVerdictNames).subspan(kFirstFindingVerdict, ordinal(Verdict::kNotJudged) - kFirstFindingVerdict);
+constexpr auto kFindingVerdicts =
+    std::span(kVerdictNames).subspan(kFirstFindingVerdict, ordinal(Verdict::kNotJudged) - kFirstFindingVerdict);
 
 std::vector<std::string> texts_at(const Field& field, std::string_view key) {
   std::vector<std::string> texts;
@@ -26,9 +27,7 @@ std::vector<std::string> texts_at(const Field& field, std::string_view key) {
   return texts;
 }
 
-Case read_case(const Field& field) try {
-  return case_from_json(field.json());
-} catch (const InputError& error) {
+Case read_case(const Field& field) try { return case_from_json(field.json()); } catch (const InputError& error) {
   field.fail(error.what());
 }
 
@@ -102,7 +101,9 @@ Support read_support(const Field& field) {
 
 class EntryText {
  public:
-  void add(std::string_view key, const Json& value) { lines_.push_back(fmt::format("      \"{}\": {}", key, json_text(value))); }
+  void add(std::string_view key, const Json& value) {
+    lines_.push_back(fmt::format("      \"{}\": {}", key, json_text(value)));
+  }
 
   void add_if_any(std::string_view key, const auto& value) {
     if (!value.empty()) add(key, value);
@@ -145,7 +146,9 @@ std::string waiver_text(const Waiver& waiver) {
   entry.add("kinds", kinds);
   entry.add_if_any("symptoms", waiver.symptoms);
   entry.add_if_any("modes", waiver.modes);
-  entry.add_lines("when", waiver.is_for_witness_only() ? Json{kWitnessPhrase} : Json(phrase_texts(waiver.condition, waiver.after_earlier_calls)));
+  entry.add_lines("when", waiver.is_for_witness_only()
+                              ? Json{kWitnessPhrase}
+                              : Json(phrase_texts(waiver.condition, waiver.after_earlier_calls)));
   if (waiver.flaky) entry.add("flaky", true);
   entry.add("witness", case_to_json(waiver.witness));
   entry.add_pins(waiver.pins);
@@ -183,7 +186,8 @@ Baseline read_baseline(const std::string& path) {
       throw InputError("this is not a baseline, since it has no \"waivers\"; --update-baseline writes one");
     const Field file(json, "");
     const int64_t format = file.find("format") ? file.at("format").integer() : 1;
-    if (format != 1 && format != 2) file.at("format").fail("this version of slicecheck reads baselines of format 1 and 2");
+    if (format != 1 && format != 2)
+      file.at("format").fail("this version of slicecheck reads baselines of format 1 and 2");
     file.allow_only(std::to_array<std::string_view>({"format", "waivers", "support"}));
     for (const Field& field : file.at("waivers").entries()) {
       Waiver waiver = read_waiver(field, format);
@@ -202,8 +206,8 @@ std::string baseline_text(const Baseline& baseline) {
   std::vector<std::string> waivers(baseline.waivers.size()), support(baseline.support.size());
   std::ranges::transform(baseline.waivers, waivers.begin(), waiver_text);
   std::ranges::transform(baseline.support, support.begin(), support_text);
-  return fmt::format("{{\n  \"format\": 2,\n  \"waivers\": [{}\n  ],\n  \"support\": [{}\n  ]\n}}\n", fmt::join(waivers, ","),
-                     fmt::join(support, ","));
+  return fmt::format("{{\n  \"format\": 2,\n  \"waivers\": [{}\n  ],\n  \"support\": [{}\n  ]\n}}\n",
+                     fmt::join(waivers, ","), fmt::join(support, ","));
 }
 
 }  // namespace slicecheck

@@ -1,8 +1,7 @@
 #include "harness/gate/built_in_waivers.h"
 
-
-#include "reference/layout.h"
 #include "harness/cases/index_text.h"
+#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -46,7 +45,8 @@ bool indexes_past_rank(const Call& call, const Ruling& /*ruling*/) {
 }
 
 Case torch_slice(Ints shape, std::string_view index) {
-  return {{.dialect = Dialect::kTorch, .dtype = Dtype::kFloat32, .shape = std::move(shape), .slice = {parse_index(index)}}};
+  return {
+      {.dialect = Dialect::kTorch, .dtype = Dtype::kFloat32, .shape = std::move(shape), .slice = {parse_index(index)}}};
 }
 
 constexpr uint32_t bit(Verdict verdict) { return 1U << ordinal(verdict); }

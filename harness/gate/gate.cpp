@@ -19,9 +19,11 @@ bool is_about(const Waiver& waiver, const Observation& seen) {
   if (!has_signature(waiver, seen)) return false;
   const Case& c = seen.c;
   // A failure against an answer from outside says nothing of the cases around it.
-  if (!agrees_with_reference(c)) return waiver.is_for_witness_only() && waiver.witness.call == c.call && waiver.witness.expect == c.expect;
+  if (!agrees_with_reference(c))
+    return waiver.is_for_witness_only() && waiver.witness.call == c.call && waiver.witness.expect == c.expect;
   if (waiver.is_for_witness_only()) return waiver.witness.call == c.call && agrees_with_reference(waiver.witness);
-  return waiver.test != nullptr ? waiver.test(c.call, reference::resolve(c.call)) : meets(seen.phrases, waiver.condition);
+  return waiver.test != nullptr ? waiver.test(c.call, reference::resolve(c.call))
+                                : meets(seen.phrases, waiver.condition);
 }
 
 Decision decide(const Observation& seen, std::span<const Waiver> waivers) {

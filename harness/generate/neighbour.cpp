@@ -56,7 +56,8 @@ void reselect(Rng& rng, Call& call) {
   Selection selection = ruling.selection;
   const size_t how = rng.below(10), at = rng.below(selection.size() + 1);
   const auto place = selection.begin() + static_cast<ptrdiff_t>(at);
-  const size_t axis = at - std::count_if(selection.begin(), place, [](const Cut& cut) { return cut.kind == Cut::Kind::kNewAxis; });
+  const size_t axis =
+      at - std::count_if(selection.begin(), place, [](const Cut& cut) { return cut.kind == Cut::Kind::kNewAxis; });
   int64_t size = 0;
   if (how < 4 && axis <= other.shape.size()) {
     selection.insert(place, draw_cut(rng, size));

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "harness/generate/edit.h"
 #include "harness/generate/speller.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
-#include "harness/generate/edit.h"
 
 namespace slicecheck {
 
@@ -19,8 +19,6 @@ bool same_output(const Selection& a, const Selection& b) {
     return x.start == y.start && x.count == y.count && (x.count == 1 || x.step == y.step);
   });
 }
-
-namespace {
 
 std::vector<Item> index_as_written(const Call& call) {
   using enum reference::Mask;
@@ -39,13 +37,12 @@ std::vector<Item> index_as_written(const Call& call) {
     } else {
       if (!is_masked(args, kBeginMask, at)) item.begin = args.begin[entry];
       if (!is_masked(args, kEndMask, at)) item.end = args.end[entry];
-      if (args.strides && entry < args.strides->size() && (*args.strides)[entry] != 1) item.step = (*args.strides)[entry];
+      if (args.strides && entry < args.strides->size() && (*args.strides)[entry] != 1)
+        item.step = (*args.strides)[entry];
     }
   }
   return index;
 }
-
-}  // namespace
 
 std::optional<std::vector<Item>> numpy_index(const Call& call, const Ruling& ruling) {
   Call written{.dialect = Dialect::kNumpy, .dtype = Dtype::kFloat32, .shape = call.shape}, spelled = written;

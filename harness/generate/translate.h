@@ -11,8 +11,11 @@ namespace slicecheck {
 // ruling on `call`. A fill keeps its unconverted value. Output padding, which changes no answer, is dropped.
 std::optional<Call> translate(const Call& call, const Ruling& ruling, Dialect dialect);
 
-// A NumPy index for a valid slice. It keeps the call's own numbers where NumPy reads them alike, and otherwise its steps,
-// since a fault may lie in just those.
+// The entries in the order of their axes, as NumPy items with the same numbers. NumPy may read them otherwise.
+std::vector<Item> index_as_written(const Call& call);
+
+// A NumPy index for a valid slice. It keeps the call's own numbers where NumPy reads them alike, and otherwise its
+// steps, since a fault may lie in just those.
 std::optional<std::vector<Item>> numpy_index(const Call& call, const Ruling& ruling);
 
 // Whether two selections of one input give the same output.

@@ -5,10 +5,10 @@
 #include <span>
 #include <type_traits>
 
+#include "harness/generate/rng.h"
 #include "harness/judge/arena.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
-#include "harness/generate/rng.h"
 
 namespace slicecheck {
 namespace {

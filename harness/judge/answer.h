@@ -25,7 +25,7 @@ struct Answer {
   // Where each output element lies in the input buffer: a list, a layout, or with neither, not fixed.
   std::optional<Ints> listed_sources;
   std::optional<reference::Layout> sources;
-  Element element{};  // of a fill
+  Element element{};     // of a fill
   bool any_nan = false;  // whether a slice may give one NaN for another
 };
 

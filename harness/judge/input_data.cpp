@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <span>
 #include <utility>
-#include <cmath>
-#include <limits>
 
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
@@ -114,8 +114,8 @@ const uint8_t* InputData::plain(Dtype dtype, const Data& data, int64_t elements)
 const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout, int coat) {
   const Dtype dtype = c.call.dtype;
   const int64_t width = width_bytes(dtype), elements = reference::buffer_elements(layout);
-  const uint8_t* pattern =
-      c.data.values == Values::kBits || coat > 0 ? seeded(dtype, c.data.seed, elements) : plain(dtype, c.data, elements);
+  const uint8_t* pattern = c.data.values == Values::kBits || coat > 0 ? seeded(dtype, c.data.seed, elements)
+                                                                      : plain(dtype, c.data, elements);
   if (elements == 0 || (coat == 0 && !c.data.bytes)) return pattern;
 
   if (pattern != scratch_.data()) scratch_.assign(pattern, pattern + elements * width);

@@ -10,12 +10,12 @@
 namespace slicecheck {
 
 // Coat 0 is the case's own data. Seeded data is random bits, with every third value one that arithmetic would damage:
-// a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Plain data is runs of 0, 1, -1 and the like.
-// Saved cases depend on both, so they never change.
+// a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Plain data is runs of 0, 1, -1 and the
+// like. Saved cases depend on both, so they never change.
 //
 // Narrow types have too few values to tell all elements apart in one run, so a close look runs more coats: coat 1 is
-// the complement of the seed's random bits, and the rest spell each element's position, one digit a coat. Given bytes have one coat
-// only.
+// the complement of the seed's random bits, and the rest spell each element's position, one digit a coat. Given bytes
+// have one coat only.
 class InputData {
  public:
   static int coat_count(const Case& c, int64_t buffer_elements);

@@ -91,7 +91,8 @@ Capabilities capabilities_of(const slicecheck_backend& backend) {
 uint32_t chosen_modes(const std::vector<std::string>& own, const std::vector<std::string>& named) {
   const bool all = std::ranges::find_first_of(own, named) == own.end();
   uint32_t modes = own.empty() ? 1 : 0;
-  for (size_t mode = 0; mode < own.size(); ++mode) modes |= all || std::ranges::count(named, own[mode]) > 0 ? 1U << mode : 0;
+  for (size_t mode = 0; mode < own.size(); ++mode)
+    modes |= all || std::ranges::count(named, own[mode]) > 0 ? 1U << mode : 0;
   return modes;
 }
 
@@ -156,7 +157,8 @@ Outcome Judge::check(const Case& c, const Ruling& ruling, Side side, uint32_t mo
 Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first) {
   report(first, setting.mode);
   if (first.wrong.count > 0) {
-    Outcome other = call_once(c, call, answer, {setting.side == Side::kBack ? Side::kFront : Side::kBack, 0, setting.mode});
+    Outcome other =
+        call_once(c, call, answer, {setting.side == Side::kBack ? Side::kFront : Side::kBack, 0, setting.mode});
     if (other.verdict == Verdict::kOutOfBounds) return other;
     if (other.wrong.count > 0) first.repeat = Retry::kFailed;
   }

@@ -4,10 +4,10 @@
 #include <slicecheck/backend.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
-#include <functional>
 
 #include "harness/cases/capabilities.h"
 #include "harness/judge/trial.h"
@@ -34,8 +34,9 @@ class Judge {
   // It runs the chosen_modes().
   Judge(const slicecheck_backend& backend, Pulse& pulse, const std::vector<std::string>& modes = {});
 
-  // Each look at a case returns the outcome of one mode: the first that fails, if any does. This gets those of all, each
-  // before the next call is made, so that a crash loses none. A failure may be given again, once more is known of it.
+  // Each look at a case returns the outcome of one mode: the first that fails, if any does. This gets those of all,
+  // each before the next call is made, so that a crash loses none. A failure may be given again, once more is known of
+  // it.
   using Observer = std::function<void(const Outcome&)>;
   void observe(Observer observer) { observer_ = std::move(observer); }
 

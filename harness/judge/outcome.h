@@ -2,13 +2,13 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
-#include <bit>
 
 #include "harness/judge/arena.h"
 
@@ -29,7 +29,7 @@ enum class Verdict : uint8_t {
 
 inline constexpr std::array<std::string_view, 10> kVerdictNames{
     "pass",           "unsupported",   "unspecified", "mismatch", "accepted-invalid",
-    "rejected-valid", "out-of-bounds", "crash",       "timeout", "not-judged"};
+    "rejected-valid", "out-of-bounds", "crash",       "timeout",  "not-judged"};
 
 constexpr std::string_view name(Verdict verdict) { return kVerdictNames.at(static_cast<size_t>(verdict)); }
 constexpr bool is_finding(Verdict verdict) { return verdict >= Verdict::kMismatch && verdict <= Verdict::kTimeout; }
@@ -86,7 +86,7 @@ struct Outcome {
   bool translated = false;
   bool worker_died = false;    // or was killed
   uint8_t mode = 0, coat = 0;  // of the call that speaks for the case
-  uint8_t passed_calls = 0;  // of a close look, before the one that failed
+  uint8_t passed_calls = 0;    // of a close look, before the one that failed
   uint32_t failed_modes = 0;
   uint64_t paths = 0;            // a bit for each of the backend's that the case took
   uint64_t digest = 0;           // of wrong elements, or of the answer to an unspecified case, where 0 is a rejection

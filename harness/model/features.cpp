@@ -9,6 +9,7 @@
 #include "harness/cases/syntax.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/edit.h"
+#include "harness/generate/translate.h"
 #include "harness/judge/traits.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
@@ -33,7 +34,6 @@ class FeatureList {
     for (int power = most_power; power >= least_power; --power)
       add(amount >= int64_t{1} << power, "{} at least {}{}", what, fmt::group_digits(int64_t{1} << power), unit);
   }
-
 
   size_t size() const { return count_; }
   const Features& bits() const { return bits_; }
@@ -375,6 +375,9 @@ void add_further_cuts(FeatureList& list, const std::vector<Axis>& axes) {
     list.add(!axes.empty() && axes.front().cut.step == step, "the first step is {}", step);
   }
   list.add(count([](const Axis& axis) { return axis.cut.step < 0; }) > 1, "at least 2 axes have a negative step");
+  list.add(count([](const Axis& axis) { return axis.cut.count == 1; }) > 0, "an axis gives one element");
+  list.add(!axes.empty() && axes.front().cut.count == 1, "the first axis gives one element");
+  list.add(!axes.empty() && axes.front().moves(), "the first axis gives several elements");
   const int64_t row = axes.empty() ? 0 : axes.back().cut.count;
   for (const int64_t multiple : {4, 8}) {
     for (int64_t rest = 1; rest < multiple; ++rest)
@@ -390,11 +393,33 @@ void add_further_sides(FeatureList& list, const Ints& shape) {
   }
 }
 
+void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
+  using enum Item::Kind;
+  const std::vector<Item> index =
+      call.op == Op::kSlice && ruling.valid() ? index_as_written(call) : std::vector<Item>();
+  const auto rank = std::ssize(call.shape);
+  const auto taken = std::ranges::count(index, kRange, &Item::kind) + std::ranges::count(index, kPick, &Item::kind);
+  for (const auto& [what, bound] : {std::pair("a begin", &Item::begin), {"an end", &Item::end}}) {
+    bool past = false, before = false;
+    for (int64_t axis = 0; const Item& item : index) {
+      if (item.kind == kRange && item.*bound && axis < rank) {
+        const int64_t side = call.shape[call.dialect == Dialect::kAcl ? rank - 1 - axis : axis];
+        past |= *(item.*bound) > side;
+        before |= *(item.*bound) < -side;
+      }
+      axis += item.kind == kEllipsis ? std::max<int64_t>(rank - taken, 0) : item.kind == kNewAxis ? 0 : 1;
+    }
+    list.add(past, "{} is above its side", what);
+    list.add(before, "{} is below minus its side", what);
+  }
+}
+
 struct Listing {
   Features present, of_selection;
 };
 
-Listing list_features(const Call& call, const Ruling& ruling, Values values = {}, std::vector<std::string>* texts = nullptr) {
+Listing list_features(const Call& call, const Ruling& ruling, Values values = {},
+                      std::vector<std::string>* texts = nullptr) {
   FeatureList list(texts);
   add_kind(list, call, ruling);
   add_view(list, call);
@@ -414,6 +439,7 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   add_further_cuts(list, axes);
   of_selection |= added_since(first);
   add_further_sides(list, call.shape);
+  add_clamping(list, call, ruling);
   list.add(values != Values::kBits, "the data is plain values or zeros");
   return {list.bits(), of_selection};
 }

@@ -45,7 +45,9 @@ bool is_better_witness(const Case& one, const Case& other) {
 }
 
 bool same_fault(const Finding& one, const Finding& other) {
-  const auto fails_alone = [](const Finding& finding) { return finding.confirmed() && finding.witness.earlier.empty(); };
+  const auto fails_alone = [](const Finding& finding) {
+    return finding.confirmed() && finding.witness.earlier.empty();
+  };
   if (one.signature != other.signature) return false;
   if (one.waiver && other.waiver && one.waiver->id == other.waiver->id) return true;
   if (!one.pinned.empty() || !other.pinned.empty()) return one.pinned == other.pinned;
@@ -54,7 +56,8 @@ bool same_fault(const Finding& one, const Finding& other) {
   if (one.against_reference || other.against_reference)
     return one.witness.call == other.witness.call && one.witness.expect == other.witness.expect;
   if (one.witness.call == other.witness.call) return true;
-  return one.condition && other.condition && meets(one.phrases, *other.condition) && meets(other.phrases, *one.condition);
+  return one.condition && other.condition && meets(one.phrases, *other.condition) &&
+         meets(other.phrases, *one.condition);
 }
 
 }  // namespace slicecheck

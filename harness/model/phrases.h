@@ -24,7 +24,11 @@ inline constexpr std::string_view kAfterEarlierCalls = "the earlier calls come f
 Phrases phrases_of(const Capabilities& backend, const Case& c);
 
 // Those whose opposite does not hold too.
-inline Phrases certain(const Phrases& phrases) { return phrases & ~(phrases << kFeatureCount | phrases >> kFeatureCount); }
+inline Phrases certain(const Phrases& phrases) {
+  return phrases & ~(phrases << kFeatureCount | phrases >> kFeatureCount);
+}
+
+inline Phrases without_negations(const Phrases& phrases) { return phrases << kFeatureCount >> kFeatureCount; }
 
 bool meets(const Phrases& phrases, const Condition& condition);
 

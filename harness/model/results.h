@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/model/finding.h"
 #include "harness/model/tally.h"
 #include "harness/run/worker.h"
-#include "harness/model/finding.h"
 
 namespace slicecheck {
 
@@ -36,8 +36,8 @@ struct BackendResults {
   Tally tally;
   std::vector<Finding> findings;  // known ones too
   std::vector<Fixed> fixed;
-  uint64_t changed_pins = 0;  // pinned cases that now fail, or fail in another way
-  std::string lost;                    // why it could not be started again, if so
+  uint64_t changed_pins = 0;            // pinned cases that now fail, or fail in another way
+  std::string lost;                     // why it could not be started again, if so
   std::vector<std::string> shortfalls;  // sentences on where it falls short of what its baseline records
 };
 
@@ -65,7 +65,7 @@ struct Results {
   };
 
   Scope scope;
-  DeckSpec deck;  // with files, a random one of the same scope
+  DeckSpec deck;          // with files, a random one of the same scope
   uint64_t cases_id = 0;  // the same for two runs of the same cases, where that is known
   std::optional<Shard> shard;
   bool named = false;            // whether the user chose the backends
@@ -74,12 +74,12 @@ struct Results {
   double seconds = 0;
   bool timed = false;  // whether the clock was to end it
   bool interrupted = false;
-  std::string stopped;  // why else the run did not get to its end
+  std::string stopped;         // why else the run did not get to its end
   bool corpus_failed = false;  // whether a finding could not be saved
   std::array<Slices, kMaxRank + 1> slices_by_rank;
-  std::vector<BackendResults> backends;                    // all have seen the same cases
+  std::vector<BackendResults> backends;                         // all have seen the same cases
   std::vector<std::pair<std::string, std::string>> not_loaded;  // the other backends' names, and why
-  std::map<std::string_view, Disagreement> disagreements;  // by the rule's label; only `compare` looks for them
+  std::map<std::string_view, Disagreement> disagreements;       // by the rule's label; only `compare` looks for them
 
   Counts counts() const { return backends.empty() ? Counts() : backends.front().tally.all; }
   bool from_files() const { return !seed && !set; }

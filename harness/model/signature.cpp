@@ -4,10 +4,10 @@
 #include <cctype>
 #include <regex>
 
+#include <nlohmann/json.hpp>
 #include "harness/cases/json.h"
 #include "harness/cases/names.h"
 #include "reference/reference.h"
-#include <nlohmann/json.hpp>
 
 namespace slicecheck {
 namespace {
@@ -15,11 +15,13 @@ namespace {
 bool is_digit(unsigned char letter) { return std::isdigit(letter) != 0; }
 
 bool is_part_of_word(unsigned char letter) {
-  return std::isalnum(letter) != 0 || letter >= 0x80 || letter == '_' || letter == '/' || letter == '.' || letter == '-';
+  return std::isalnum(letter) != 0 || letter >= 0x80 || letter == '_' || letter == '/' || letter == '.' ||
+         letter == '-';
 }
 
 bool is_value(std::string_view word) {
-  constexpr auto kValues = std::to_array<std::string_view>({"nan", "inf", "true", "false", "none", "bool", "float", "double", "half", "int", "long", "short", "char", "byte"});
+  constexpr auto kValues = std::to_array<std::string_view>({"nan", "inf", "true", "false", "none", "bool", "float",
+                                                            "double", "half", "int", "long", "short", "char", "byte"});
   return std::ranges::any_of(word, is_digit) || word.find('/') != std::string_view::npos ||
          std::ranges::any_of(kValues, [&](std::string_view value) { return same_name(word, value); });
 }
@@ -34,7 +36,8 @@ std::string as_utf8(std::string text) {
 std::string reported_symptom(const std::string& message) {
   static const std::regex kRuleAndLine(R"(^([\w-]+): [\w:]+ \(([!-'*-9;-~]{1,200}:\d+)\))");
   std::smatch match;
-  return std::regex_search(message, match, kRuleAndLine) ? match.format("$1 at $2").substr(0, kMaxSymptomBytes) : without_values(message);
+  return std::regex_search(message, match, kRuleAndLine) ? match.format("$1 at $2").substr(0, kMaxSymptomBytes)
+                                                         : without_values(message);
 }
 
 std::string mismatch_symptom(const std::string& what) {
@@ -81,7 +84,8 @@ std::string symptom_of(const Ruling& ruling, const Outcome& outcome) {
   if (outcome.verdict == Verdict::kAcceptedInvalid)
     return ruling.validity == Validity::kInvalid ? std::string(ruling.rule.label) : "the case expects an error";
   if (outcome.verdict == Verdict::kMismatch) return mismatch_symptom(text);
-  if (caption == "it says") return outcome.verdict == Verdict::kRejectedValid ? without_values(text) : reported_symptom(text);
+  if (caption == "it says")
+    return outcome.verdict == Verdict::kRejectedValid ? without_values(text) : reported_symptom(text);
   if (outcome.verdict == Verdict::kOutOfBounds) return overrun_symptom(text);
   return outcome.verdict == Verdict::kTimeout ? "no answer" : text;
 }

@@ -18,15 +18,16 @@ struct Counts {
   uint64_t valid = 0;  // whatever the verdict
   // Each case is in one of these, or in `not_judged`.
   uint64_t pass = 0, unsupported = 0, unspecified = 0, findings = 0, known = 0;
-  uint64_t native = 0, translated = 0;                                           // the valid cases among the passes
+  uint64_t native = 0, translated = 0;  // the valid cases among the passes
   uint64_t not_judged = 0;
 
   uint64_t ran() const { return pass + unspecified + findings + known; }
   uint64_t cases() const { return ran() + unsupported + not_judged; }
 
   Counts& operator+=(const Counts& other) {
-    for (const auto count : {&Counts::valid, &Counts::pass, &Counts::unsupported, &Counts::unspecified,
-                             &Counts::findings, &Counts::known, &Counts::native, &Counts::translated, &Counts::not_judged})
+    for (const auto count :
+         {&Counts::valid, &Counts::pass, &Counts::unsupported, &Counts::unspecified, &Counts::findings, &Counts::known,
+          &Counts::native, &Counts::translated, &Counts::not_judged})
       this->*count += other.*count;
     return *this;
   }

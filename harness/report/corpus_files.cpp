@@ -40,7 +40,8 @@ std::map<fs::path, std::optional<Identity>> g_saved;
 }  // namespace
 
 Descriptor lock_folder_of(const fs::path& file) {
-  Descriptor folder(open(fs::weakly_canonical(fs::absolute(file)).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  Descriptor folder(
+      open(fs::weakly_canonical(fs::absolute(file)).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   TEMP_FAILURE_RETRY(flock(folder.get(), LOCK_EX));
   return folder;
 }

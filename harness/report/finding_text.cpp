@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include <array>
 #include "harness/cases/index_text.h"
 #include "harness/cases/json.h"
 #include "harness/generate/translate.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
-#include <array>
 
 namespace slicecheck {
 namespace {
@@ -36,7 +36,8 @@ std::string replay_command(const BackendResults& backend, const Finding& finding
   }
   const double seconds = finding.waited_seconds > 0 ? finding.waited_seconds : run.timeout_seconds;
   if (seconds != kDefaultTimeoutSeconds) options += fmt::format(" --timeout {:g}", std::max(seconds, 0.01));
-  if (!finding.saved_as.empty()) return fmt::format("{} replay {} {}", shell_word(run.program), shell_word(finding.saved_as), options);
+  if (!finding.saved_as.empty())
+    return fmt::format("{} replay {} {}", shell_word(run.program), shell_word(finding.saved_as), options);
   if (finding.witness.earlier.size() > 8) return "its earlier calls are too many to show; --corpus saves them";
   Case bare = finding.witness;
   bare.labels.reset();
@@ -56,14 +57,20 @@ std::string given_lines(const Finding& finding) {
 std::string note_lines(const Finding& finding) {
   std::string text;
   if (const int passed = finding.outcome.passed_calls; passed > 0) {
-    text += captioned("note", fmt::format("it failed on call {} of this case, and the first {}passed; those calls differ in their buffers or data",
-                                          passed + 1, passed == 1 ? "" : fmt::format("{} ", passed)));
+    text += captioned(
+        "note",
+        fmt::format(
+            "it failed on call {} of this case, and the first {}passed; those calls differ in their buffers or data",
+            passed + 1, passed == 1 ? "" : fmt::format("{} ", passed)));
   }
-  if (finding.against_reference) text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
+  if (finding.against_reference)
+    text += captioned("note", "the case's \"expect\" is not the reference's answer, so the case is not shrunk");
   if (!finding.files.empty()) return text;
-  constexpr auto kNotes = std::to_array<const char*>({"it was not tried again, so it is not shrunk",
-      "it has not failed again in a fresh worker, alone or after the cases before it", "it does not fail each time"});
-  return finding.recurrence == Recurrence::kAlways ? text : text + captioned("note", kNotes.at(ordinal(finding.recurrence)));
+  constexpr auto kNotes = std::to_array<const char*>(
+      {"it was not tried again, so it is not shrunk",
+       "it has not failed again in a fresh worker, alone or after the cases before it", "it does not fail each time"});
+  return finding.recurrence == Recurrence::kAlways ? text
+                                                   : text + captioned("note", kNotes.at(ordinal(finding.recurrence)));
 }
 
 }  // namespace
@@ -97,8 +104,9 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   const Case& c = finding.witness;
   const std::string version = backend.info.version.empty() ? "" : " (" + backend.info.version + ")";
   std::string text = printable(fmt::format("{}{}: {}{}, {}, first after {}", finding.waiver ? "known " : "",
-                                 name(finding.outcome.verdict), backend.name, version, cases_text(finding.count),
-                                 grouped(finding.first_at))) + "\n";
+                                           name(finding.outcome.verdict), backend.name, version,
+                                           cases_text(finding.count), grouped(finding.first_at))) +
+                     "\n";
   if (finding.waiver) text += waiver_lines(*finding.waiver);
   constexpr size_t kMostShown = 4;
   for (size_t i = 0; i < std::min(c.earlier.size(), kMostShown); ++i)
@@ -112,7 +120,8 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   if (!finding.pinned.empty()) text += captioned("pinned", finding.pinned);
   const Ruling ruling = reference::resolve(c.call);
   if (c.call.op == Op::kSlice && ruling.valid() && !finding.against_reference) {
-    if (const auto index = numpy_index(c.call, ruling)) text += captioned("in NumPy", fmt::format("x[{}], shape {}", index_text(*index), output_shape(ruling.selection)));
+    if (const auto index = numpy_index(c.call, ruling))
+      text += captioned("in NumPy", fmt::format("x[{}], shape {}", index_text(*index), output_shape(ruling.selection)));
   }
   if (finding.condition) text += captioned("when", when_text(finding));
   if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {

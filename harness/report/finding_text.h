@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/model/results.h"
 #include "harness/cases/text.h"
+#include "harness/model/results.h"
 
 namespace slicecheck {
 

@@ -50,8 +50,8 @@ std::string counts_table(const Results& results, const Overview& overview) {
     html += fmt::format(R"(<tr><td><b>{}</b> <small>{}</small></td><td><span class="tag {}">{}</span></td>)",
                         escaped(backend.name), escaped(backend.info.version),
                         has_failed(backend) ? "failed"
-                        : unfinished     ? "incomplete"
-                                         : "passed",
+                        : unfinished        ? "incomplete"
+                                            : "passed",
                         standing_text(backend, overview));
     for (const auto& [caption, count] : kCountColumns)
       html += fmt::format(R"(<td data-of="{}"{}>{}</td>)", caption, all.*count == 0 ? R"( class="zero")" : "",

@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include <fmt/format.h>
+#include <array>
+#include "harness/campaign/shard_state.h"
 #include "harness/cases/json.h"
+#include "harness/gate/assessment.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
-#include "harness/campaign/shard_state.h"
-#include "harness/gate/assessment.h"
-#include <array>
-#include <fmt/format.h>
 
 namespace slicecheck {
 namespace {
@@ -24,7 +24,7 @@ Json counts_json(const Counts& counts) {
           {"findings", counts.findings},
           {"known", counts.known},
           {"not_judged", counts.not_judged},
-{"valid", counts.valid}};
+          {"valid", counts.valid}};
 }
 
 Json breakdown_json(std::span<const Counts> counts, std::span<const std::string_view> names) {
@@ -73,7 +73,7 @@ Json finding_json(const BackendResults& backend, const Finding& finding) {
   Json json{{"backend", backend.name},
             {"kind", name(finding.outcome.verdict)},
             {"symptom", finding.signature.symptom},
-{"count", finding.count},
+            {"count", finding.count},
             {"first_at", finding.first_at},
             {"case", case_to_json(finding.witness)},
             {"evidence", evidence_json(finding.outcome.evidence)},
@@ -102,20 +102,22 @@ std::string json_report(const Results& results) {
   const Assessment assessment = assess(results);
   constexpr std::array kStates{"passed", "failed", "incomplete"};
   Json json{{"format", 1},
-  {"result", kStates.at(ordinal(assessment.state))}, {"incomplete", Json::array()},
+            {"result", kStates.at(ordinal(assessment.state))},
+            {"incomplete", Json::array()},
             {"seed", results.seed ? Json(*results.seed) : Json()},
             {"cases", results.counts().cases()},
             {"valid", results.counts().valid},
             {"seconds", std::round(results.seconds * 1000) / 1000},
             {"timed", results.timed},
-{"interrupted", results.interrupted},
+            {"interrupted", results.interrupted},
             {"backends", Json::object()},
             {"findings", Json::array()},
             {"known", Json::array()},
             {"fixed", Json::array()},
             {"slices_by_rank", Json::object()}};
   if (results.cases_id != 0) json["cases_id"] = fmt::format("{:016x}", results.cases_id);
-  for (const Gap& gap : assessment.gaps) json["incomplete"].push_back({{"backend", gap.backend.empty() ? Json() : Json(gap.backend)}, {"text", gap.text}});
+  for (const Gap& gap : assessment.gaps)
+    json["incomplete"].push_back({{"backend", gap.backend.empty() ? Json() : Json(gap.backend)}, {"text", gap.text}});
   for (const BackendResults& backend : results.backends) {
     json["backends"][backend.name] = backend_json(backend, results.scope);
     for (const Finding& finding : backend.findings)

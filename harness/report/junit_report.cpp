@@ -89,7 +89,8 @@ std::string suite_xml(const Results& results, const Overview& overview, size_t i
   suite.set("version", backend.info.version);
   if (results.seed) suite.set("seed", std::to_string(*results.seed));
   if (results.shard) suite.set("shard", shard);
-  for (const auto& [caption, count] : kCountColumns) suite.set(count == &Counts::findings ? "findings" : caption, std::to_string(backend.tally.all.*count));
+  for (const auto& [caption, count] : kCountColumns)
+    suite.set(count == &Counts::findings ? "findings" : caption, std::to_string(backend.tally.all.*count));
 
   const std::vector<Gap> gaps = overview.gaps_of(backend.name);
   if (ran_nothing(backend) && gaps.empty()) suite.add("it runs some case", "skipped", "", "The backend ran no case.");

@@ -88,7 +88,8 @@ std::string markdown_report(const Results& results) {
   std::string page = fmt::format("## {} slicecheck · {}\n\n{}.\n\n", kSigns.at(ordinal(overview.state)),
                                  overview.headline, overview.extent);
   if (!overview.gaps.empty()) page += "**The run is incomplete:**\n\n";
-  for (const Gap& gap : overview.gaps) page += fmt::format("- {}\n{}", code_span(gap.text), &gap == &overview.gaps.back() ? "\n" : "");
+  for (const Gap& gap : overview.gaps)
+    page += fmt::format("- {}\n{}", code_span(gap.text), &gap == &overview.gaps.back() ? "\n" : "");
   page += counts_table(results, overview);
 
   std::vector<std::string> findings, fixed, known, gaps;

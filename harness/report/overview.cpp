@@ -18,8 +18,7 @@ std::string counted(size_t count, std::string_view thing) {
 
 Overview::Overview(const Results& results) : Assessment(assess(results)) {
   for (const BackendResults& backend : results.backends) {
-    for (const Finding& finding : backend.findings)
-      (finding.waiver ? known : findings).push_back({backend, finding});
+    for (const Finding& finding : backend.findings) (finding.waiver ? known : findings).push_back({backend, finding});
     fixed += backend.fixed.size();
   }
   const auto idle = static_cast<size_t>(std::ranges::count_if(results.backends, ran_nothing));
@@ -28,7 +27,8 @@ Overview::Overview(const Results& results) : Assessment(assess(results)) {
   if (!known.empty()) headline += fmt::format(", {} known", known.size());
   if (fixed > 0) headline += fmt::format(", {} fixed", fixed);
   if (idle > 0) headline += fmt::format(", {} ran no case", counted(idle, "backend"));
-  if (!results.not_loaded.empty()) headline += fmt::format(", {} did not load", counted(results.not_loaded.size(), "backend"));
+  if (!results.not_loaded.empty())
+    headline += fmt::format(", {} did not load", counted(results.not_loaded.size(), "backend"));
   if (results.interrupted) headline += ", interrupted";
   if (!results.interrupted && state == State::kFailed && !gaps.empty()) headline += ", incomplete";
 
@@ -41,17 +41,21 @@ Overview::Overview(const Results& results) : Assessment(assess(results)) {
 
 std::vector<Gap> Overview::gaps_of(const std::string& backend) const {
   std::vector<Gap> own;
-  std::ranges::copy_if(gaps, std::back_inserter(own), [&](const Gap& gap) { return gap.backend.empty() || gap.backend == backend; });
+  std::ranges::copy_if(gaps, std::back_inserter(own),
+                       [&](const Gap& gap) { return gap.backend.empty() || gap.backend == backend; });
   return own;
 }
 
 std::string idle_modes_text(const BackendResults& backend) {
   const std::vector<std::string> idle = idle_modes(backend);
-  return idle.empty() || ran_nothing(backend) ? "" : fmt::format("{} ran no valid case in the mode{} {}", backend.name, idle.size() == 1 ? "" : "s", fmt::join(idle, ", "));
+  return idle.empty() || ran_nothing(backend) ? ""
+                                              : fmt::format("{} ran no valid case in the mode{} {}", backend.name,
+                                                            idle.size() == 1 ? "" : "s", fmt::join(idle, ", "));
 }
 
 std::string standing_text(const BackendResults& backend, const Overview& overview) {
-  const auto findings = static_cast<size_t>(std::ranges::count_if(backend.findings, [](const Finding& finding) { return !finding.waiver; }));
+  const auto findings = static_cast<size_t>(
+      std::ranges::count_if(backend.findings, [](const Finding& finding) { return !finding.waiver; }));
   if (findings > 0) return counted(findings, "finding");
   if (ran_nothing(backend)) return "ran no case";
   if (!overview.gaps_of(backend.name).empty()) return "incomplete";

@@ -26,8 +26,8 @@ struct Overview : Assessment {
 
   std::vector<Entry> findings, known;
   size_t fixed = 0;
-  std::string headline;        // "Failed: 2 findings, 1 known"
-  std::string extent;          // "5,000 cases (4,310 valid) in 1.9 s, seed 7, shard 2 of 4"
+  std::string headline;  // "Failed: 2 findings, 1 known"
+  std::string extent;    // "5,000 cases (4,310 valid) in 1.9 s, seed 7, shard 2 of 4"
 };
 
 inline bool ran_nothing(const BackendResults& backend) { return backend.tally.all.ran() == 0; }

@@ -8,8 +8,8 @@
 #include "harness/cases/json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
-#include "reference/reference.h"
 #include "harness/report/overview.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -84,8 +84,8 @@ std::string paths_text(const BackendResults& backend) {
     const uint64_t count = backend.tally.by_path.at(path);
     (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
   }
-  return fmt::format("{} reached {} of its {} paths\n{}{}\n", printable(backend.name), reached.size(), backend.info.paths.size(),
-                     wrapped("cases", reached), wrapped("missed", missed));
+  return fmt::format("{} reached {} of its {} paths\n{}{}\n", printable(backend.name), reached.size(),
+                     backend.info.paths.size(), wrapped("cases", reached), wrapped("missed", missed));
 }
 
 std::string gaps_text(const BackendResults& backend, const Scope& scope) {
@@ -122,18 +122,18 @@ std::string proof_text(const Results& results) {
   for (const BackendResults& backend : results.backends) {
     const Counts& all = backend.tally.all;
     if (all.not_judged > 0 && all.findings + all.known == 0) {
-      text += fmt::format("Not proved for {}: {} could not be judged.\n", printable(backend.name), cases_text(all.not_judged));
+      text += fmt::format("Not proved for {}: {} could not be judged.\n", printable(backend.name),
+                          cases_text(all.not_judged));
       continue;
     }
     if (all.findings + all.known > 0 || all.native + all.translated == 0) {
       text += fmt::format("Not proved for {}: {}.\n", printable(backend.name),
-                          all.findings + all.known == 0
-                              ? "it passed no valid case"
-                              : "it fails " + cases_text(all.findings + all.known));
+                          all.findings + all.known == 0 ? "it passed no valid case"
+                                                        : "it fails " + cases_text(all.findings + all.known));
       continue;
     }
-    text += fmt::format("Proved for {}: it is right on {} of the set, each tried against both guards", printable(backend.name),
-                        all.pass == all.cases() ? "every case" : cases_text(all.pass));
+    text += fmt::format("Proved for {}: it is right on {} of the set, each tried against both guards",
+                        printable(backend.name), all.pass == all.cases() ? "every case" : cases_text(all.pass));
     if (all.unspecified > 0)
       text += fmt::format("; it survives the {} that the dialect leaves open", grouped(all.unspecified));
     if (all.unsupported > 0) text += fmt::format("; it did not run the other {}", grouped(all.unsupported));

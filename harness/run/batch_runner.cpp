@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include <nlohmann/json.hpp>
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "reference/reference.h"
-#include <nlohmann/json.hpp>
 
 namespace slicecheck {
 namespace {
@@ -92,7 +92,8 @@ class BatchRunner::Pass {
   Record taken(const Board& board, size_t position) {
     Record record = board.records.at(position);
     if (record.verdict != Verdict::kUnsupported && record.verdict != Verdict::kNotJudged) return record;
-    record.reason = record.reason == kEarlierReason ? open_.reason : reason_position(board.reasons.at(record.reason).data());
+    record.reason =
+        record.reason == kEarlierReason ? open_.reason : reason_position(board.reasons.at(record.reason).data());
     return record;
   }
 
@@ -107,7 +108,10 @@ class BatchRunner::Pass {
       if (posted.position < from || posted.position >= until) continue;
       const Record& record = board.records.at(posted.position);
       results.failures.emplace(posted.position, Failure{{record.op, posted.verdict, posted.symptom.data()},
-                                                         posted.mode, posted.side, posted.repeat, record.translated});
+                                                        posted.mode,
+                                                        posted.side,
+                                                        posted.repeat,
+                                                        record.translated});
     }
   }
 
@@ -122,11 +126,13 @@ class BatchRunner::Pass {
              entry.second.signature.symptom == kWrongElement && outcome.verdict == Verdict::kOutOfBounds;
     });
     const Signature signature = signature_of(source_.at(batch_, position).c, outcome);
-    results.failures.emplace(position, Failure{signature, outcome.mode, outcome.side, Retry::kUntried, outcome.translated, cut_short});
+    results.failures.emplace(
+        position, Failure{signature, outcome.mode, outcome.side, Retry::kUntried, outcome.translated, cut_short});
     if (position < next()) return;
     add(outcome);
     // A worker that dies outside a call, or in a case's earlier calls, would do so for ever.
-    const bool is_stuck = was_done && std::exchange(died_with_, {position, open_.done_modes}) == std::pair(position, open_.done_modes);
+    const bool is_stuck =
+        was_done && std::exchange(died_with_, {position, open_.done_modes}) == std::pair(position, open_.done_modes);
     if ((open_.done_modes & modes) == modes || is_stuck) results.records.push_back(std::exchange(open_, {}));
   }
 
@@ -211,7 +217,8 @@ Batch::Results BatchRunner::run(const Source& source, const Batch& batch, size_t
   Pass pass(backend_, source, batch, 0, batch.size);
   while (!pass.go(*worker_, needed, over, left_running_.size() < kMostLeftRunning)) {
     const size_t position = pass.next();
-    auto finish = [rest = pass.split(), worker = std::exchange(worker_, std::make_unique<Worker>(backend_.spec))]() mutable {
+    auto finish = [rest = pass.split(),
+                   worker = std::exchange(worker_, std::make_unique<Worker>(backend_.spec))]() mutable {
       rest.go(*worker, SIZE_MAX, [] { return false; }, false);
       worker.reset();
       return std::move(rest.results);

@@ -9,7 +9,8 @@ using Clock = std::chrono::steady_clock;
 
 inline constexpr int kExitInterrupted = 130;
 
-// The first SIGINT, SIGTERM or SIGHUP ends the run in order, the second cuts shrinking short, and the third exits at once.
+// The first SIGINT, SIGTERM or SIGHUP ends the run in order, the second cuts shrinking short, and the third exits at
+// once.
 void catch_interrupts();
 int interrupt_count();
 

@@ -10,12 +10,14 @@ struct nlohmann::adl_serializer<std::bitset<kSize>> {
 
 namespace slicecheck {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views,
-                                   negative_strides, empty, invalid, int64_indices, disputed, nan_payloads)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls, mode_limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Limits, min_rank, max_rank, max_elements, max_step, negative_steps,
+                                                views, negative_strides, empty, invalid, int64_indices, disputed,
+                                                nan_payloads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Capabilities, native_by_op, translated_by_op, dtypes, limits,
+                                                slow_calls, mode_limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WrongElements, count, runs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outcome, verdict, passed_calls, side, translated, mode, coat, failed_modes, digest,
-                                   earlier_failure, evidence)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Outcome, verdict, passed_calls, side, translated, mode, coat,
+                                                failed_modes, digest, earlier_failure, evidence)
 
 Json capabilities_json(const Capabilities& capabilities) { return capabilities; }
 Capabilities capabilities_from(const Json& json) { return json; }

@@ -38,7 +38,8 @@ class Pipeline {
   void produce(Job& job, const std::stop_token& stop) {
     try {
       const auto out_of_time = [&] {
-        return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0 || std::ranges::all_of(job, &BatchRunner::is_lost);
+        return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0 ||
+               std::ranges::all_of(job, &BatchRunner::is_lost);
       };
       size_t size = 16;
       for (Batch batch; const std::optional<uint64_t> turn = take(batch, size, stop, out_of_time);) {
@@ -62,8 +63,7 @@ class Pipeline {
   // The next batch in case order, or nothing at the end. Throws what a job threw.
   std::optional<Batch> next(const std::function<void()>& tick) {
     std::unique_lock lock(mutex_);
-    while (!changed_.wait_for(lock, 100ms, [&] { return running_ == 0 || finished_.contains(consumed_); }))
-      tick();
+    while (!changed_.wait_for(lock, 100ms, [&] { return running_ == 0 || finished_.contains(consumed_); })) tick();
     if (!finished_.contains(consumed_)) {
       if (error_) std::rethrow_exception(error_);
       return std::nullopt;

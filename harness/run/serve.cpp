@@ -158,7 +158,8 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   }
   if (request.contains("glance")) {
     const Case c = case_from_json(request["glance"]);
-    return outcome_json(judge.check(c, reference::resolve(c.call), request["side"], request["modes"], request["traced"]));
+    return outcome_json(
+        judge.check(c, reference::resolve(c.call), request["side"], request["modes"], request["traced"]));
   }
   if (request.contains("model")) {
     const Case c = case_from_json(request["model"]);

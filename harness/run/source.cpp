@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "harness/run/protocol.h"
 #include "harness/cases/input_error.h"
+#include "harness/run/protocol.h"
 
 namespace slicecheck {
 

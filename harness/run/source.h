@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
-#include <future>
-#include <map>
 
 #include "harness/cases/json.h"
 #include "harness/cases/reader.h"

@@ -12,11 +12,11 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "harness/cases/text.h"
 #include "harness/run/interrupt.h"
 #include "harness/run/library.h"
 #include "harness/run/protocol.h"
 #include "reference/reference.h"
-#include "harness/cases/text.h"
 
 namespace slicecheck {
 namespace {
@@ -58,9 +58,9 @@ BackendInfo Worker::start() {
   board_->guard = {};
   channel_ = nursery_.start_worker();
   Json reply;
-  const Ending ending = nursery_.has_worker()
-                            ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds, [] { return interrupt_count() > 1; })
-                            : Ending::kDied;
+  const Ending ending = nursery_.has_worker() ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds,
+                                                         [] { return interrupt_count() > 1; })
+                                              : Ending::kDied;
   if (ending != Ending::kReplied) {
     stop();
     const std::string output = last_output();
@@ -70,12 +70,8 @@ BackendInfo Worker::start() {
   }
   unloads_ = reply["unloads"];
   compiles_ = reply["compiles"];
-  return {printable(reply["version"]),
-          reply["modes"],
-          reply["paths"],
-          capabilities_from(reply["capabilities"]),
-          reply["writes_reproducers"],
-          compiles_};
+  return {printable(reply["version"]), reply["modes"], reply["paths"], capabilities_from(reply["capabilities"]),
+          reply["writes_reproducers"], compiles_};
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
@@ -197,7 +193,8 @@ Outcome Worker::examine(const Case& c, double timeout_seconds, uint32_t modes) {
 
 Outcome Worker::glance(const Case& c, Side side, double timeout_seconds, uint32_t modes, bool traced) {
   Json reply;
-  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply, timeout_seconds);
+  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply,
+             timeout_seconds);
 }
 
 Worker::Script Worker::script(const Case& c, const Outcome& outcome) {

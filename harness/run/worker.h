@@ -4,10 +4,10 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
-#include <mutex>
 
 #include "harness/judge/judge.h"
 #include "harness/run/board.h"
@@ -129,7 +129,7 @@ class Worker {
   Nursery nursery_;
   Channel channel_;
   bool unloads_ = false, compiles_ = false, idle_ = false;
-  int status_ = 0;              // of the last process
+  int status_ = 0;  // of the last process
   uint64_t beats_ = 0;
   double quiet_seconds_ = 0;  // since the last beat
   double allowed_seconds_ = 0;

@@ -5,9 +5,10 @@
 #include <cstring>
 
 #include "harness/cases/index_text.h"
+#include "harness/gate/built_in_waivers.h"
+#include "harness/gate/gate.h"
 #include "harness/generate/property.h"
 #include "harness/tests/in_process.h"
-#include "harness/triage/waivers.h"
 #include "impl/tests/each_target.h"
 #include "reference/fill/number.h"
 
@@ -61,6 +62,12 @@ TEST_CASE("simd rounds as the reference does at, and on each side of, every tie 
   }
 }
 
+bool is_waived(std::string_view backend, std::string_view version, const Call& call, Verdict verdict) {
+  const Case c{call};
+  return decide({c, {}, "", verdict, "", Retry::kFailed}, built_in_waivers(backend, version)).standing ==
+         Standing::kKnown;
+}
+
 #if HAVE_PEERS
 void check_peer(const std::string& name) {
   Loaded peer(name);
@@ -69,10 +76,10 @@ void check_peer(const std::string& name) {
   CHECK(rc::check([&] {
     const Case c = *cases;
     const Ruling ruling = reference::resolve(c.call);
-    const bool may_crash = waiver_for(name, peer.backend.version, c.call, ruling, Verdict::kCrash) != nullptr;
+    const bool may_crash = is_waived(name, peer.backend.version, c.call, Verdict::kCrash);
     RC_PRE(!may_crash);  // it would end this process
     const Verdict verdict = peer.examine(c);
-    RC_ASSERT(!is_finding(verdict) || waiver_for(name, peer.backend.version, c.call, ruling, verdict) != nullptr);
+    RC_ASSERT(!is_finding(verdict) || is_waived(name, peer.backend.version, c.call, verdict));
     if (c.call.op != Op::kSlice || !ruling.valid()) return;
     ++valid_slices;
     passed += verdict == Verdict::kPass ? 1 : 0;
@@ -90,7 +97,7 @@ TEST_CASE("Eigen agrees with the reference, and runs 80% of valid slices") { che
 TEST_CASE("libtorch's crash is waived only where a second ellipsis carries an item past the rank") {
   const auto waived = [](const Ints& shape, const char* index) {
     const Call call{.dialect = Dialect::kTorch, .shape = shape, .slice = {.index = parse_index(index)}};
-    return waiver_for("libtorch", "2.14.1", call, reference::resolve(call), Verdict::kCrash) != nullptr;
+    return is_waived("libtorch", "2.14.1", call, Verdict::kCrash);
   };
   CHECK(waived({2, 2}, "..., ..., 0"));
   CHECK_FALSE(waived({2}, "..., ..., 0"));
@@ -101,7 +108,7 @@ TEST_CASE("libtorch's crash is waived only where a second ellipsis carries an it
 TEST_CASE("a waiver covers only its own backend, version, verdict and side of the boundary") {
   const auto waived = [](std::string_view backend, std::string_view version, int64_t step, Verdict verdict) {
     const Call call{.dialect = Dialect::kTorch, .shape = {3}, .slice = {.index = {{.step = step}}}};
-    return waiver_for(backend, version, call, reference::resolve(call), verdict) != nullptr;
+    return is_waived(backend, version, call, verdict);
   };
   CHECK(waived("libtorch", "2.14.1", INT64_MAX - 1, Verdict::kRejectedValid));
   CHECK_FALSE(waived("libtorch", "2.14.1", INT64_MAX - 2, Verdict::kRejectedValid));

@@ -9,8 +9,8 @@
 #include "harness/generate/generator.h"
 #include "harness/judge/answer.h"
 #include "harness/judge/traits.h"
-#include "harness/tests/program.h"
 #include "harness/model/features.h"
+#include "harness/tests/program.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
 

@@ -1,2 +1,2 @@
 target_sources(slicecheck-harness PRIVATE
-  conditions.cpp history.cpp investigator.cpp prober.cpp reproducers.cpp triage.cpp)
+  conditions.cpp fault.cpp history.cpp investigator.cpp prober.cpp reproducers.cpp triage.cpp)

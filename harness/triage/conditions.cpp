@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 
 namespace slicecheck {
 namespace {
+
+// No phrase may say where a fault starts, as at 1,000 elements, so one condition in place of two may be a little worse.
+constexpr double kLeastFailuresKept = 0.9, kLeastBitsKept = 0.7;
 
 struct Count {
   double all = 0, failed = 0;
@@ -41,7 +42,8 @@ double bits_saved(Count inside, Count whole) {
 // The phrase that saves the most beside the condition's, with all that they then save. A negation reads worse and holds
 // for most small cases by accident, so it has to do better; of equals, the earlier feature wins.
 std::pair<Phrase, double> best_addition(const Condition& condition, const std::vector<Phrase>& candidates,
-                                        const Samples& samples, Count whole, double least_share) {
+                                        const Samples& samples, Count whole, double least_share,
+                                        double negation_weight = 0.9) {
   std::vector<Count> counts(candidates.size());
   Count inside;
   for (const Sample* sample : samples) {
@@ -57,7 +59,7 @@ std::pair<Phrase, double> best_addition(const Condition& condition, const std::v
   for (size_t i = 0; i < candidates.size(); ++i) {
     if (counts[i].all == 0 || counts[i].all < least_share * inside.all) continue;
     const double saved = bits_saved(inside - counts[i], whole);
-    const double gain = (saved - before) * (candidates[i] < kFeatureCount ? 1 : 0.9);
+    const double gain = (saved - before) * (candidates[i] < kFeatureCount ? 1 : negation_weight);
     if (gain > best_gain + 1e-9) best = {candidates[i], saved};
     best_gain = std::max(best_gain, gain);
   }
@@ -72,12 +74,25 @@ Phrases shared_by_failures(const Samples& samples, const Condition& one, const C
   return shared;
 }
 
+std::vector<Phrase> listed(const Phrases& set) {
+  std::vector<Phrase> phrases;
+  for (Phrase phrase = 0; phrase < set.size(); ++phrase) {
+    if (set[phrase]) phrases.push_back(phrase);
+  }
+  return phrases;
+}
+
+}  // namespace
+
+Samples pointers_to(const std::vector<Sample>& samples, Samples pointers) {
+  for (const Sample& sample : samples) pointers.push_back(&sample);
+  return pointers;
+}
+
 Samples outside(Samples samples, const Condition& condition) {
   std::erase_if(samples, [&](const Sample* sample) { return meets(sample->phrases, condition); });
   return samples;
 }
-
-}  // namespace
 
 bool could_show(Verdict verdict, const Phrases& phrases) {
   static const Phrase kValid = read_phrase("the call is valid");
@@ -87,11 +102,9 @@ bool could_show(Verdict verdict, const Phrases& phrases) {
 
 // Adds the best phrase while one is worth its bits. An early choice may be a poor stand-in for later ones, so each is
 // then chosen again beside the rest.
-Condition learn_condition(const Phrases& candidates, const Samples& samples, double least_bits, double least_share, size_t most_phrases) {
-  std::vector<Phrase> phrases;
-  for (Phrase phrase = 0; phrase < candidates.size(); ++phrase) {
-    if (candidates[phrase]) phrases.push_back(phrase);
-  }
+Condition learn_condition(const Phrases& candidates, const Samples& samples, double least_bits, double least_share,
+                          size_t most_phrases) {
+  const std::vector<Phrase> phrases = listed(candidates);
   const Count whole = count_inside(samples, {});
   Condition condition;
   const auto extend = [&] {
@@ -109,20 +122,41 @@ Condition learn_condition(const Phrases& candidates, const Samples& samples, dou
   return condition;
 }
 
+std::optional<Condition> learn_condition_against(const Phrases& candidates, const Phrases& excluded,
+                                                 const Samples& samples) {
+  Condition condition = learn_condition(candidates, samples);
+  if (!meets(excluded, condition)) return condition;
+  const std::vector<Phrase> telling = listed(candidates & ~excluded);
+  if (telling.empty()) return std::nullopt;
+  const auto [best, saved] = best_addition({}, telling, samples, count_inside(samples, {}), 0, 0.5);
+  const Phrase first = saved > 0 ? best : telling.front();
+  Samples inside = samples;
+  std::erase_if(inside, [&](const Sample* sample) { return !sample->phrases[first]; });
+  condition = learn_condition(candidates, inside);
+  condition.insert(condition.begin(), first);
+  return condition;
+}
+
 std::optional<Condition> joint_condition(const Condition& one, const Condition& other, const Phrases& shared,
                                          const Samples& samples) {
-  const Condition joint = learn_condition(shared, samples);
-  const Count whole = count_inside(samples, {}), together = count_inside(samples, joint);
   const auto in_either = [&](const Phrases& phrases) { return meets(phrases, one) || meets(phrases, other); };
-  const Count apart = count_where(samples, in_either);
-  const Count gap = count_where(samples, [&](const Phrases& phrases) { return meets(phrases, joint) && !in_either(phrases); });
-  const double ratio = (bits_saved(together, whole) + kBitsOfAPhrase) / std::max(1e-9, bits_saved(apart, whole));
-  static const double kTheta = std::getenv("THETA") ? std::atof(std::getenv("THETA")) : 0.6;
-  if (std::getenv("DBG"))
-    std::fprintf(stderr, "JOIN ratio %.2f whole %g/%g apart %g/%g joint %g/%g gap %g/%g\n   A %s\n   B %s\n   J %s\n", ratio, whole.failed, whole.all,
-                 apart.failed, apart.all, together.failed, together.all, gap.failed, gap.all, condition_text(one).c_str(), condition_text(other).c_str(), condition_text(joint).c_str());
-  if (ratio < kTheta) return std::nullopt;
-  return joint;
+  const Count whole = count_inside(samples, {}), apart = count_where(samples, in_either);
+  Phrases any, own;
+  for (const Phrase phrase : listed(shared)) {
+    const auto uses = std::ranges::count(one, phrase) + std::ranges::count(other, phrase);
+    const Count kept =
+        count_where(samples, [&](const Phrases& phrases) { return phrases[phrase] && in_either(phrases); });
+    // With new negations, a condition could be drawn round any two faults.
+    any[phrase] = (phrase < kFeatureCount || uses > 1) && kept.failed >= kLeastFailuresKept * apart.failed;
+    own[phrase] = any[phrase] && uses > 0;
+  }
+  Condition joint = learn_condition(any, samples);
+  const Count before =
+      count_where(samples, [&](const Phrases& phrases) { return meets(phrases, joint) && in_either(phrases); });
+  if (bits_saved(before, count_inside(samples, joint)) >= kBitsOfAPhrase) joint = learn_condition(own, samples);
+  const bool explains =
+      bits_saved(count_inside(samples, joint), whole) + kBitsOfAPhrase >= kLeastBitsKept * bits_saved(apart, whole);
+  return explains ? std::optional(joint) : std::nullopt;
 }
 
 std::vector<Condition> cover_failures(const Samples& samples) {
@@ -137,14 +171,20 @@ std::vector<Condition> cover_failures(const Samples& samples) {
         if (third != early && third != late && !conditions[third].empty()) own = outside(own, conditions[third]);
       }
       const Phrases shared = shared_by_failures(own, conditions[early], conditions[late]);
-      const std::optional<Condition> joint = conditions[late].empty() ? learn_condition(shared, own) : joint_condition(conditions[early], conditions[late], shared, own);
+      const std::optional<Condition> joint = conditions[late].empty()
+                                                 ? learn_condition(shared, own)
+                                                 : joint_condition(conditions[early], conditions[late], shared, own);
       if (!joint) continue;
       conditions[early] = *joint;
       conditions.erase(conditions.begin() + static_cast<ptrdiff_t>(late));
       break;
     }
   }
-  if (std::ranges::any_of(samples, [&](const Sample* sample) { return sample->failed && std::ranges::none_of(conditions, [&](const Condition& condition) { return meets(sample->phrases, condition); }); }))
+  if (std::ranges::any_of(samples, [&](const Sample* sample) {
+        return sample->failed && std::ranges::none_of(conditions, [&](const Condition& condition) {
+                 return meets(sample->phrases, condition);
+               });
+      }))
     conditions.emplace_back();
   return conditions;
 }

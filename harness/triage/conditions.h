@@ -18,6 +18,9 @@ struct Sample {
 };
 using Samples = std::vector<const Sample*>;
 
+Samples pointers_to(const std::vector<Sample>& samples, Samples pointers = {});
+Samples outside(Samples samples, const Condition& condition);
+
 // Whether the case could have had the verdict. If not, its passing says nothing.
 bool could_show(Verdict verdict, const Phrases& phrases);
 
@@ -29,8 +32,13 @@ inline constexpr double kBitsOfAPhrase = 8;
 Condition learn_condition(const Phrases& candidates, const Samples& samples, double least_bits = kBitsOfAPhrase,
                           double least_share = 0, size_t most_phrases = 7);
 
-// One condition in place of two, made of the phrases that their witnesses have `shared`; or nothing, if the samples show
-// two faults.
+// The same, with a phrase that `excluded` lacks; or nothing, if there is none.
+std::optional<Condition> learn_condition_against(const Phrases& candidates, const Phrases& excluded,
+                                                 const Samples& samples);
+
+// One condition in place of two, made of the phrases that their witnesses have `shared`; or nothing, if the samples
+// show two faults. It has to explain most of what the two do. It may have a phrase that neither has only if the cases
+// which that adds fail as often as the others.
 std::optional<Condition> joint_condition(const Condition& one, const Condition& other, const Phrases& shared,
                                          const Samples& samples);
 

@@ -76,7 +76,8 @@ std::vector<Case> smaller_sequences(const Case& c) {
 
 }  // namespace
 
-std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure, const Predecessors& predecessors) {
+std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure,
+                                 const Predecessors& predecessors) {
   for (const size_t count : {size_t{1}, size_t{2}, size_t{32}, kFarBack, kMaxEarlierCalls}) {
     if (prober.info().compiles && count > 2) break;
     Case sequence = c;

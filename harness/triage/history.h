@@ -13,7 +13,8 @@ namespace slicecheck {
 using Predecessors = std::function<std::vector<Case>(size_t count)>;
 
 // A case that fails with the signature in a fresh worker, after its `earlier` calls. It may be one of the predecessors.
-std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure, const Predecessors& predecessors);
+std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& failure,
+                                 const Predecessors& predecessors);
 
 Case shrink_history(Prober& prober, Case c, const Failure& failure);
 

@@ -7,8 +7,8 @@
 #include <array>
 
 #include "harness/cases/json.h"
-#include "harness/generate/property.h"
 #include "harness/generate/neighbour.h"
+#include "harness/generate/property.h"
 #include "harness/generate/translate.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
@@ -32,13 +32,18 @@ bool Investigator::fails(const Case& c) {
     return false;
   const Outcome outcome = prober_.probe(c, way_);
   const bool failed = signature_of(c, outcome) == signature_;
-  if (failed || outcome.verdict == Verdict::kPass) samples_.push_back({phrases, failed});
+  // Another failure may have come first and hidden this one, unless the call got further.
+  const bool has_output = outcome.verdict == Verdict::kMismatch || outcome.verdict == Verdict::kAcceptedInvalid;
+  const bool got_further =
+      has_output && signature_.verdict >= Verdict::kRejectedValid && signature_.verdict != Verdict::kOutOfBounds;
+  if (failed || got_further || outcome.verdict == Verdict::kPass) samples_.push_back({phrases, failed});
   return tried->second = failed;
 }
 
 Case Investigator::descend(Case c) {
   const auto tree = rc::shrinkable::shrinkRecur(std::move(c), shrinks_of);
-  return rc::shrinkable::findLocalMin(tree, [&](const Case& other) { return !prober_.is_exhausted() && fails(other); }).first;
+  return rc::shrinkable::findLocalMin(tree, [&](const Case& other) { return !prober_.is_exhausted() && fails(other); })
+      .first;
 }
 
 std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) const {

@@ -18,14 +18,17 @@ constexpr size_t kMostRemembered = 50'000;
 
 }  // namespace
 
-bool Prober::is_dear(const Case& c) const { return info_.compiles || reference::element_count(c.call.shape) > kLargeElements; }
+bool Prober::is_dear(const Case& c) const {
+  return info_.compiles || reference::element_count(c.call.shape) > kLargeElements;
+}
 
 Outcome Prober::ask(const Case& c, const Way& way, double seconds, bool shown) try {
   if (!spec_.health->lost().empty()) return {.verdict = Verdict::kNotJudged};
   Outcome outcome;
   for (int tries = 0; tries < way.tries && !is_finding(outcome.verdict); ++tries) {
-    outcome = (way.one_call || (!shown && is_dear(c))) && c.earlier.empty() ? worker_.glance(c, way.side, seconds, 1U << way.mode, shown)
-                                                             : worker_.examine(c, seconds, 1U << way.mode);
+    outcome = (way.one_call || (!shown && is_dear(c))) && c.earlier.empty()
+                  ? worker_.glance(c, way.side, seconds, 1U << way.mode, shown)
+                  : worker_.examine(c, seconds, 1U << way.mode);
     budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
                std::ssize(c.earlier) / 2 + (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
     if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
@@ -45,7 +48,9 @@ double Prober::seconds_to_show_hang(const Case& c) const {
 }
 
 Outcome Prober::run(const Case& c, const Way& way) {
-  return ask(c, way, way.expects_hang || spec_.health->has_hung ? patience_seconds(spec_, info_, c) : spec_.timeout_seconds, false);
+  return ask(c, way,
+             way.expects_hang || spec_.health->has_hung ? patience_seconds(spec_, info_, c) : spec_.timeout_seconds,
+             false);
 }
 
 Outcome Prober::run_alone(const Case& c, const Way& way) {
@@ -58,7 +63,8 @@ Outcome Prober::run_alone(const Case& c, const Way& way) {
 
 Outcome Prober::show(const Case& c, const Way& way, bool fresh) {
   if (fresh) restart();
-  return ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds, true);
+  return ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds,
+             true);
 }
 
 Worker::Script Prober::script(const Case& c, const Outcome& outcome) try {
@@ -83,8 +89,9 @@ Outcome Prober::probe(const Case& c, const Way& way) {
   if (!admission.refusal.empty()) return {.verdict = Verdict::kUnsupported};
   std::string key;
   if (c.earlier.empty() && way.tries == 1) {
-    key = fmt::format("{} {} {} {}", way.mode, ordinal(way.side), way.one_call,
-                      case_text({admission.translation.value_or(c.call), info_.compiles ? Data{.values = c.data.values} : c.data}));
+    key = fmt::format(
+        "{} {} {} {}", way.mode, ordinal(way.side), way.one_call,
+        case_text({admission.translation.value_or(c.call), info_.compiles ? Data{.values = c.data.values} : c.data}));
     if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   }
   if (is_exhausted()) return {.verdict = Verdict::kNotJudged};

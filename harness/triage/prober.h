@@ -13,8 +13,8 @@ namespace slicecheck {
 // How to try a case.
 struct Way {
   int mode = 0;
-  Side side = Side::kBack;  // the guard, where there is one call
-  bool one_call = false;    // in place of a close look, which a large case or a backend that compiles never gets
+  Side side = Side::kBack;    // the guard, where there is one call
+  bool one_call = false;      // in place of a close look, which a large case or a backend that compiles never gets
   bool expects_hang = false;  // the wait is then short
   int tries = 1;              // until it fails, for a fault that does not always show
 };

@@ -15,19 +15,17 @@ namespace {
 
 // These bound the effort. A hit that they leave untried is never attributed to a finding that was tried.
 constexpr int kMostInvestigations = 100;  // of one signature
-constexpr int kMostSecondLooks = 3, kMostThoroughMisses = 6, kTries = 4;
-constexpr size_t kEnoughToGroup = 256, kMostKeptHits = 256;
-
-Samples pointers_to(const std::vector<Sample>& samples, Samples pointers = {}) {
-  for (const Sample& sample : samples) pointers.push_back(&sample);
-  return pointers;
-}
+constexpr int kMostThoroughMisses = 6, kTries = 4;
+constexpr size_t kEnoughToGroup = 256, kMostKeptHits = 1024, kMostAudits = 12;
 
 Finding as_met(const Hit& hit, Recurrence recurrence) {
   const Failure& failure = hit.failure;
   return {.signature = failure.signature,
           .witness = with_expect(hit.filed.c),
-          .outcome = {.verdict = failure.signature.verdict, .translated = failure.translated, .mode = failure.mode, .failed_modes = 1U << failure.mode},
+          .outcome = {.verdict = failure.signature.verdict,
+                      .translated = failure.translated,
+                      .mode = failure.mode,
+                      .failed_modes = 1U << failure.mode},
           .recurrence = recurrence,
           .phrases = hit.phrases};
 }
@@ -41,14 +39,17 @@ bool confirm(Prober& prober, Finding& finding, const Case& witness, const Way& w
   once.tries = 1;
   bool always = way.tries == 1;
   const bool is_cheap = !prober.info().compiles && !outcome.worker_died && witness.earlier.empty();
-  for (int tries = 1; always && is_cheap && tries < kTries; ++tries) always = is_finding(prober.run(witness, once).verdict);
+  for (int tries = 1; always && is_cheap && tries < kTries; ++tries)
+    always = is_finding(prober.run(witness, once).verdict);
   for (const int mode : members_of(chosen_modes(prober.info().modes, prober.spec().modes))) {
     once.mode = mode;
-    if (mode != way.mode && !prober.is_out_of_time() && shows(prober.run(witness, once))) outcome.failed_modes |= 1U << mode;
+    if (mode != way.mode && !prober.is_out_of_time() && shows(prober.run(witness, once)))
+      outcome.failed_modes |= 1U << mode;
   }
   if (way.expects_hang && outcome.worker_died) {
     finding.waited_seconds = prober.seconds_to_show_hang(witness);
-    outcome.evidence = {{"waited", fmt::format("{:g} s for the first call that hung, and {:.2g} s for this one", prober.spec().timeout_seconds, finding.waited_seconds)}};
+    outcome.evidence = {{"waited", fmt::format("{:g} s for the first call that hung, and {:.2g} s for this one",
+                                               prober.spec().timeout_seconds, finding.waited_seconds)}};
   }
   finding.witness = with_expect(witness);
   finding.phrases = phrases_of(prober.info().capabilities, witness);
@@ -102,62 +103,59 @@ std::optional<Way> Triage::way_to_fail(const Hit& hit) {
 }
 
 // The probes share a worker. If what they arrive at does not fail in a fresh one, that worker's state has misled them.
-void Triage::investigate(const Hit& hit, Way way, const Fault* own) {
+void Triage::investigate(const Hit& hit, Way way, Fault* own) {
   const Case alone{hit.filed.c.call, hit.filed.c.data, {}, hit.filed.c.labels};
   if (hit.failure.repeat == Retry::kPassed) way.tries = std::max(way.tries, kTries);
   Fault fault{as_met(hit, Recurrence::kSometimes), way, true};
   Finding& finding = fault.finding;
+  const std::vector<Condition> avoided = conditions_but(hit, own);
   std::optional<Investigator> investigator;
   bool confirmed = false;
   do {
-    investigator.emplace(*prober_, run_.scope, finding.signature, way, conditions_but(hit, own));
-    confirmed = confirm(*prober_, finding, investigator->shrink(alone, hit.filed.origin.empty()), way);
+    investigator.emplace(*prober_, run_.scope, finding.signature, way, avoided);
+    const Case witness = investigator->shrink(alone, hit.filed.origin.empty());
+    if (own != nullptr && std::ranges::count(own->witnesses, witness.call) > 0)
+      return own->came_home.push_back(hit.phrases);
+    confirmed = confirm(*prober_, finding, witness, way);
   } while (!confirmed && !prober_->is_out_of_time() && prober_->distrust_worker());
-  if (own != nullptr && (!confirmed || finding.witness.call == own->finding.witness.call)) return;
+  if (own != nullptr && !confirmed) return;
   if (!confirmed) confirm(*prober_, finding, alone, way);
   investigator->try_neighbours(finding.witness);
   fault.samples = investigator->take_samples();
   fault.modes = finding.outcome.failed_modes;
+  fault.witnesses = {finding.witness.call};
   fault.of_witnesses = certain(finding.phrases);
+  fault.audited = {hit.index};
+  fault.came_home = {hit.phrases};
   // A search that was cut short has not learnt what the fault needs, so its condition takes in no other hit.
   if (!prober_->is_out_of_time()) finding.condition = learn_condition(fault.of_witnesses, pointers_to(fault.samples));
   if (finding.condition || own == nullptr) take_in(std::move(fault));
 }
 
-// Gives two faults one condition, if that explains the samples of both.
-bool Triage::widen(Fault& one, Fault& other) {
-  if (!one.fails_alone || !other.fails_alone || !one.finding.condition || !other.finding.condition ||
-      one.finding.signature != other.finding.signature || (one.modes & other.modes) == 0)
-    return false;
-  Samples samples = pointers_to(one.samples, pointers_to(other.samples));
-  for (const Fault& third : faults_) {
-    const std::optional<Condition>& condition = third.finding.condition;
-    if (&third == &one || &third == &other || !third.fails_alone || !condition || third.finding.signature != one.finding.signature || (third.modes & (one.modes | other.modes)) == 0)
-      continue;
-    std::erase_if(samples, [&](const Sample* sample) { return meets(sample->phrases, *condition); });
-  }
-  const std::optional<Condition> joint = joint_condition(*one.finding.condition, *other.finding.condition, one.of_witnesses & other.of_witnesses, samples);
-  if (joint) one.finding.condition = other.finding.condition = joint;
-  return joint.has_value();
-}
-
+// Neighbours of one witness may fail by another fault, and so widen its condition. Each is therefore first narrowed to
+// leave out the other's witness, and only then are the two weighed as one.
 void Triage::take_in(Fault fault) {
-  for (auto other = faults_.begin(); other != faults_.end(); ++other) {
-    if (other->fails_alone != fault.fails_alone || other->finding.confirmed() != fault.finding.confirmed()) continue;
-    widen(*other, fault);
-    if (!same_fault(other->finding, fault.finding)) continue;
-    Fault both = std::move(*other);
+  for (Fault& other : faults_) {
+    if (!other.is_rival_of(fault) || other.finding.witness.call == fault.finding.witness.call) continue;
+    const bool claims_it = meets(fault.finding.phrases, *other.finding.condition);
+    if (meets(other.finding.phrases, *fault.finding.condition)) keep_apart(fault, other, faults_);
+    if (!claims_it) continue;
+    keep_apart(other, fault, faults_);
+    std::ranges::move(other.release(), std::back_inserter(waiting_));
+  }
+  for (auto other = faults_.begin(); other != faults_.end();) {
+    if (const std::optional<Condition> joint =
+            other->is_rival_of(fault) ? joint_condition(*other, fault, faults_) : std::nullopt)
+      other->finding.condition = fault.finding.condition = joint;
+    if (other->fails_alone != fault.fails_alone || other->finding.confirmed() != fault.finding.confirmed() ||
+        !same_fault(other->finding, fault.finding)) {
+      ++other;
+      continue;
+    }
+    other->take_in(std::move(fault));
+    fault = std::move(*other);
     faults_.erase(other);
-    if (is_better_witness(fault.finding.witness, both.finding.witness)) both.way = fault.way;
-    both.finding.take_in(std::move(fault.finding));
-    both.modes |= fault.modes;
-    both.of_witnesses &= fault.of_witnesses;
-    both.of_hits &= fault.of_hits;
-    both.all_repeat &= fault.all_repeat;
-    both.second_looks += fault.second_looks;
-    std::ranges::move(fault.samples, std::back_inserter(both.samples));
-    std::ranges::move(fault.first_hits, std::back_inserter(both.first_hits));
-    return take_in(std::move(both));
+    other = faults_.begin();
   }
   faults_.push_back(std::move(fault));
 }
@@ -203,29 +201,34 @@ void Triage::investigate_waiting() {
     std::erase_if(queues, [](const auto& entry) { return entry.second.empty(); });
   }
   count(counted, true);
-  waiting_ = std::move(counted);  // a condition that has changed since may have left some out
+  std::ranges::move(counted,
+                    std::back_inserter(waiting_));  // a condition that has changed since may have left some out
 }
 
-// A witness may be a local minimum, and a condition may hold another fault's cases, so a few of those are shrunk too.
-void Triage::look_again() {
-  for (bool has_looked = true; has_looked && !prober_->is_out_of_time();) {
-    has_looked = false;
-    for (Fault& fault : faults_) {
-      const int64_t size = size_of(fault.finding.witness);
-      const int most = size > 65536 ? 1 : kMostSecondLooks;
-      if (!fault.fails_alone || fault.way.expects_hang || fault.second_looks >= std::min<int>(most, std::ssize(fault.first_hits) - 1) ||
-          size <= (prober_->info().compiles ? kSmallElements : 2) || !fault.first_hits.front().filed.origin.empty())
-        continue;
-      std::ranges::stable_sort(fault.first_hits, {}, [](const Hit& hit) { return size_of(hit.filed.c); });
-      const Hit hit = fault.first_hits[++fault.second_looks];
-      Way way = fault.way;
-      way.mode = hit.failure.mode;
-      way.side = hit.failure.side;
-      investigate(hit, way, &fault);
-      has_looked = true;
-      break;
+// A witness may be a local minimum, and a condition may hold another fault's cases, so some of those are shrunk too.
+// Returns whether there was one.
+bool Triage::audit() {
+  for (Fault& fault : faults_) {
+    const int64_t size = size_of(fault.finding.witness);
+    const bool is_dear = size > 65536 || prober_->info().compiles || fault.way.expects_hang;
+    if (!fault.fails_alone || !fault.finding.condition || fault.first_hits.empty() || prober_->is_out_of_time() ||
+        fault.audited.size() >= (is_dear ? 2 : kMostAudits))
+      continue;
+    std::vector<Condition> others;
+    for (const Fault& other : faults_) {
+      if (other.is_rival_of(fault)) others.push_back(*other.finding.condition);
     }
+    const Hit* next = fault.next_to_audit(others);
+    if (next == nullptr) continue;
+    const Hit hit = *next;
+    fault.audited.push_back(hit.index);
+    Way way = fault.way;
+    way.mode = hit.failure.mode;
+    way.side = hit.failure.side;
+    investigate(hit, way, &fault);
+    return true;
   }
+  return false;
 }
 
 // Takes out the hits that meet a condition, and counts them there in case order.
@@ -247,10 +250,12 @@ void Triage::count(std::vector<Hit>& hits, bool fail_alone) {
 void Triage::add_single(const Hit& hit) {
   Fault fault{as_met(hit, Recurrence::kUntried), way_of(hit.failure), true, 1U << hit.failure.mode};
   fault.finding.against_reference = true;
-  const auto same = std::ranges::find_if(faults_, [&](const Fault& other) { return same_fault(other.finding, fault.finding); });
+  const auto same =
+      std::ranges::find_if(faults_, [&](const Fault& other) { return same_fault(other.finding, fault.finding); });
   const bool is_new = same == faults_.end();
   Fault& kept = is_new ? faults_.emplace_back(std::move(fault)) : *same;
-  if (is_new && prober_ != nullptr && !prober_->is_out_of_time() && !confirm(*prober_, kept.finding, hit.filed.c, kept.way))
+  if (is_new && prober_ != nullptr && !prober_->is_out_of_time() &&
+      !confirm(*prober_, kept.finding, hit.filed.c, kept.way))
     kept.finding.recurrence = Recurrence::kNever;
   if (is_new || kept.first_hits.back().index != hit.index) hit.count_in(kept.finding);
   kept.modes |= 1U << hit.failure.mode;
@@ -265,10 +270,14 @@ void Triage::find_sequence(Fault& fault) {
   for (const Hit& hit : hits) {
     if (fault.finding.confirmed() && size_of(fault.finding.witness) <= 2) break;
     prober_->begin_search(kShrinkBudget);
-    const auto before = [&](size_t count) { return hit.is_of_run ? run_.before(hit.index, count) : std::vector<Case>(); };
-    std::optional<Case> sequence = hit.filed.c.earlier.empty() ? find_history(*prober_, hit.filed.c, hit.failure, before) : hit.filed.c;
+    const auto before = [&](size_t count) {
+      return hit.is_of_run ? run_.before(hit.index, count) : std::vector<Case>();
+    };
+    std::optional<Case> sequence =
+        hit.filed.c.earlier.empty() ? find_history(*prober_, hit.filed.c, hit.failure, before) : hit.filed.c;
     if (!sequence) continue;
-    const Case witness = agrees_with_reference(*sequence) ? shrink_history(*prober_, *sequence, hit.failure) : *sequence;
+    const Case witness =
+        agrees_with_reference(*sequence) ? shrink_history(*prober_, *sequence, hit.failure) : *sequence;
     if (!fault.finding.confirmed() || is_better_witness(witness, fault.finding.witness))
       confirm(*prober_, fault.finding, witness, way_of(hit.failure));
   }
@@ -288,13 +297,16 @@ void Triage::group(std::vector<Hit> hits, bool were_tried) {
     }
     Samples samples = pointers_to(failed);
     for (const Passed& passed : run_.passed()) {
-      if (passed.c.call.op == signature.op && (passed.modes & modes) == modes && could_show(signature.verdict, passed.sample.phrases))
+      if (passed.c.call.op == signature.op && (passed.modes & modes) == modes &&
+          could_show(signature.verdict, passed.sample.phrases))
         samples.push_back(&passed.sample);
     }
     for (const Condition& condition : cover_failures(samples)) {
-      const auto inside = std::ranges::stable_partition(own, [&](const Hit& hit) { return !meets(hit.phrases, condition); });
+      const auto inside =
+          std::ranges::stable_partition(own, [&](const Hit& hit) { return !meets(hit.phrases, condition); });
       if (inside.empty()) continue;
-      const Hit& best = *std::ranges::min_element(inside, [](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
+      const Hit& best = *std::ranges::min_element(
+          inside, [](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
       Fault fault{as_met(best, were_tried ? Recurrence::kNever : Recurrence::kUntried), way_of(best.failure)};
       fault.finding.condition = condition;
       for (uint64_t last = UINT64_MAX; const Hit& hit : inside) {
@@ -312,11 +324,14 @@ void Triage::group(std::vector<Hit> hits, bool were_tried) {
 }
 
 void Triage::settle(bool all) {
-  std::erase_if(waiting_, [&](const Hit& hit) { return !agrees_with_reference(hit.filed.c) && (add_single(hit), true); });
+  std::erase_if(waiting_,
+                [&](const Hit& hit) { return !agrees_with_reference(hit.filed.c) && (add_single(hit), true); });
   if (prober_ == nullptr) std::ranges::move(std::exchange(waiting_, {}), std::back_inserter(untried_));
-  if (all && prober_ != nullptr && !prober_->is_out_of_time()) std::ranges::move(std::exchange(untried_, {}), std::back_inserter(waiting_));
-  while (!waiting_.empty()) investigate_waiting();
-  if (prober_ != nullptr) look_again();
+  if (all && prober_ != nullptr && !prober_->is_out_of_time())
+    std::ranges::move(std::exchange(untried_, {}), std::back_inserter(waiting_));
+  do {
+    while (!waiting_.empty()) investigate_waiting();
+  } while (prober_ != nullptr && audit());
   if (!not_alone_.empty()) prober_->distrust_worker();
   count(not_alone_, false);
   if (all || not_alone_.size() >= kEnoughToGroup) group(std::exchange(not_alone_, {}), true);

@@ -12,23 +12,10 @@
 
 #include "harness/model/finding.h"
 #include "harness/triage/conditions.h"
-#include "harness/triage/hit.h"
+#include "harness/triage/fault.h"
 #include "harness/triage/prober.h"
 
 namespace slicecheck {
-
-// A finding, with what a waiver for it is learnt from.
-struct Fault {
-  Finding finding;
-  Way way;
-  bool fails_alone = false;
-  uint32_t modes = 0;                     // in which its witnesses or hits have failed
-  Phrases of_witnesses, of_hits = ~Phrases();  // those that all of them have
-  bool all_repeat = true;                 // whether no hit is known not to have failed again at once
-  std::vector<Sample> samples;            // around its witnesses
-  std::vector<Hit> first_hits;
-  int second_looks = 0;  // hits that were shrunk although they met the condition
-};
 
 // A case of the run that passed in some modes.
 struct Passed {
@@ -47,7 +34,8 @@ class Triage {
   };
 
   // With no prober, no case can be tried again.
-  Triage(Prober* prober, const Capabilities& backend, Run run) : prober_(prober), backend_(backend), run_(std::move(run)) {}
+  Triage(Prober* prober, const Capabilities& backend, Run run)
+      : prober_(prober), backend_(backend), run_(std::move(run)) {}
 
   void add(Hit hit) { waiting_.push_back(std::move(hit)); }
   size_t waiting() const { return waiting_.size(); }
@@ -62,11 +50,10 @@ class Triage {
   Fault* match(const Hit& hit, bool fails_alone);
   std::vector<Condition> conditions_but(const Hit& hit, const Fault* own) const;
   std::optional<Way> way_to_fail(const Hit& hit);
-  void investigate(const Hit& hit, Way way, const Fault* own = nullptr);
+  void investigate(const Hit& hit, Way way, Fault* own = nullptr);
   void take_in(Fault fault);
-  bool widen(Fault& one, Fault& other);
   void investigate_waiting();
-  void look_again();
+  bool audit();
   void add_single(const Hit& hit);
   void group(std::vector<Hit> hits, bool were_tried);
   void find_sequence(Fault& fault);

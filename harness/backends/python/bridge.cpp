@@ -52,8 +52,9 @@ uint32_t set_of(const Field& root, const std::string& key, std::span<const std::
 
 slicecheck_limits limits_of(const Field& field) {
   // The first are in the order of slicecheck_refusal.
-  constexpr auto kKeys = std::to_array<std::string_view>({"negative_steps", "views", "negative_strides", "empty", "invalid",
-      "int64_indices", "disputed", "nan_payloads", "min_rank", "max_rank", "max_elements", "max_step"});
+  constexpr auto kKeys = std::to_array<std::string_view>({"negative_steps", "views", "negative_strides", "empty",
+                                                          "invalid", "int64_indices", "disputed", "nan_payloads",
+                                                          "min_rank", "max_rank", "max_elements", "max_step"});
   field.allow_only(kKeys);
   const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
     const std::optional<Field> given = field.find(key);
