@@ -74,6 +74,20 @@ Phrases shared_by_failures(const Samples& samples, const Condition& one, const C
   return shared;
 }
 
+// Those of a whole row of one or two elements, which is where shrinking ends if a fault needs nothing.
+const Phrases& plain_phrases() {
+  static const Phrases kPlain = [] {
+    Phrases phrases;
+    for (const int64_t side : {1, 2}) {
+      const Call call{
+          .dialect = Dialect::kOnnx, .dtype = Dtype::kFloat32, .shape = {side}, .slice = {.begin = {0}, .end = {side}}};
+      phrases |= phrases_of({}, {call});
+    }
+    return phrases;
+  }();
+  return kPlain;
+}
+
 std::vector<Phrase> listed(const Phrases& set) {
   std::vector<Phrase> phrases;
   for (Phrase phrase = 0; phrase < set.size(); ++phrase) {
@@ -138,7 +152,7 @@ std::optional<Condition> learn_condition_against(const Phrases& candidates, cons
 }
 
 std::optional<Condition> joint_condition(const Condition& one, const Condition& other, const Phrases& shared,
-                                         const Samples& samples) {
+                                         const Samples& samples, const Samples& passed) {
   const auto in_either = [&](const Phrases& phrases) { return meets(phrases, one) || meets(phrases, other); };
   const Count whole = count_inside(samples, {}), apart = count_where(samples, in_either);
   Phrases any, own;
@@ -151,9 +165,14 @@ std::optional<Condition> joint_condition(const Condition& one, const Condition& 
     own[phrase] = any[phrase] && uses > 0;
   }
   Condition joint = learn_condition(any, samples);
-  const Count before =
-      count_where(samples, [&](const Phrases& phrases) { return meets(phrases, joint) && in_either(phrases); });
-  if (bits_saved(before, count_inside(samples, joint)) >= kBitsOfAPhrase) joint = learn_condition(own, samples);
+  const auto adds_passes = [&](const Samples& cases) {
+    const auto was_inside = [&](const Phrases& phrases) { return meets(phrases, joint) && in_either(phrases); };
+    return bits_saved(count_where(cases, was_inside), count_inside(cases, joint)) >= kBitsOfAPhrase;
+  };
+  Samples with_passed = samples;
+  with_passed.insert(with_passed.end(), passed.begin(), passed.end());
+  if (adds_passes(with_passed)) joint = learn_condition(own, samples);
+  if (adds_passes(samples) && meets(plain_phrases(), joint)) return std::nullopt;
   const bool explains =
       bits_saved(count_inside(samples, joint), whole) + kBitsOfAPhrase >= kLeastBitsKept * bits_saved(apart, whole);
   return explains ? std::optional(joint) : std::nullopt;

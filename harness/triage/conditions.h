@@ -37,10 +37,11 @@ std::optional<Condition> learn_condition_against(const Phrases& candidates, cons
                                                  const Samples& samples);
 
 // One condition in place of two, made of the phrases that their witnesses have `shared`; or nothing, if the samples
-// show two faults. It has to explain most of what the two do. It may have a phrase that neither has only if the cases
-// which that adds fail as often as the others.
+// show two faults. It has to explain most of what the two do. If the cases that it adds fail less often than the
+// others, it may only drop phrases of theirs, and must keep one that a plain case lacks. The run's `passed` cases help
+// to tell.
 std::optional<Condition> joint_condition(const Condition& one, const Condition& other, const Phrases& shared,
-                                         const Samples& samples);
+                                         const Samples& samples, const Samples& passed = {});
 
 // For failures of one signature that cannot be tried again: conditions that together cover the failed samples.
 std::vector<Condition> cover_failures(const Samples& samples);

@@ -77,9 +77,10 @@ void keep_apart(Fault& fault, const Fault& other, const std::list<Fault>& all) {
     fault.finding.condition = condition;
 }
 
-std::optional<Condition> joint_condition(const Fault& one, const Fault& other, const std::list<Fault>& all) {
+std::optional<Condition> joint_condition(const Fault& one, const Fault& other, const std::list<Fault>& all,
+                                         const Samples& passed) {
   return joint_condition(*one.finding.condition, *other.finding.condition, one.of_witnesses & other.of_witnesses,
-                         unexplained(pointers_to(one.samples, pointers_to(other.samples)), one, other, all));
+                         unexplained(pointers_to(one.samples, pointers_to(other.samples)), one, other, all), passed);
 }
 
 }  // namespace slicecheck

@@ -38,6 +38,7 @@ struct Fault {
 void keep_apart(Fault& fault, const Fault& other, const std::list<Fault>& all);
 
 // One condition for both, if their samples show one fault.
-std::optional<Condition> joint_condition(const Fault& one, const Fault& other, const std::list<Fault>& all);
+std::optional<Condition> joint_condition(const Fault& one, const Fault& other, const std::list<Fault>& all,
+                                         const Samples& passed);
 
 }  // namespace slicecheck

@@ -60,6 +60,16 @@ bool confirm(Prober& prober, Finding& finding, const Case& witness, const Way& w
 
 }  // namespace
 
+Samples Triage::passed_beside(const Signature& signature, uint32_t modes) const {
+  Samples samples;
+  for (const Passed& passed : run_.passed()) {
+    if (passed.c.call.op == signature.op && (passed.modes & modes) == modes &&
+        could_show(signature.verdict, passed.sample.phrases))
+      samples.push_back(&passed.sample);
+  }
+  return samples;
+}
+
 Fault* Triage::match(const Hit& hit, bool fails_alone) {
   for (Fault& fault : faults_) {
     const Finding& finding = fault.finding;
@@ -145,7 +155,9 @@ void Triage::take_in(Fault fault) {
   }
   for (auto other = faults_.begin(); other != faults_.end();) {
     if (const std::optional<Condition> joint =
-            other->is_rival_of(fault) ? joint_condition(*other, fault, faults_) : std::nullopt)
+            other->is_rival_of(fault)
+                ? joint_condition(*other, fault, faults_, passed_beside(fault.finding.signature, fault.modes))
+                : std::nullopt)
       other->finding.condition = fault.finding.condition = joint;
     if (other->fails_alone != fault.fails_alone || other->finding.confirmed() != fault.finding.confirmed() ||
         !same_fault(other->finding, fault.finding)) {
@@ -295,12 +307,7 @@ void Triage::group(std::vector<Hit> hits, bool were_tried) {
       modes |= 1U << hit.failure.mode;
       failed.push_back({hit.phrases, true});
     }
-    Samples samples = pointers_to(failed);
-    for (const Passed& passed : run_.passed()) {
-      if (passed.c.call.op == signature.op && (passed.modes & modes) == modes &&
-          could_show(signature.verdict, passed.sample.phrases))
-        samples.push_back(&passed.sample);
-    }
+    const Samples samples = pointers_to(failed, passed_beside(signature, modes));
     for (const Condition& condition : cover_failures(samples)) {
       const auto inside =
           std::ranges::stable_partition(own, [&](const Hit& hit) { return !meets(hit.phrases, condition); });

@@ -47,6 +47,7 @@ class Triage {
   std::vector<Finding> findings() const;
 
  private:
+  Samples passed_beside(const Signature& signature, uint32_t modes) const;
   Fault* match(const Hit& hit, bool fails_alone);
   std::vector<Condition> conditions_but(const Hit& hit, const Fault* own) const;
   std::optional<Way> way_to_fail(const Hit& hit);
