@@ -52,7 +52,7 @@ void Collector::add(const Batch& batch) {
     if (from_files()) {
       const Case& c = batch.filed[i].c;
       recent_.push_back({c.call, c.data.seeded()});
-      results_.cases_id = fingerprint(case_text(recent_.back()), results_.cases_id);
+      results_.cases_id += fingerprint(case_text(recent_.back()));  // a sum, so that shards add up
       if (recent_.size() > kMaxEarlierCalls) recent_.pop_front();
     }
     const uint64_t round = compiles_ ? kRoundOfCompiled : std::clamp(3 * last_round_at_, kFirstRound, kLongestRound);

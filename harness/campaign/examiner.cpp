@@ -29,7 +29,8 @@ Examiner::Examiner(Subject& subject, const Scope& scope, PinTrial pins, const So
       pins_(std::move(pins)),
       source_(source),
       triage_(&subject.prober, subject.info.capabilities,
-              {scope, [this]() -> const auto& { return passed(); }, std::move(before)}),
+              {scope, [this]() -> const auto& { return passed(); }, std::move(before),
+               std::bind_front(&Subject::waives, &subject)}),
       reproducers_(subject.prober) {
   for (const Finding& finding : pins_.changed) results.changed_pins += finding.count;
   for (Hit& hit : pins_.new_failures) triage_.add(std::move(hit));

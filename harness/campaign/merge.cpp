@@ -97,9 +97,10 @@ Results merge_shards(const std::vector<std::string>& paths) {
   std::map<uint64_t, Named> shards = read_all(paths);
   Results whole = shards.at(1).results;
   whole.shard.reset();
-  if (whole.timed || whole.from_files()) whole.cases_id = 0;
+  if (whole.timed) whole.cases_id = 0;
   for (auto& [number, shard] : shards) {
     if (number > 1) add_totals(whole, shard.results);
+    if (number > 1 && whole.from_files()) whole.cases_id += shard.results.cases_id;
   }
   for (size_t i = 0; i < whole.backends.size(); ++i) {
     std::vector<Finding>& findings = whole.backends[i].findings = {};

@@ -34,6 +34,13 @@ Decision Subject::gate(const Case& c, const Phrases& phrases, Failure& failure) 
   }
 }
 
+bool Subject::waives(const Case& c, const Phrases& phrases, const Failure& failure) const {
+  const std::string mode = info.mode_name(failure.mode);
+  const Observation seen{
+      c, phrases, mode, failure.signature.verdict, failure.signature.symptom, Retry::kFailed, Retry::kFailed};
+  return decide(seen, waivers).standing == Standing::kKnown;
+}
+
 bool Subject::waives_hang(const Case& c, int mode) const {
   const Phrases phrases = phrases_of(info.capabilities, c);
   const std::string name = info.mode_name(mode), symptom = symptom_of({}, {.verdict = Verdict::kTimeout});

@@ -18,7 +18,8 @@ struct Subject {
   // made.
   Decision gate(const Case& c, const Phrases& phrases, Failure& failure);
 
-  // Safe on any thread.
+  // Whether a waiver is about the call and its failure alone. These two are safe on any thread.
+  bool waives(const Case& c, const Phrases& phrases, const Failure& failure) const;
   bool waives_hang(const Case& c, int mode) const;
 
   uint32_t modes() const { return chosen_modes(info.modes, spec.modes); }

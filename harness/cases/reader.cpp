@@ -44,7 +44,7 @@ CaseReader::CaseReader(const std::vector<std::string>& paths) {
       files_.emplace_back(path);
     } else {
       const std::vector<fs::path> found = files_under(path, {".json", ".jsonl", ".ndjson"});
-      if (found.empty()) throw InputError(fmt::format("no case to run in {}: it has no .json or .jsonl file", path));
+      if (found.empty()) throw InputError(fmt::format("no case in {}: it has no .json or .jsonl file", path));
       files_.insert(files_.end(), found.begin(), found.end());
     }
     named_.push_back({path, files_.size()});
@@ -58,7 +58,7 @@ std::optional<FiledCase> CaseReader::next() {
   while (!file_ || !file_->read_next([&](const Json& json) { filed = {case_from_json(json), file_->origin()}; })) {
     file_.reset();
     if (!named_.empty() && named_.front().end == opened_) {
-      if (!named_.front().has_case) throw InputError("no case to run in " + named_.front().path);
+      if (!named_.front().has_case) throw InputError("no case in " + named_.front().path);
       named_.pop_front();
     }
     if (files_.empty()) return std::nullopt;

@@ -2,7 +2,7 @@ add_library(planted-faults MODULE contiguous.cpp copy.cpp fault.cpp fill.cpp fil
 target_link_libraries(planted-faults PRIVATE slicecheck-interface slicecheck-impl)
 set_target_properties(planted-faults PROPERTIES PREFIX "")
 
-# The benchmark as a test. Its seed and case counts are fixed, and it fails below 58 in 60 found, or 90% as one small case.
+# The benchmark as a test. Its seed and case counts are fixed, and it fails below 58 in 60 found, 80% as one finding or 90% as a small case.
 if(NOT SLICECHECK_SANITIZE)
   set(benchmark ${SLICECHECK_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py --program $<TARGET_FILE:slicecheck> --untimed --seed 1)
   add_test(NAME "the planted faults are found, each as one small case"

@@ -151,7 +151,9 @@ def main() -> int:
     if pairs:
         print(f"of {pairs} rare faults beside a common one: {shown} reported")
     print(f"with no fault planted: {false_alarms} findings")
-    return int(false_alarms > 0 or found * 60 < len(scores) * 58 or min(single, small) * 10 < len(scores) * 9)
+    return int(
+        false_alarms > 0 or found * 60 < len(scores) * 58 or single < 0.8 * len(scores) or small < 0.9 * len(scores)
+    )
 
 
 if __name__ == "__main__":

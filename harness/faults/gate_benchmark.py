@@ -27,9 +27,9 @@ class Trial:
     def run(self, faults: str, report: str, *words: object) -> Any:
         command = [self.options.program, *map(str, words), "--report", str(self.folder / report)]
         ran = subprocess.run(command, env={**os.environ, "FAULT": faults}, capture_output=True, text=True, check=False)
-        if ran.returncode not in (0, 1):
+        if ran.returncode not in (0, 1, 3):
             sys.exit(f"{faults}: exit {ran.returncode}\n{ran.stderr}")
-        return json.loads((self.folder / report).read_text())
+        return {**json.loads((self.folder / report).read_text()), "passes": ran.returncode == 0}
 
     def fuzz(self, report: str, *words: object, later: int = 0, also: str = "") -> Any:
         options, fault = self.options, self.fault
@@ -42,14 +42,14 @@ class Trial:
         single = self.fuzz("single.json", *gate, "--update-baseline")
         if not single["findings"]:
             return {}
-        checks = {"same seed passes": not self.fuzz("same.json", *gate)["findings"]}
+        checks = {"same seed passes": self.fuzz("same.json", *gate)["passes"]}
         for later in (1, 2):
-            checks[f"seed +{later} passes"] = not self.fuzz("later.json", *gate, later=later)["findings"]
+            checks[f"seed +{later} passes"] = self.fuzz("later.json", *gate, later=later)["passes"]
         checks["second fault fails"] = bool(self.fuzz("both.json", *gate, later=1, also=neighbour)["findings"])
 
         self.fuzz("later.json", later=1)
         changes = self.run("", "diff.json", "diff", self.folder / "single.json", self.folder / "later.json")
-        checks["diff finds no change"] = not changes["new"] and not changes["fixed"]
+        checks["diff finds no change"] = changes["passes"] and not changes["fixed"]
 
         for number in (1, 2, 3):
             self.fuzz(f"shard-{number}.json", "--shard", f"{number}/3")

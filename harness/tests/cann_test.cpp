@@ -57,8 +57,8 @@ TEST_CASE("each status of the vendor's has its verdict") {
       {"FAIL=aclrtMemcpy:100000", "crash", "aclrtMemcpy returned 100000"},
       {"FAIL=aclrtFree:100000", "crash", "aclrtFree returned 100000"},
       {"FAIL=aclCreateTensor:1", "crash", "aclCreateTensor returned null"},
-      {"FAIL=aclrtMalloc:200000", "unsupported", "no memory"},
-      {"FAIL=workspace:207001", "unsupported", "no memory"},
+      {"FAIL=aclrtMalloc:200000", "not_judged", "no memory"},
+      {"FAIL=workspace:207001", "not_judged", "no memory"},
       {"FAIL=aclInit:100002", "pass", "no findings"},
       {"BUG=overrun", "out-of-bounds", "the device wrote past the output"},
   }));
@@ -68,7 +68,7 @@ TEST_CASE("each status of the vendor's has its verdict") {
   const Ran ran = scratch.shell(on("Ascend950") + "STAND_IN_" + fault + kReplay);
   CHECK_THAT(ran.out, ContainsSubstring(words));
   const Json report = scratch.report();
-  if (verdict == "pass" || verdict == "unsupported") {
+  if (verdict == "pass" || verdict == "unsupported" || verdict == "not_judged") {
     CHECK(report["backends"]["cann"][verdict] == 1);
     CHECK(read_file(scratch / "log").ends_with("finalized\n"));
   } else {

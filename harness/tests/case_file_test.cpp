@@ -173,8 +173,7 @@ std::string lines_read(const std::string& name, std::string_view pattern) {
 TEST_CASE("cases are found in lists, in lines and in joined files, whatever the ending") {
   const std::string name = GENERATE("cases.json", "cases.jsonl", "cases.txt");
   const auto [pattern, lines] = GENERATE(table<std::string, std::string>({
-      {"", ""},
-      {"[]\n", ""},
+      {"[]\n@", ":2"},
       {"\xef\xbb\xbf[\r\n@ ,\r\n\r\n@\r\n]", ":2:4"},
       {"[\n&\n\"x\":1},\n@]", ":2:4"},
       {"@\r\r@", ":1:3"},
@@ -247,7 +246,7 @@ TEST_CASE("a linked folder is read once, and a path that gives no case is refuse
   scratch.shell("mkdir cases other none broken; ln -s ../other cases/b; ln -s ../cases other/up; ln -s gone broken/a");
   scratch.write("other/x.ndjson", kShort);
   CHECK(CaseReader({scratch / "cases"}).files() == std::deque{scratch / "cases/b/x.ndjson"});
-  CHECK_THROWS_WITH(CaseReader({scratch / "cases", scratch / "none"}), ContainsSubstring("no case to run in"));
+  CHECK_THROWS_WITH(CaseReader({scratch / "cases", scratch / "none"}), ContainsSubstring("no case in"));
   CHECK_THROWS_WITH(CaseReader({scratch / "broken"}), EndsWith("broken/a: this link leads nowhere"));
   CaseReader reader({scratch / "cases", scratch.write("empty.jsonl", "\n"), scratch / "other"});
   CHECK(reader.next());

@@ -31,7 +31,7 @@ TEST_CASE("a bad command line gets exit 2 and a message that names the cause") {
       {"fuzz --corpus /dev/null/corpus", "--corpus"},
       {"replay", "PATH"},
       {"replay missing.jsonl", "missing.jsonl: no such file"},
-      {"replay . --backend simd", "no case to run"},
+      {"replay . --backend simd", "no case in"},
   }));
   CAPTURE(arguments);
   const Ran ran = Scratch().shell("slicecheck " + arguments);

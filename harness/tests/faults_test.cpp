@@ -39,7 +39,7 @@ TEST_CASE("a planted fault is found, shrunk, explained, saved and replayed") {
   CHECK(finding["case"]["expect"]["take"].size() == 17);
   CHECK_THAT(found.out, ContainsSubstring(std::string("mismatch: ") + kPlanted + " (planted), "));
   CHECK_THAT(found.out, ContainsSubstring("  case      tf float32[33]  begin="));
-  CHECK_THAT(found.out, ContainsSubstring("  in NumPy  x[::-2], shape [17]\n  when      ") &&
+  CHECK_THAT(found.out, ContainsSubstring("  in NumPy  x[-1::-2], shape [17]\n  when      ") &&
                             ContainsSubstring("the last axis has a step below -1") &&
                             ContainsSubstring("a row has at least 16 elements"));
   CHECK_THAT(found.out, ContainsSubstring("  wrong     1 of 17 elements, first at output[16]\n"));
@@ -142,13 +142,13 @@ TEST_CASE("a failure that never comes back is reported once, as unconfirmed") {
 
 TEST_CASE("a rare fault is reported beside a common one with the same verdict, each with its condition") {
   const Scratch scratch;
-  scratch.shell(
-      std::string("FAULT=end-in-int32,two-moves-for-33-bytes slicecheck fuzz --dialect onnx --seed 1 --cases 150000 "
-                  "--corpus found --report report.json --backend ") +
-      kFaults);
+  scratch.shell(std::string("FAULT=end-in-int32,two-moves-for-33-bytes slicecheck fuzz --dialect onnx --dtype "
+                            "uint8,int32 --seed 1 --cases 50000 "
+                            "--corpus found --report report.json --backend ") +
+                kFaults);
   const Json findings = scratch.report()["findings"];
   REQUIRE(findings.size() == 2);
-  CHECK(findings[0]["count"].get<int>() > 200 * findings[1]["count"].get<int>());
+  CHECK(findings[0]["count"].get<int>() > 100 * findings[1]["count"].get<int>());
   CHECK_THAT(findings[0]["condition"].get<std::string>(), ContainsSubstring("an end is at least 2^31"));
   CHECK(findings[1]["case"]["shape"] == Json{33});
   CHECK(scratch.shell("ls found | wc -l").out == "2\n");

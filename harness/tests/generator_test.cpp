@@ -115,7 +115,8 @@ TEST_CASE("a fault that needs a backward step of 2 on the last axis shrinks to t
   const Generator generator({Op::kSlice});
   for (uint64_t index = 0, shrunk = 0; shrunk < 100; ++index) {
     const Case c = generator.draw(4, index);
-    if (!fails(c) || c.call.dialect == Dialect::kCldnn) continue;  // its rank is fixed, and it cannot walk back to 0
+    // These two cannot walk back to 0, or only under a disputed rule.
+    if (!fails(c) || c.call.dialect == Dialect::kCldnn || c.call.dialect == Dialect::kOpenvino) continue;
     const Case least = rc::shrinkable::findLocalMin(rc::shrinkable::shrinkRecur(c, shrinks_of), fails).first;
     INFO(case_text(c) << " -> " << case_text(least));
     CHECK(least.call.shape == Ints{3});

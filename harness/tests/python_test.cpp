@@ -171,7 +171,7 @@ TEST_CASE("limits that a backend does not declare join no faults, and are in no 
   const Scratch scratch;
   const std::string source = backend_with(
       "if x.dtype != np.float32 or x.ndim > 4: raise NotImplementedError('only small float32')\n"
-      "    if y.size and y.ndim and y.shape[-1] > 16: y = y[..., ::-1]\n"
+      "    if y.size > 16: y = np.flip(y)\n"
       "    if x.ndim == 3 and x.size and not y.size: y = np.zeros(1, x.dtype)");
   CHECK(run(scratch, source, kFuzz + std::string("10000")).status == 1);
   const Json findings = scratch.report()["findings"];

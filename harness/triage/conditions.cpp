@@ -88,6 +88,18 @@ const Phrases& plain_phrases() {
   return kPlain;
 }
 
+// The condition with further phrases, if some leave only failing cases: then it held several faults, or a fault's
+// cases among others. Failures that come and go have no such phrases.
+Condition narrowed(const Condition& wide, Samples samples) {
+  for (Condition condition = wide;;) {
+    std::erase_if(samples, [&](const Sample* sample) { return !meets(sample->phrases, condition); });
+    if (std::ranges::all_of(samples, &Sample::failed)) return condition;
+    const Condition more = learn_condition(~Phrases(), samples, 2 * kBitsOfAPhrase);
+    if (more.empty()) return wide;
+    condition.insert(condition.end(), more.begin(), more.end());
+  }
+}
+
 std::vector<Phrase> listed(const Phrases& set) {
   std::vector<Phrase> phrases;
   for (Phrase phrase = 0; phrase < set.size(); ++phrase) {
@@ -181,7 +193,7 @@ std::optional<Condition> joint_condition(const Condition& one, const Condition& 
 std::vector<Condition> cover_failures(const Samples& samples) {
   std::vector<Condition> conditions;
   for (Samples left = samples; std::ranges::any_of(left, &Sample::failed); left = outside(left, conditions.back()))
-    conditions.push_back(learn_condition(~Phrases(), left, 2 * kBitsOfAPhrase));
+    conditions.push_back(narrowed(learn_condition(~Phrases(), left, 2 * kBitsOfAPhrase), left));
   for (size_t late = conditions.size(); late-- > 1;) {
     // An empty condition stands for failures that have nothing in common, which leaves them as they are.
     for (size_t early = 0; early < late; ++early) {

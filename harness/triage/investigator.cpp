@@ -27,9 +27,7 @@ bool Investigator::fails(const Case& c) {
   const auto [tried, is_new] = tried_.try_emplace(case_text(c), false);
   if (!is_new) return tried->second;
   const Phrases phrases = phrases_of(prober_.info().capabilities, c);
-  if (!could_show(signature_.verdict, phrases) ||
-      std::ranges::any_of(avoided_, [&](const Condition& condition) { return meets(phrases, condition); }))
-    return false;
+  if (!could_show(signature_.verdict, phrases) || avoided_(c, phrases)) return false;
   const Outcome outcome = prober_.probe(c, way_);
   const bool failed = signature_of(c, outcome) == signature_;
   // Another failure may have come first and hidden this one, unless the call got further.
@@ -112,6 +110,7 @@ void Investigator::try_neighbours(const Case& witness) {
     return c && std::max(size_of(*c), buffer_elements(input_layout(c->call))) <= most_elements && fails(*c);
   };
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) try_one(in_dialect(witness, dialect));
+  for (const Dtype dtype : dtypes) try_one(in_dtype(witness, ordinal(dtype)));
   std::vector<Case> failing{witness};
   Rng rng(0, 0);
   for (int draws = prober_.info().compiles ? 60 : 400; draws > 0 && !prober_.is_exhausted(); --draws) {

@@ -1,6 +1,7 @@
 // Makes one failing case small, and tries the cases around that.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -15,8 +16,10 @@ std::vector<Dtype> dtypes_to_try(const Scope& scope, const Capabilities& backend
 
 class Investigator {
  public:
-  // No case that meets one of the `avoided` conditions is tried: another fault would make it fail.
-  Investigator(Prober& prober, const Scope& scope, Signature signature, Way way, std::vector<Condition> avoided = {})
+  using Avoided = std::function<bool(const Case&, const Phrases&)>;
+
+  // No `avoided` case is tried: another fault would make it fail.
+  Investigator(Prober& prober, const Scope& scope, Signature signature, Way way, Avoided avoided)
       : prober_(prober), scope_(scope), signature_(std::move(signature)), way_(way), avoided_(std::move(avoided)) {}
 
   // It keeps the signature. With `any_kind`, it may move to another dialect and dtype of the scope.
@@ -39,7 +42,7 @@ class Investigator {
   Scope scope_;
   Signature signature_;
   Way way_;
-  std::vector<Condition> avoided_;
+  Avoided avoided_;
   std::unordered_map<std::string, bool> tried_;  // each step offers many of the same small cases again
   std::vector<Sample> samples_;
 };

@@ -7,7 +7,6 @@
 
 #include "harness/judge/answer.h"
 #include "harness/triage/history.h"
-#include "harness/triage/investigator.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -81,7 +80,8 @@ Fault* Triage::match(const Hit& hit, bool fails_alone) {
   return nullptr;
 }
 
-std::vector<Condition> Triage::conditions_but(const Hit& hit, const Fault* own) const {
+// The cases of the other findings and of the waivers, leaving out those that the hit itself is among.
+Investigator::Avoided Triage::other_faults(const Hit& hit, const Fault* own) const {
   std::vector<Condition> conditions;
   for (const Fault& fault : faults_) {
     const Finding& finding = fault.finding;
@@ -89,7 +89,11 @@ std::vector<Condition> Triage::conditions_but(const Hit& hit, const Fault* own) 
         (fault.modes >> hit.failure.mode & 1U) != 0 && !meets(hit.phrases, *finding.condition))
       conditions.push_back(*finding.condition);
   }
-  return conditions;
+  const bool avoids_waivers = run_.is_waived && !run_.is_waived(hit.filed.c, hit.phrases, hit.failure);
+  return [this, conditions, avoids_waivers, failure = hit.failure](const Case& c, const Phrases& phrases) {
+    return std::ranges::any_of(conditions, [&](const Condition& condition) { return meets(phrases, condition); }) ||
+           (avoids_waivers && run_.is_waived(c, phrases, failure));
+  };
 }
 
 // A close look, the run's own single call, and then several tries. Once a signature has often needed earlier calls, its
@@ -118,7 +122,7 @@ void Triage::investigate(const Hit& hit, Way way, Fault* own) {
   if (hit.failure.repeat == Retry::kPassed) way.tries = std::max(way.tries, kTries);
   Fault fault{as_met(hit, Recurrence::kSometimes), way, true};
   Finding& finding = fault.finding;
-  const std::vector<Condition> avoided = conditions_but(hit, own);
+  const Investigator::Avoided avoided = other_faults(hit, own);
   std::optional<Investigator> investigator;
   bool confirmed = false;
   do {

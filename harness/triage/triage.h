@@ -13,6 +13,7 @@
 #include "harness/model/finding.h"
 #include "harness/triage/conditions.h"
 #include "harness/triage/fault.h"
+#include "harness/triage/investigator.h"
 #include "harness/triage/prober.h"
 
 namespace slicecheck {
@@ -31,6 +32,8 @@ class Triage {
     std::function<const std::vector<Passed>&()> passed;
     // Up to `count` of the cases before the one at `index`.
     std::function<std::vector<Case>(uint64_t index, size_t count)> before;
+    // Whether a waiver would cover the case, were it to fail alone in that way.
+    std::function<bool(const Case&, const Phrases&, const Failure&)> is_waived;
   };
 
   // With no prober, no case can be tried again.
@@ -49,7 +52,7 @@ class Triage {
  private:
   Samples passed_beside(const Signature& signature, uint32_t modes) const;
   Fault* match(const Hit& hit, bool fails_alone);
-  std::vector<Condition> conditions_but(const Hit& hit, const Fault* own) const;
+  Investigator::Avoided other_faults(const Hit& hit, const Fault* own) const;
   std::optional<Way> way_to_fail(const Hit& hit);
   void investigate(const Hit& hit, Way way, Fault* own = nullptr);
   void take_in(Fault fault);

@@ -35,7 +35,7 @@ bool saturates(Dtype target, Number value) {
 
 Element convert(Dtype target, Number value) {
   if (saturates(target, value)) value.re = std::copysign(greatest(target), value.re);  // torch-fill.e4m3-overflow
-  return encode(target, is_narrow_float(target) ? through_float32(value) : value);  // torch-fill.two-roundings
+  return encode(target, is_narrow_float(target) ? through_float32(value) : value);     // torch-fill.two-roundings
 }
 
 // A scalar into one element of a narrow float takes another path, which checks less and goes through float64.

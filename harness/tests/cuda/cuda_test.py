@@ -87,9 +87,9 @@ class Faults(Scratch):
                 self.assertEqual(report["backends"][f"plugin:{PLANTED}"]["pass"], 2)
                 self.assertIn(words, self.said)
 
-    def test_a_case_that_does_not_fit_is_unsupported(self) -> None:
-        counts = self.replay(0, "small-memory", 2, 100000, 4)["backends"][f"plugin:{PLANTED}"]
-        self.assertEqual((counts["pass"], counts["unsupported"]), (2, 1))
+    def test_a_case_that_does_not_fit_is_not_judged(self) -> None:
+        counts = self.replay(3, "small-memory", 2, 100000, 4)["backends"][f"plugin:{PLANTED}"]
+        self.assertEqual((counts["pass"], counts["not_judged"]), (2, 1))
 
     def test_no_device(self) -> None:
         said = self.shell(3, BUILD / "bin/slicecheck", "fuzz", "--backend", f"plugin:{PLANTED}", FAULT="no-device")

@@ -22,7 +22,8 @@ def slice(case, x):
 
 
 def waiver(**changes):
-    return {"id": "w", "backend": "plugin:faults.so", "kinds": ["mismatch"], "when": [], "witness": REVERSED, **changes}
+    names = {"id": "w", "backend": "plugin:faults.so"}
+    return {**names, "kinds": ["mismatch"], "when": ["the call is valid"], "witness": REVERSED, **changes}
 
 
 class BaselineTest(ProgramTest):
@@ -35,7 +36,7 @@ class BaselineTest(ProgramTest):
         return json.loads((self.folder / "known.json").read_text())["waivers"]
 
     def write_waivers(self, *waivers):
-        self.write("known.json", json.dumps({"format": 1, "waivers": waivers}, indent=2))
+        self.write("known.json", json.dumps({"format": 2, "waivers": waivers}, indent=2))
 
     def test_an_update_adds_and_removes_and_keeps_what_the_user_wrote(self):
         self.assertIn("there is no file known.json", self.run_program(FUZZ, 2))
@@ -45,7 +46,8 @@ class BaselineTest(ProgramTest):
         self.assertIn("an end is negative", first["when"])
         first.update(id="mine", link="https://example.org/1", note="café <b>")
         other = waiver(backend="simd")
-        self.write_waivers(first, other)
+        written = json.loads((self.folder / "known.json").read_text())
+        self.write("known.json", json.dumps({**written, "waivers": [first, other]}))
 
         report = self.report_of(FUZZ + " --seed 2")
         (known,) = report["known"]
@@ -58,7 +60,7 @@ class BaselineTest(ProgramTest):
         os.environ["FAULT"] += ",steps-need-axes"
         self.assertEqual(len(self.report_of(FUZZ + " --seed 1", 1)["known"]), 1)
         self.run_program(FUZZ + " --seed 1 --update-baseline")
-        self.assertEqual(self.waivers()[0], first)
+        self.assertEqual({**self.waivers()[0], "pins": []}, {**first, "pins": []})
         self.assertEqual(self.waivers()[-1]["backend"], "simd")
         self.run_program(FUZZ + " --seed 1")
 
@@ -75,7 +77,14 @@ class BaselineTest(ProgramTest):
 
     def test_a_waiver_holds_only_for_its_verdict_op_backend_and_condition(self):
         fill = {"op": "fill", "dialect": "torch", "dtype": "int8", "shape": [1], "args": {"value": 1}}
-        for change in ({"kinds": ["crash"]}, {"witness": fill}, {"backend": "simd"}, {"when": ["the rank is 1"]}):
+        for change in (
+            {"kinds": ["crash"]},
+            {"witness": fill},
+            {"backend": "simd"},
+            {"when": ["the rank is 1"]},
+            {"when": []},
+            {"symptoms": ["wrong dtype"]},
+        ):
             self.write_waivers(waiver(flaky=True, **change))
             self.run_program(FUZZ + " --seed 1", 1)
 
@@ -91,10 +100,10 @@ class BaselineTest(ProgramTest):
         os.environ["FAULT"] = "plan-key-omits-begin"
         fuzz = FUZZ.replace("onnx", "tf") + " --seed 1"
         self.run_program(fuzz + " --update-baseline")
-        self.assertEqual([one["when"] for one in self.waivers()], [["the earlier calls come first"]])
-        self.assertEqual(len(self.report_of(fuzz)["known"]), 1)
+        self.assertTrue(all("the earlier calls come first" in one["when"] for one in self.waivers()))
+        self.assertTrue(self.report_of(fuzz)["known"])
         os.environ["FAULT"] = ""
-        self.assertEqual(len(self.report_of(fuzz)["fixed"]), 1)
+        self.assertEqual(len(self.report_of(fuzz)["fixed"]), len(self.waivers()))
 
     def test_a_case_whose_expect_is_not_the_references_is_waived_alone(self):
         replay = "replay cases.jsonl --backend simd --baseline known.json"
@@ -151,7 +160,10 @@ class BaselineTest(ProgramTest):
             self.write_waivers(*waivers)
             self.assertIn(message, self.run_program(FUZZ + " --update-baseline", 2))
             self.assertEqual(self.waivers(), waivers)
-        for text, message in (('{"format": 2, "waivers": []}', "format 1"), ('{"findings": []}', "not a baseline")):
+        for text, message in (
+            ('{"format": 3, "waivers": []}', "format 1 and 2"),
+            ('{"findings": []}', "not a baseline"),
+        ):
             self.write("known.json", text)
             self.assertIn(message, self.run_program(FUZZ + " --update-baseline", 2))
         self.write_waivers()

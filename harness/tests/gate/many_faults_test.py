@@ -12,14 +12,15 @@ BACKEND = "--backend py:ten_faults.py --jobs 1"
 
 class ManyFaultsTest(KernelTest):
     def shown_by(self, findings):
-        """The faults for which some witness fails with that fault alone, and with no other."""
+        """The faults for which some witness has its symptom with that fault alone, and with no other."""
         self.write_cases("witnesses.jsonl", *(finding["case"] for finding in findings))
         causes = {}
         for fault in TEN:
             with_faults(fault)
             for finding in self.report_of(f"replay witnesses.jsonl {BACKEND}", 1)["findings"]:
                 for origin in finding["origins"]:
-                    causes.setdefault(origin, []).append(fault)
+                    if findings[int(origin.split(":")[1]) - 1]["symptom"] == finding["symptom"]:
+                        causes.setdefault(origin, []).append(fault)
         return {faults[0] for faults in causes.values() if len(faults) == 1}
 
     def test_each_has_its_witness_and_its_waiver(self):

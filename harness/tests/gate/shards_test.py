@@ -77,6 +77,7 @@ class ShardsTest(ProgramTest):
             ("--seed 1 --cases 20 --shard 2/2 --dtype int8", "--dtype (int8 and all)"),
             ("--seed 1 --cases 20 --shard 2/2 --backend reference", "the backends"),
             ("--seed 1 --cases 20 --shard 2/2 --baseline known.json", "--baseline"),
+            ("--seed 1 --cases 20 --shard 2/2 --timeout 5", "--timeout"),
             ("--seed 1 --cases 20", "not a shard"),
         ):
             shard("2.json", words)

@@ -122,7 +122,7 @@ TEST_CASE("a mode that always crashes hides no other, and a fork-safe file is im
   const Scratch scratch;
   const Json findings = findings_of(
       scratch,
-      backend_with("y = os.abort() if mode == 'a' else y[::-1] if mode == 'c' and np.ndim(y) else y",
+      backend_with("y = os.abort() if mode == 'a' else y[None] if mode == 'c' and np.ndim(y) else y",
                    "MODES = ['a', 'b', 'c']\nFORK_SAFE = True\nCOMPILES = True\nprint(file=open('imports', 'a'))"),
       "fuzz --seed 1 --cases 100 --jobs 1");
   REQUIRE(findings.size() == 2);

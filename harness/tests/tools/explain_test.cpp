@@ -182,7 +182,7 @@ TEST_CASE("explain refuses what it cannot read, with the cause") {
       {"4x6 1: --dtype fp61", "the nearest is \"float16\""},
       {"4x6 1: --dialect tf", "unknown option --dialect"},
       {"absent.json", "no such file"},
-      {"", "no case to explain"},
+      {"", "no case in"},
   }));
   const Ran ran = Scratch().shell("slicecheck explain " + words);
   CHECK(ran.status == 2);

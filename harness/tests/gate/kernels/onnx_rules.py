@@ -14,6 +14,8 @@ def ranges_of(case, x):
     lists = (args["starts"], args["ends"], args.get("axes", range(count)), args.get("steps", [1] * count))
     if any(len(one) != count for one in lists):
         raise ValueError("the lists differ in length")
+    if args.get("index_dtype") == "int32" and any(not -(2**31) <= value < 2**31 for one in lists for value in one):
+        raise ValueError("an index does not fit its dtype")
     ranges = [slice(None, None, 1)] * x.ndim
     for start, end, axis, step in zip(*lists):
         ranges[axis] = slice(max(start, -x.shape[axis]), end, step)
