@@ -55,12 +55,17 @@ class PinCheck {
     std::vector<Outcome> outcomes;
     for (const int mode : members_of(modes)) {
       const Way way{.mode = mode, .expects_hang = (waiver.verdicts >> ordinal(Verdict::kTimeout) & 1U) != 0};
-      for (const bool again : {false, true}) {
-        const Outcome outcome = again ? subject_.prober.show(c, way) : subject_.prober.run(c, way);
+      const auto stands = [&](const Outcome& outcome) {
         const std::string symptom = signature_of(c, outcome).symptom, name = subject_.info.mode_name(mode);
-        const Observation seen{c, phrases, name, outcome.verdict, symptom};
-        if (outcome.verdict == Verdict::kNotJudged || has_signature(waiver, seen)) return false;
-        if (again) outcomes.push_back(outcome);
+        return outcome.verdict == Verdict::kNotJudged ||
+               has_signature(waiver, {c, phrases, name, outcome.verdict, symptom});
+      };
+      if (stands(subject_.prober.run(c, way)) || stands(outcomes.emplace_back(subject_.prober.show(c, way))))
+        return false;
+      // A call that meets the guard on one side may have another symptom on the other.
+      for (const Side side : {Side::kBack, Side::kFront}) {
+        if (is_finding(outcomes.back().verdict) && stands(subject_.prober.run(c, {mode, side, true, way.expects_hang})))
+          return false;
       }
     }
     lapsed_.emplace_back(&waiver, std::move(outcomes));

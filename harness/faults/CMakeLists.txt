@@ -2,12 +2,13 @@ add_library(planted-faults MODULE contiguous.cpp copy.cpp fault.cpp fill.cpp fil
 target_link_libraries(planted-faults PRIVATE slicecheck-interface slicecheck-impl)
 set_target_properties(planted-faults PROPERTIES PREFIX "")
 
-# The benchmark as a test. Its seed and case counts are fixed, and it fails below 58 in 60 found, 80% as one finding or 90% as a small case.
+# The benchmark as a test. Its seed and case counts are fixed, and it fails below 58 in 60 found, 80% as one finding a
+# signature, or 90% as a small case.
 if(NOT SLICECHECK_SANITIZE)
   set(benchmark ${SLICECHECK_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py --program $<TARGET_FILE:slicecheck> --untimed --seed 1)
-  add_test(NAME "the planted faults are found, each as one small case"
+  add_test(NAME "the planted faults are found, each as a small case"
     COMMAND ${benchmark} --cases 30000 plugin:$<TARGET_FILE:planted-faults> ${CMAKE_CURRENT_SOURCE_DIR}/planted.jsonl)
-  set_tests_properties("the planted faults are found, each as one small case" PROPERTIES
+  set_tests_properties("the planted faults are found, each as a small case" PROPERTIES
     ENVIRONMENT SLOW_CALLS=1 TIMEOUT 1200 LABELS benchmark)
   add_test(NAME "so are those of the second batch, in Python"
     COMMAND ${benchmark} --cases 60000 py:${CMAKE_CURRENT_SOURCE_DIR}/second/backend.py ${CMAKE_CURRENT_SOURCE_DIR}/second/planted.jsonl)

@@ -44,6 +44,10 @@ class Score:
         return min(elements_of(finding["case"]) for finding in self.findings)
 
     @property
+    def is_one_for_each_signature(self) -> bool:
+        return 0 < len(self.findings) == len({(finding["kind"], finding["symptom"]) for finding in self.findings})
+
+    @property
     def is_small(self) -> bool:
         return bool(self.findings) and self.elements <= 2 * elements_of(self.fault)
 
@@ -146,13 +150,15 @@ def main() -> int:
 
     found = sum(bool(score.findings) for score in scores)
     single = sum(len(score.findings) == 1 for score in scores)
+    grouped = sum(score.is_one_for_each_signature for score in scores)
     small = sum(score.is_small for score in scores)
-    print(f"\nof {len(scores)} faults: {found} found, {single} as one finding, {small} within twice the least size")
+    print(f"\nof {len(scores)} faults: {found} found, {small} within twice the least size")
+    print(f"{single} as one finding, {grouped} as one for each verdict and symptom")
     if pairs:
         print(f"of {pairs} rare faults beside a common one: {shown} reported")
     print(f"with no fault planted: {false_alarms} findings")
     return int(
-        false_alarms > 0 or found * 60 < len(scores) * 58 or single < 0.8 * len(scores) or small < 0.9 * len(scores)
+        false_alarms > 0 or found * 60 < len(scores) * 58 or grouped < 0.8 * len(scores) or small < 0.9 * len(scores)
     )
 
 

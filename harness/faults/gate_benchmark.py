@@ -2,7 +2,8 @@
 """Measures baselines, `diff` and `merge` on planted faults. It takes the backend and the catalogue of benchmark.py.
 
 Each fault is waived from one run. Runs with other seeds and twice the cases should then pass, and one with the next
-fault of the same dialect switched on too should not.
+fault of the same dialect switched on too should not. A second fault is passed over if the first masks it wholly, so
+that it changes none of the answers that `record` gets.
 """
 
 from __future__ import annotations
@@ -37,7 +38,25 @@ class Trial:
         cases = ["--seed", options.seed + later, "--cases", options.cases * (2 if later else 1)]
         return self.run(f"{fault['id']},{also}".rstrip(","), report, "fuzz", *scope, *cases, *words)
 
-    def checks(self, neighbour: str) -> dict[str, bool]:
+    def answers(self, faults: str) -> str:
+        options, fault, out = self.options, self.fault, self.folder / f"{faults}.jsonl"
+        scope = ["--backend", options.backend, "--op", fault["op"], "--dialect", fault["dialect"]]
+        command = [options.program, "record", *scope, "--seed", options.seed + 1, "--cases", 2 * options.cases]
+        environment = {**os.environ, "FAULT": faults}
+        subprocess.run([*map(str, command), "--out", out], env=environment, capture_output=True, check=False)
+        return out.read_text()
+
+    def second_fault_fails(self, neighbours: list[str], *gate: object) -> bool:
+        first = self.fault["id"]
+        for neighbour in neighbours:
+            if self.fuzz("both.json", *gate, later=1, also=neighbour)["findings"]:
+                return True
+            if self.answers(first) != self.answers(f"{first},{neighbour}"):
+                break
+            print(f"{first:<38}masks {neighbour} wholly")
+        return False
+
+    def checks(self, neighbours: list[str]) -> dict[str, bool]:
         gate = ("--baseline", self.folder / "known.json")
         single = self.fuzz("single.json", *gate, "--update-baseline")
         if not single["findings"]:
@@ -45,7 +64,7 @@ class Trial:
         checks = {"same seed passes": self.fuzz("same.json", *gate)["passes"]}
         for later in (1, 2):
             checks[f"seed +{later} passes"] = self.fuzz("later.json", *gate, later=later)["passes"]
-        checks["second fault fails"] = bool(self.fuzz("both.json", *gate, later=1, also=neighbour)["findings"])
+        checks["second fault fails"] = self.second_fault_fails(neighbours, *gate)
 
         self.fuzz("later.json", later=1)
         changes = self.run("", "diff.json", "diff", self.folder / "single.json", self.folder / "later.json")
@@ -77,9 +96,9 @@ def main() -> None:
         if options.only and not {fault["id"], fault["kind"]} & set(options.only):
             continue
         others = faults[at + 1 :] + faults[:at]
-        neighbour = next(one for one in others if (one["op"], one["dialect"]) == (fault["op"], fault["dialect"]))
+        neighbours = [one["id"] for one in others if (one["op"], one["dialect"]) == (fault["op"], fault["dialect"])]
         with tempfile.TemporaryDirectory() as folder:
-            checks = Trial(options, fault, folder).checks(neighbour["id"])
+            checks = Trial(options, fault, folder).checks(neighbours)
         found += bool(checks)
         held.update({name: int(holds) for name, holds in checks.items()})
         missed = [f"NOT {name}" for name, holds in checks.items() if not holds]

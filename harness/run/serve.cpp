@@ -208,10 +208,18 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
     if (request.contains("unload")) return backend.unload();
-    const std::string reply = json_text(request.contains("script") ? write_script(request, backend, judge, writer)
-                                                                   : answer(request, backend, judge, *g_board));
-    std::fflush(stdout);
-    channel.send(reply);
+    try {
+      const std::string reply = json_text(request.contains("script") ? write_script(request, backend, judge, writer)
+                                                                     : answer(request, backend, judge, *g_board));
+      std::fflush(stdout);
+      channel.send(reply);
+    } catch (const std::system_error&) {
+      throw;
+    } catch (const std::exception& error) {
+      // The backend has damaged this process's memory. That is a crash, and a fresh worker can go on.
+      std::fprintf(stderr, "the worker's own code failed after a call: %s\n", error.what());
+      std::abort();
+    }
   }
 }
 
