@@ -9,6 +9,13 @@ set(tests "a baseline waives known faults and no others" "merged shards equal th
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "PLANTED=$<TARGET_FILE:planted-faults>"
   "SANITIZED=$<$<BOOL:${SLICECHECK_SANITIZE}>:1>")
 
+add_library(example-format-1 MODULE ../../examples/onnx_slice.c)
+target_include_directories(example-format-1 PRIVATE format-1)
+target_link_libraries(example-format-1 PRIVATE dlpack::dlpack)
+slicecheck_add_program_test("files and plug-ins of format 1 still work" format_1_test.py)
+set_property(TEST "files and plug-ins of format 1 still work" APPEND PROPERTY ENVIRONMENT
+  "PLANTED=$<TARGET_FILE:planted-faults>" "OLD_PLUGIN=$<TARGET_FILE:example-format-1>")
+
 if(NOT SLICECHECK_SANITIZE)
   slicecheck_add_program_test("what was not judged is not a pass" incomplete_test.py)
   slicecheck_add_program_test("no waiver and no diff hides a new fault" hiding_test.py)
