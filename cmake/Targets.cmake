@@ -1,11 +1,23 @@
-# Makes headers under this top-level folder, and no others, visible to the target and to what links it. So impl/ cannot
-# include reference/, nor the other way round: they would not compile.
+# Makes headers under this folder of the checkout, and no others, visible to the target and to what links it. So impl/
+# cannot include reference/, nor a layer of the harness a later one: they would not compile.
 function(slicecheck_expose_folder target folder)
-  set(root ${PROJECT_BINARY_DIR}/include/${folder})
-  file(MAKE_DIRECTORY ${root})
+  string(REPLACE / - name ${folder})
+  set(root ${PROJECT_BINARY_DIR}/include/${name})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${root}/${parent})
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH checkout)
   file(CREATE_LINK ${checkout}/${folder} ${root}/${folder} SYMBOLIC)
   target_include_directories(${target} ${ARGN} $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# The current folder of the harness as a library, which sees itself and what it links.
+function(slicecheck_add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "_bridge.cpp$")
+  add_library(slicecheck-${name} STATIC ${sources})
+  slicecheck_expose_folder(slicecheck-${name} harness/${name} PUBLIC)
+  target_link_libraries(slicecheck-${name} PUBLIC ${ARGN})
+  slicecheck_compile_by_folder(slicecheck-${name})
 endfunction()
 
 # Has a target that is installed into this folder look first among the libraries that Package.cmake bundles. It is linked
@@ -19,7 +31,7 @@ endfunction()
 function(slicecheck_add_backend name)
   add_library(backend-${name} MODULE ${name}.cpp)
   set_target_properties(backend-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/slicecheck)
-  target_link_libraries(backend-${name} PRIVATE slicecheck-interface ${ARGN})
+  target_link_libraries(backend-${name} PRIVATE slicecheck-backends ${ARGN})
   add_dependencies(slicecheck backend-${name})
   install(TARGETS backend-${name} LIBRARY DESTINATION lib/slicecheck)
   slicecheck_use_bundle(backend-${name} lib/slicecheck)

@@ -33,12 +33,21 @@ ensure_environment() {
   ) 9>"$prefix.lock" || fail "installing the dependencies failed"
 }
 
-# Runs a command with its output in the file $1, and shows the end of that if it fails.
+# Runs a command with its output in the file $1, and shows the end of that if it fails. Until then it says how far it
+# is three times a minute.
 logged() {
-  "${@:2}" >"$1" 2>&1 </dev/null || {
-    tail -n 40 "$1" >&2
-    return 1
+  local status=0
+  "${@:2}" 2>&1 </dev/null | {
+    local line step='' began=$SECONDS said=$SECONDS
+    while IFS= read -r -t 5 line || (($? > 128)) || [[ -n $line ]]; do
+      [[ -z $line ]] || printf '%s\n' "$line"
+      [[ $line =~ ^\[([0-9]+)/([0-9]+)\] ]] && step=", step ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}"
+      ((SECONDS - said < 20)) || { said=$SECONDS && echo "slicecheck: $((said - began)) s$step" >&2; }
+    done >"$1"
   }
+  status=${PIPESTATUS[0]}
+  ((status == 0)) || tail -n 40 "$1" >&2
+  return "$status"
 }
 
 # Whether no source has changed since the build in the folder $1 began. Folders count, so that a deleted file does.

@@ -1,4 +1,4 @@
-# The harness's part of find_package(slicecheck): slicecheck::slicecheck, slicecheck::plugin and slicecheck_add_test().
+# The harness's part of find_package(slicecheck): its targets, and slicecheck_add_test().
 
 set(slicecheck_harness_FOUND TRUE)
 if(NOT TARGET slicecheck::slicecheck)
@@ -8,6 +8,19 @@ if(NOT TARGET slicecheck::slicecheck)
   add_library(slicecheck::plugin INTERFACE IMPORTED)
   set_target_properties(slicecheck::plugin PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${_slicecheck_prefix}/include;${_slicecheck_prefix}/include/slicecheck/bundled")
+  add_library(slicecheck::ascend-sim STATIC IMPORTED)
+  set_target_properties(slicecheck::ascend-sim PROPERTIES
+    IMPORTED_LOCATION "${_slicecheck_prefix}/lib/libslicecheck-ascend-sim.a"
+    INTERFACE_INCLUDE_DIRECTORIES "${_slicecheck_prefix}/include/slicecheck/ascend-sim"
+    INTERFACE_COMPILE_FEATURES cxx_std_20 INTERFACE_LINK_LIBRARIES slicecheck::plugin)
+  if(EXISTS "${_slicecheck_prefix}/lib/libslicecheck-property.so")
+    # The user's compiler may come with an older libstdc++ than the library needs.
+    file(GLOB _slicecheck_runtime "${_slicecheck_prefix}/lib/slicecheck/bundled/libstdc++.so.6")
+    add_library(slicecheck::property SHARED IMPORTED)
+    set_target_properties(slicecheck::property PROPERTIES
+      IMPORTED_LOCATION "${_slicecheck_prefix}/lib/libslicecheck-property.so"
+      INTERFACE_COMPILE_FEATURES cxx_std_20 INTERFACE_LINK_LIBRARIES "slicecheck::plugin;${_slicecheck_runtime}")
+  endif()
 endif()
 
 # slicecheck_add_test(NAME name BACKEND target-or-file [BASELINE file] [CASES n] [SEED n] [ARGS argument...])

@@ -17,15 +17,8 @@ enum class Op : uint8_t { kSlice, kFill };
 inline constexpr std::array<std::string_view, 2> kOpNames{"slice", "fill"};
 constexpr std::string_view name(Op op) { return kOpNames[static_cast<size_t>(op)]; }
 
-enum class Dialect : uint8_t { kNumpy, kTorch, kTf, kCann, kOnnx, kInfinitensor, kOpenvino, kCldnn, kAcl };
-inline constexpr size_t kDialectCount = 9;
-inline constexpr std::array<std::string_view, kDialectCount> kDialectNames{
-    "numpy", "torch", "tf", "cann", "onnx", "infinitensor", "openvino", "cldnn", "acl"};
-constexpr std::string_view name(Dialect dialect) { return kDialectNames[static_cast<size_t>(dialect)]; }
-
-constexpr bool has_op(Dialect dialect, Op op) {
-  return op == Op::kSlice || dialect == Dialect::kTorch || dialect == Dialect::kCann;
-}
+// Each has a row in dialects.h.
+enum class Dialect : uint8_t { kNumpy, kTorch, kTf, kCann, kOnnx, kInfinitensor, kOpenvino, kCldnn, kAcl, kStablehlo };
 
 // Element (i, j, ...) lies at offset + i * strides[0] + j * strides[1] + ..., counted in elements.
 struct View {
@@ -60,6 +53,7 @@ struct SliceArgs {
   std::array<Ints, kMaskCount> mask_lists;      // openvino, cldnn
   std::optional<Padding> padding;               // cldnn
   bool int32_indices = false;
+  bool end_is_size = false;  // stablehlo's dynamic_slice
   bool operator==(const SliceArgs&) const = default;
 };
 

@@ -1,4 +1,4 @@
-// The 20 element types.
+// The element types.
 #pragma once
 
 #include <array>
@@ -8,7 +8,6 @@
 
 namespace slicecheck::reference {
 
-// Dialects name runs of this order, such as "bool to float64".
 enum class Dtype : uint8_t {
   kBool,
   kInt8,
@@ -31,25 +30,50 @@ enum class Dtype : uint8_t {
   kFloat8E8m0,
   kHifloat8,
 };
-inline constexpr size_t kDtypeCount = 20;
 
-inline constexpr std::array<std::string_view, kDtypeCount> kDtypeNames{
-    "bool",      "int8",       "int16",         "int32",       "int64",       "uint8",   "uint16",
-    "uint32",    "uint64",     "float16",       "bfloat16",    "float32",     "float64", "complex32",
-    "complex64", "complex128", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "hifloat8"};
+enum class DtypeKind : uint8_t { kBool, kSigned, kUnsigned, kFloat, kComplex };
 
-constexpr std::string_view name(Dtype dtype) { return kDtypeNames[static_cast<size_t>(dtype)]; }
+struct DtypeRow {
+  constexpr DtypeRow(std::string_view its_name, int64_t its_bits, DtypeKind its_kind)
+      : name(its_name), bits(its_bits), kind(its_kind) {}
 
-constexpr int64_t width_bytes(Dtype dtype) {
-  constexpr std::array<int64_t, kDtypeCount> kWidths{1, 1, 2, 4, 8, 1, 2, 4, 8, 2, 2, 4, 8, 4, 8, 16, 1, 1, 1, 1};
-  return kWidths[static_cast<size_t>(dtype)];
+  std::string_view name;
+  int64_t bits;
+  DtypeKind kind;
+};
+
+// In the order of Dtype.
+inline constexpr auto kDtypes = std::to_array<DtypeRow>({
+    {"bool", 8, DtypeKind::kBool},           {"int8", 8, DtypeKind::kSigned},
+    {"int16", 16, DtypeKind::kSigned},       {"int32", 32, DtypeKind::kSigned},
+    {"int64", 64, DtypeKind::kSigned},       {"uint8", 8, DtypeKind::kUnsigned},
+    {"uint16", 16, DtypeKind::kUnsigned},    {"uint32", 32, DtypeKind::kUnsigned},
+    {"uint64", 64, DtypeKind::kUnsigned},    {"float16", 16, DtypeKind::kFloat},
+    {"bfloat16", 16, DtypeKind::kFloat},     {"float32", 32, DtypeKind::kFloat},
+    {"float64", 64, DtypeKind::kFloat},      {"complex32", 32, DtypeKind::kComplex},
+    {"complex64", 64, DtypeKind::kComplex},  {"complex128", 128, DtypeKind::kComplex},
+    {"float8_e4m3fn", 8, DtypeKind::kFloat}, {"float8_e5m2", 8, DtypeKind::kFloat},
+    {"float8_e8m0", 8, DtypeKind::kFloat},   {"hifloat8", 8, DtypeKind::kFloat},
+});
+inline constexpr size_t kDtypeCount = kDtypes.size();
+
+template <class Row, size_t kCount>
+constexpr std::array<std::string_view, kCount> names_of_rows(const std::array<Row, kCount>& rows) {
+  std::array<std::string_view, kCount> names;
+  for (size_t i = 0; i < kCount; ++i) names[i] = rows[i].name;
+  return names;
 }
+inline constexpr auto kDtypeNames = names_of_rows(kDtypes);
 
-constexpr bool is_integer(Dtype dtype) { return dtype >= Dtype::kInt8 && dtype <= Dtype::kUint64; }
-constexpr bool is_unsigned(Dtype dtype) { return dtype >= Dtype::kUint8 && dtype <= Dtype::kUint64; }
-constexpr bool is_complex(Dtype dtype) { return dtype >= Dtype::kComplex32 && dtype <= Dtype::kComplex128; }
-constexpr bool is_float8(Dtype dtype) { return dtype >= Dtype::kFloat8E4m3fn; }
-constexpr bool is_real_float(Dtype dtype) { return dtype >= Dtype::kFloat16 && !is_complex(dtype); }
+constexpr const DtypeRow& row_of(Dtype dtype) { return kDtypes[static_cast<size_t>(dtype)]; }
+constexpr std::string_view name(Dtype dtype) { return row_of(dtype).name; }
+constexpr int64_t width_bytes(Dtype dtype) { return row_of(dtype).bits / 8; }
+
+constexpr bool is_unsigned(Dtype dtype) { return row_of(dtype).kind == DtypeKind::kUnsigned; }
+constexpr bool is_integer(Dtype dtype) { return row_of(dtype).kind == DtypeKind::kSigned || is_unsigned(dtype); }
+constexpr bool is_complex(Dtype dtype) { return row_of(dtype).kind == DtypeKind::kComplex; }
+constexpr bool is_real_float(Dtype dtype) { return row_of(dtype).kind == DtypeKind::kFloat; }
+constexpr bool is_float8(Dtype dtype) { return is_real_float(dtype) && row_of(dtype).bits == 8; }
 
 // The type of each part of a complex type. A real type is its own part.
 constexpr Dtype part_of(Dtype dtype) {

@@ -40,6 +40,7 @@ struct Ruling {
   Padding padding;        // the border around that answer, if the lists are not empty
   Element element{};      // the answer to a valid fill
   std::vector<std::string_view> also_disputed;  // the labels of other disputed rules that it comes under
+  std::vector<Rule> applied;                    // rules that have changed an argument, where the dialect records them
 
   bool valid() const { return validity == Validity::kValid; }
 

@@ -1,6 +1,11 @@
+# Backends see the public headers and each other, and no layer of the harness.
+add_library(slicecheck-backends INTERFACE)
+slicecheck_expose_folder(slicecheck-backends harness/backends INTERFACE)
+target_link_libraries(slicecheck-backends INTERFACE slicecheck-interface)
+
 slicecheck_add_backend(reference slicecheck-reference)
 add_library(slicecheck-planning STATIC planning.cpp)
-target_link_libraries(slicecheck-planning PUBLIC slicecheck-interface slicecheck-impl)
+target_link_libraries(slicecheck-planning PUBLIC slicecheck-backends slicecheck-impl)
 slicecheck_add_backend(simd slicecheck-planning hwy::hwy_contrib Threads::Threads)
 slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)
 slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})

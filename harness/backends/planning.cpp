@@ -47,6 +47,8 @@ impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
       return impl::resolve_cldnn(shape, lists, flags(), region);
     case SLICECHECK_ACL:
       return impl::resolve_acl(shape, lists, bits(), region);
+    case SLICECHECK_STABLEHLO:
+      return impl::resolve_stablehlo(shape, lists, args.end_is_size != 0, region);
     default:
       return resolve_index(call, region);
   }

@@ -49,7 +49,8 @@ slicecheck_result slice(const slicecheck_call* abi) {
                 .end = ints(span_of(args.end)),
                 .strides = ints_if_given(args.strides),
                 .axes = ints_if_given(args.axes),
-                .int32_indices = args.index_bits == 32};
+                .int32_indices = args.index_bits == 32,
+                .end_is_size = args.end_is_size != 0};
   for (const slicecheck_item& item : index_of(*abi)) {
     call.slice.index.push_back({static_cast<reference::Item::Kind>(item.kind), number_if(item.has_begin, item.begin),
                                 number_if(item.has_end, item.end), number_if(item.has_step, item.step)});

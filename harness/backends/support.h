@@ -15,7 +15,7 @@ namespace slicecheck::backends {
 
 using IntSpan = std::span<const int64_t>;
 
-inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_ACL + 1) - 1;
+inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_STABLEHLO + 1) - 1;
 inline constexpr uint32_t kAllFillDialects = SLICECHECK_BIT(SLICECHECK_TORCH) | SLICECHECK_BIT(SLICECHECK_CANN);
 
 inline constexpr slicecheck_result kDone{SLICECHECK_DONE, nullptr};

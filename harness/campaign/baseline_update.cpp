@@ -6,15 +6,15 @@
 #include <filesystem>
 
 #include <set>
+#include "harness/base/files.h"
+#include "harness/base/text.h"
 #include "harness/campaign/support.h"
 #include "harness/campaign/survey.h"
-#include "harness/cases/fingerprint.h"
-#include "harness/cases/json.h"
-#include "harness/cases/text.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/fingerprint.h"
 #include "harness/gate/assessment.h"
 #include "harness/gate/baseline_file.h"
-#include "harness/report/files.h"
-#include "harness/run/interrupt.h"
+#include "harness/worker/interrupt.h"
 
 namespace slicecheck {
 namespace {
@@ -28,7 +28,7 @@ class Updater {
         results_(results),
         baseline_(baseline),
         changes_(changes),
-        survey_(examiner, results.deck),
+        survey_(examiner, results.sequence),
         pinner_(subject_) {}
 
   // Returns whether each finding has got a waiver.
@@ -149,7 +149,7 @@ class Updater {
     const auto old = std::ranges::find_if(
         baseline_.support, [&](const Support& other) { return subject_.answers_to(other.backend) && other.op == op; });
     const Scope& scope = results_.scope;
-    const bool is_of_all = results_.seed && results_.deck.centres.calls.empty() && scope.dialects.all() &&
+    const bool is_of_all = results_.seed && results_.sequence.centres.calls.empty() && scope.dialects.all() &&
                            scope.dtypes.all() && subject_.modes() == subject_.modes_named({});
     if (old == baseline_.support.end()) {
       if (examiner_.results.tally.reach[ordinal(op)].in_any_mode.judged == 0) return;

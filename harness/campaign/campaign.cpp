@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "harness/base/input_error.h"
+#include "harness/base/text.h"
 #include "harness/campaign/support.h"
-#include "harness/cases/input_error.h"
-#include "harness/cases/text.h"
 #include "harness/gate/baseline_file.h"
-#include "harness/run/interrupt.h"
-#include "harness/run/library.h"
+#include "harness/worker/interrupt.h"
+#include "harness/worker/library.h"
 
 namespace slicecheck {
 namespace {
@@ -39,7 +39,8 @@ void check_modes(const RunOptions& options, const std::vector<std::string>& know
   }
 }
 
-Campaign::Campaign(const RunOptions& options) : options_(options), baseline_(baseline_of(options)), dealing_(options) {}
+Campaign::Campaign(const RunOptions& options)
+    : options_(options), baseline_(baseline_of(options)), case_selection_(options) {}
 
 // Starts each backend in the first job. One that does not load costs only itself.
 std::vector<Job> Campaign::start_jobs() {
@@ -82,7 +83,7 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
     std::vector<Capabilities> backends(subjects_.size());
     std::ranges::transform(subjects_, backends.begin(),
                            [](const Subject& subject) { return subject.info.capabilities; });
-    Source& source = dealing_.deal(std::move(backends));
+    Source& source = case_selection_.select(std::move(backends));
     Collector& collector = collector_.emplace(options_, source);
     for (Subject& subject : subjects_) collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
 
@@ -104,9 +105,9 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
   }
   results.not_loaded = not_loaded_;
   results.interrupted = interrupt_count() > 0;
-  dealing_.describe(results, options_.baseline ? baseline_text(baseline_) : "");
+  case_selection_.describe(results, options_.baseline ? baseline_text(baseline_) : "");
   if (!subjects_.empty() && results.counts().cases() == 0 && !results.interrupted && !met_mistake_ &&
-      dealing_.from_files() && !results.shard) {
+      case_selection_.from_files() && !results.shard) {
     results.stopped = fmt::format("no case to run in {}", fmt::join(options_.paths, ", "));
     met_mistake_ = true;
   }

@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "harness/campaign/baseline_update.h"
+#include "harness/campaign/case_selection.h"
 #include "harness/campaign/collector.h"
-#include "harness/campaign/dealing.h"
-#include "harness/run/runner.h"
+#include "harness/worker/runner.h"
 
 namespace slicecheck {
 
@@ -28,7 +28,7 @@ class Campaign {
 
   const RunOptions& options_;
   Baseline baseline_;
-  Dealing dealing_;
+  CaseSelection case_selection_;
   std::list<Subject> subjects_;
   std::vector<std::pair<std::string, std::string>> not_loaded_;
   std::optional<Collector> collector_;

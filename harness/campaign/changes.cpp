@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <map>
 
-#include "harness/cases/input_error.h"
-#include "harness/cases/json_field.h"
-#include "harness/cases/json_file.h"
-#include "harness/cases/text.h"
+#include "harness/base/input_error.h"
+#include "harness/base/json_field.h"
+#include "harness/base/json_file.h"
+#include "harness/base/text.h"
+#include "harness/casefile/case_json.h"
+#include "harness/execute/answer.h"
 #include "harness/gate/assessment.h"
 #include "harness/gate/baseline.h"
-#include "harness/judge/answer.h"
 
 namespace slicecheck {
 namespace {

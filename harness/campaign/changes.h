@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 
 namespace slicecheck {
 

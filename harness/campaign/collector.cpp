@@ -4,11 +4,12 @@
 #include <system_error>
 #include <utility>
 
-#include "harness/cases/fingerprint.h"
-#include "harness/cases/text.h"
+#include "harness/base/files.h"
+#include "harness/base/text.h"
+#include "harness/campaign/corpus_files.h"
+#include "harness/casefile/fingerprint.h"
 #include "harness/generate/complexity.h"
-#include "harness/report/files.h"
-#include "harness/run/interrupt.h"
+#include "harness/worker/interrupt.h"
 #include "reference/reference.h"
 
 namespace slicecheck {

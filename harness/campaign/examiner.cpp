@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/judge/answer.h"
+#include "harness/execute/answer.h"
 
 namespace slicecheck {
 namespace {

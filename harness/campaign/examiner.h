@@ -9,10 +9,10 @@
 
 #include "harness/campaign/pins.h"
 #include "harness/campaign/subject.h"
-#include "harness/model/results.h"
-#include "harness/run/source.h"
+#include "harness/results/results.h"
 #include "harness/triage/reproducers.h"
 #include "harness/triage/triage.h"
+#include "harness/worker/source.h"
 
 namespace slicecheck {
 
@@ -22,7 +22,7 @@ class Examiner {
 
   Examiner(Subject& subject, const Scope& scope, PinTrial pins, const Source& source, Before before);
 
-  void add(const Batch& batch, const Batch::Results& results, size_t position);
+  void add(const Batch& batch, const Batch::Results& its, size_t position);
   // Takes in the calls that were left running, as far as they have ended. Returns whether there was one.
   bool add_awaited(bool wait);
 
@@ -45,7 +45,7 @@ class Examiner {
     uint64_t ran_before;
   };
 
-  void judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& results, size_t key,
+  void judge(const Batch& batch, size_t position, const Record& record, const Batch::Results& its, size_t key,
              uint64_t ran_before);
   void count_known(const Waiver& waiver, const Hit& hit);
   void show_known(const Waiver& waiver, Finding& finding);

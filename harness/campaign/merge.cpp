@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/base/input_error.h"
 #include "harness/campaign/shard_state.h"
-#include "harness/cases/input_error.h"
 #include "harness/generate/complexity.h"
 
 namespace slicecheck {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "harness/cases/fingerprint.h"
-#include "harness/cases/json.h"
-#include "harness/cases/text.h"
-#include "harness/judge/answer.h"
-#include "harness/run/interrupt.h"
+#include "harness/base/text.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/fingerprint.h"
+#include "harness/execute/answer.h"
+#include "harness/worker/interrupt.h"
 
 namespace slicecheck {
 namespace {
@@ -63,7 +63,7 @@ class PinCheck {
       if (stands(subject_.prober.run(c, way)) || stands(outcomes.emplace_back(subject_.prober.show(c, way))))
         return false;
       // A call that meets the guard on one side may have another symptom on the other.
-      for (const Side side : {Side::kBack, Side::kFront}) {
+      for (const GuardSide side : {GuardSide::kBack, GuardSide::kFront}) {
         if (is_finding(outcomes.back().verdict) && stands(subject_.prober.run(c, {mode, side, true, way.expects_hang})))
           return false;
       }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/campaign/subject.h"
-#include "harness/model/results.h"
+#include "harness/results/results.h"
 #include "harness/triage/hit.h"
 
 namespace slicecheck {

@@ -7,14 +7,14 @@
 #include <utility>
 #include <vector>
 
-#include "harness/generate/deck.h"
-#include "harness/run/worker.h"
+#include "harness/generate/case_sequence.h"
+#include "harness/worker/worker.h"
 
 namespace slicecheck {
 
 struct RunOptions {
   std::string program, command_name;
-  DeckSpec::Kind deck_kind = DeckSpec::Kind::kRandom;
+  SequenceSpec::Kind sequence_kind = SequenceSpec::Kind::kRandom;
   std::vector<std::string> paths;     // with none, cases are generated
   std::vector<std::string> backends;  // with none, the default ones
   std::vector<std::string> modes;
@@ -34,7 +34,7 @@ struct RunOptions {
   // How long it is to take, if the clock is what ends it.
   std::optional<double> time_limit() const {
     constexpr double kDefaultSeconds = 10;
-    const bool is_endless = paths.empty() && deck_kind == DeckSpec::Kind::kRandom && !cases;
+    const bool is_endless = paths.empty() && sequence_kind == SequenceSpec::Kind::kRandom && !cases;
     return seconds ? seconds : is_endless ? std::optional(kDefaultSeconds) : std::nullopt;
   }
 };

@@ -6,11 +6,12 @@
 
 #include <fmt/ranges.h>
 #include <algorithm>
-#include "harness/cases/fingerprint.h"
-#include "harness/cases/input_error.h"
-#include "harness/cases/json_field.h"
-#include "harness/cases/json_file.h"
-#include "harness/run/protocol.h"
+#include "harness/base/input_error.h"
+#include "harness/base/json_field.h"
+#include "harness/base/json_file.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/fingerprint.h"
+#include "harness/worker/protocol.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -88,11 +89,20 @@ Finding finding_from(const Json& json, const Capabilities& backend) {
   return finding;
 }
 
+// An earlier version had fewer dialects.
+Tally tally_from(Json json) {
+  const Json empty = Tally();
+  for (const char* key : {"by_dialect", "by_dialect_and_dtype"}) {
+    while (json.at(key).size() < kDialectCount) json[key].push_back(empty[key].front());
+  }
+  return json;
+}
+
 BackendResults backend_from(const Json& state) {
   BackendResults backend{.name = state.at("name"),
                          .info = state.at("info"),
                          .invocation = state.value("invocation", Invocation()),
-                         .tally = state.at("tally"),
+                         .tally = tally_from(state.at("tally")),
                          .fixed = state.at("fixed"),
                          .changed_pins = state.value("changed_pins", uint64_t{0}),
                          .lost = state.value("lost", ""),
@@ -114,7 +124,7 @@ Json state_json(const Results& results) {
   Json state{{"number", results.shard->number},
              {"count", results.shard->count},
              {"run", results.shard->run},
-             {"deck", deck_json(results.deck)},
+             {"deck", sequence_json(results.sequence)},
              {"named", results.named},
              {"seconds", results.seconds},
              {"interrupted", results.interrupted},
@@ -133,7 +143,7 @@ Json state_json(const Results& results) {
 }
 
 Results results_from(const Json& state) {
-  Results results{.deck = deck_from(state.at("deck")),
+  Results results{.sequence = sequence_from(state.at("deck")),
                   .cases_id = state.value("cases_id", uint64_t{0}),
                   .shard = Results::Shard{state.at("number"), state.at("count"), state.at("run")},
                   .named = state.at("named"),
@@ -142,7 +152,7 @@ Results results_from(const Json& state) {
                   .interrupted = state.at("interrupted"),
                   .stopped = state.value("stopped", ""),
                   .slices_by_rank = state.at("slices_by_rank")};
-  results.scope = results.deck.scope;
+  results.scope = results.sequence.scope;
   results.not_loaded = state.value("not_loaded", results.not_loaded);
   if (state.contains("seed")) results.seed = state["seed"].get<uint64_t>();
   if (state.contains("set")) results.set = state["set"].get<Results::Set>();

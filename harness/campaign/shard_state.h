@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "harness/cases/json.h"
-#include "harness/model/results.h"
+#include "harness/casefile/case_json.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/fingerprint.h"
+#include "harness/casefile/fingerprint.h"
 #include "harness/gate/assessment.h"
-#include "harness/run/protocol.h"
+#include "harness/worker/protocol.h"
 
 namespace slicecheck {
 
@@ -14,9 +14,9 @@ Support support_of(const Subject& subject, const Results& results, const Tally& 
   Support support{.backend = subject.baseline_name, .op = op, .valid = tally.by_op[ordinal(op)].valid};
   // A part of a set is no fair sample of it.
   if (results.seed || results.covers_set()) {
-    DeckSpec deck = results.deck;
-    deck.seed = 0;
-    support.drawn = fmt::format("{:08x}", fingerprint(json_text(deck_json(deck))) >> 32U);
+    SequenceSpec sequence = results.sequence;
+    sequence.seed = 0;
+    support.drawn = fmt::format("{:08x}", fingerprint(json_text(sequence_json(sequence))) >> 32U);
   }
   for (const int mode : members_of(subject.modes()))
     support.judged[subject.info.mode_name(mode)] = tally.reach[ordinal(op)].by_mode[mode].judged;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/campaign/subject.h"
-#include "harness/model/results.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/neighbour.h"
 #include "harness/triage/investigator.h"
@@ -12,7 +12,7 @@
 namespace slicecheck {
 namespace {
 
-// The pool lies far along the deck, where no run gets.
+// The pool lies far along the sequence, where no run gets.
 constexpr uint64_t kPoolStart = uint64_t{1} << 62, kPoolDraws = 100'000;
 // Each phrase of a waiver is a chance of a false alarm, so it has to save twice the usual bits, and to rule out this
 // much.
@@ -28,10 +28,10 @@ std::optional<size_t> place_of(const Phrases& phrases, const Condition& conditio
   return place;
 }
 
-DeckSpec at_random(DeckSpec deck) {
-  deck.kind = DeckSpec::Kind::kRandom;
-  deck.centres = {};
-  return deck;
+SequenceSpec at_random(SequenceSpec sequence) {
+  sequence.kind = SequenceSpec::Kind::kRandom;
+  sequence.centres = {};
+  return sequence;
 }
 
 bool kills_worker(const Finding& finding) {
@@ -40,13 +40,16 @@ bool kills_worker(const Finding& finding) {
 
 }  // namespace
 
-Survey::Survey(Examiner& examiner, DeckSpec deck)
-    : examiner_(examiner), subject_(examiner.subject()), scope_(deck.scope), deck_(at_random(std::move(deck))) {}
+Survey::Survey(Examiner& examiner, SequenceSpec sequence)
+    : examiner_(examiner),
+      subject_(examiner.subject()),
+      scope_(sequence.scope),
+      sequence_(at_random(std::move(sequence))) {}
 
 const std::vector<Survey::Drawn>& Survey::pool(Op op) {
   const auto [entry, is_new] = pools_.try_emplace(op);
   for (uint64_t index = kPoolStart; is_new && index < kPoolStart + kPoolDraws; ++index) {
-    const Case c = deck_.at(index);
+    const Case c = sequence_.at(index);
     if (c.call.op == op && admit(subject_.info.capabilities, c, reference::resolve(c.call)).refusal.empty())
       entry->second.push_back({index, phrases_of(subject_.info.capabilities, c)});
   }
@@ -106,7 +109,7 @@ void Survey::explore(const Condition& condition, uint32_t modes, const Way& way,
     // Inside, the other modes may show the fault too.
     for (const int mode : members_of(*place == 0 ? subject_.modes() : modes)) {
       const Outcome outcome = prober.probe(
-          c, {mode, seen_.size() % 2 == 0 ? Side::kBack : Side::kFront, false, way.expects_hang, way.tries});
+          c, {mode, seen_.size() % 2 == 0 ? GuardSide::kBack : GuardSide::kFront, false, way.expects_hang, way.tries});
       const bool is_failure = is_finding(outcome.verdict);
       if (is_failure || outcome.verdict == Verdict::kPass)
         runs_.push_back({{c, phrases, mode}, signature_of(c, outcome), {phrases, is_failure}});
@@ -121,8 +124,8 @@ void Survey::explore(const Condition& condition, uint32_t modes, const Way& way,
   };
   refill();
   for (const Drawn& drawn : pool(failing.front().call.op)) {
-    if (fails(drawn.phrases, [&] { return deck_.at(drawn.index); }) && meets(drawn.phrases, condition))
-      failing.push_back(deck_.at(drawn.index));
+    if (fails(drawn.phrases, [&] { return sequence_.at(drawn.index); }) && meets(drawn.phrases, condition))
+      failing.push_back(sequence_.at(drawn.index));
   }
   refill();
   const std::vector<Dtype> dtypes = dtypes_to_try(scope_, subject_.info.capabilities, failing.front().call.dtype);

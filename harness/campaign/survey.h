@@ -18,7 +18,7 @@ namespace slicecheck {
 
 class Survey {
  public:
-  Survey(Examiner& examiner, DeckSpec deck);
+  Survey(Examiner& examiner, SequenceSpec sequence);
 
   // They have no name and no pins yet. A fault for which there is no condition gets none, and is counted in `unwaived`.
   std::vector<Waiver> learn();
@@ -51,7 +51,7 @@ class Survey {
   Examiner& examiner_;
   Subject& subject_;
   Scope scope_;
-  Deck deck_;
+  CaseSequence sequence_;
   std::map<Op, std::vector<Drawn>> pools_;
   std::deque<Run> runs_;
   std::unordered_set<std::string> seen_;

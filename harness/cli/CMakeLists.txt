@@ -1,3 +1,9 @@
-target_sources(slicecheck PRIVATE
-  bench.cpp case_stream.cpp check.cpp diff.cpp explain.cpp import.cpp install.cpp list_backends.cpp main.cpp model.cpp
-  offline.cpp options.cpp record.cpp start_workers.cpp)
+add_executable(slicecheck flags.cpp main.cpp)
+set_target_properties(slicecheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+slicecheck_expose_folder(slicecheck harness/cli PRIVATE)
+target_link_libraries(slicecheck PRIVATE slicecheck-tools CLI11::CLI11)
+add_dependencies(slicecheck python-bridge)
+if(NOT SLICECHECK_SANITIZE)
+  target_compile_options(slicecheck PRIVATE -O1)  # it spends no time of its own, and is slow to compile
+endif()
+install(TARGETS slicecheck RUNTIME DESTINATION bin)

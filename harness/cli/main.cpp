@@ -4,11 +4,12 @@
 #include <exception>
 #include <string_view>
 
-#include "harness/cases/text.h"
-#include "harness/cli/commands.h"
-#include "harness/run/library.h"
-#include "harness/run/nursery.h"
-#include "harness/run/serve.h"
+#include "harness/base/text.h"
+#include "harness/cli/flags.h"
+#include "harness/tools/commands.h"
+#include "harness/worker/fork_server.h"
+#include "harness/worker/library.h"
+#include "harness/worker/serve.h"
 
 int main(int argc, char** argv) {
   using namespace slicecheck;

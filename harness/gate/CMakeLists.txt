@@ -1,1 +1,1 @@
-target_sources(slicecheck-harness PRIVATE assessment.cpp baseline_file.cpp built_in_waivers.cpp gate.cpp)
+slicecheck_add_layer(gate slicecheck-results)

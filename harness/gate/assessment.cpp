@@ -7,8 +7,8 @@
 #include <ranges>
 #include <span>
 
-#include "harness/cases/text.h"
-#include "harness/judge/judge.h"
+#include "harness/base/text.h"
+#include "harness/execute/judge.h"
 
 namespace slicecheck {
 namespace {

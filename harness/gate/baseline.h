@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/case.h"
-#include "harness/model/finding.h"
+#include "harness/model/case.h"
+#include "harness/results/finding.h"
 
 namespace slicecheck {
 

@@ -8,10 +8,11 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/input_error.h"
-#include "harness/cases/json_field.h"
-#include "harness/cases/json_file.h"
-#include "harness/cases/names.h"
+#include "harness/base/input_error.h"
+#include "harness/base/json_field.h"
+#include "harness/base/json_file.h"
+#include "harness/base/names.h"
+#include "harness/casefile/case_json.h"
 
 namespace slicecheck {
 namespace {

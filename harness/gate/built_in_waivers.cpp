@@ -1,6 +1,6 @@
 #include "harness/gate/built_in_waivers.h"
 
-#include "harness/cases/index_text.h"
+#include "harness/casefile/index_text.h"
 #include "reference/layout.h"
 
 namespace slicecheck {

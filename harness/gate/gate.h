@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "harness/gate/baseline.h"
-#include "harness/model/tally.h"
+#include "harness/results/tally.h"
 
 namespace slicecheck {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "harness/cases/capabilities.h"
+#include "harness/model/capabilities.h"
 
 namespace slicecheck {
 

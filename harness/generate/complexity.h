@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "harness/cases/case.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/cases/syntax.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

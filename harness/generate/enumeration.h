@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/cases/capabilities.h"
+#include "harness/model/capabilities.h"
 
 namespace slicecheck {
 

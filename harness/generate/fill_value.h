@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 #include "reference/fill/number.h"
 
 namespace slicecheck {

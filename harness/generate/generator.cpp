@@ -4,13 +4,13 @@
 #include <span>
 #include <stdexcept>
 
-#include "harness/cases/syntax.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/fill_value.h"
 #include "harness/generate/geometry.h"
 #include "harness/generate/mutate.h"
 #include "harness/generate/sibling.h"
 #include "harness/generate/speller.h"
+#include "harness/model/dialects.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/cases/capabilities.h"
+#include "harness/generate/dims.h"
 #include "harness/generate/rng.h"
-#include "harness/generate/sides.h"
+#include "harness/model/capabilities.h"
 
 namespace slicecheck {
 

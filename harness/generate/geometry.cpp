@@ -4,8 +4,8 @@
 #include <bit>
 #include <numeric>
 
-#include "harness/generate/grammar.h"
 #include "harness/generate/item_speller.h"
+#include "harness/model/dialects.h"
 #include "reference/layout.h"
 
 namespace slicecheck {
@@ -14,7 +14,9 @@ namespace {
 class CutDrawer {
  public:
   CutDrawer(Rng& rng, const Call& call)
-      : rng_(rng), grammar_(grammar_of(call.dialect)), int32_(grammar_.always_int32 || call.slice.int32_indices) {}
+      : rng_(rng),
+        grammar_(grammar_of(call.dialect)),
+        int32_(has_int32_indices(call.dialect, call.slice.int32_indices)) {}
 
   // A non-empty cut of an axis of the given size.
   Cut inside(int64_t size) {
@@ -99,7 +101,7 @@ Selection draw_cldnn_reshape(Rng& rng, Ints& shape) {
 Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
   if (call.dialect == Dialect::kCldnn && rng.percent(8)) return draw_cldnn_reshape(rng, call.shape);
   const Grammar& grammar = grammar_of(call.dialect);
-  Sides sides = draw_sides(rng, grammar, width_bytes(call.dtype), sizing);
+  Dims sides = draw_dims(rng, grammar, width_bytes(call.dtype), sizing);
   Ints& shape = call.shape = std::move(sides.sizes);
 
   CutDrawer drawer(rng, call);
@@ -108,8 +110,8 @@ Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
   const int64_t elements = reference::element_count(shape);
   int64_t growth = elements <= 2048 || (elements <= 70'000 && sizing.slow_calls) ? 17 : 4;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
-    using enum Sides::Use;
-    const Sides::Use use = sides.uses[axis];
+    using enum Dims::Use;
+    const Dims::Use use = sides.uses[axis];
     selection.push_back(use == kAny     ? drawer.inside(shape[axis])
                         : use == kTaken ? drawer.around(shape[axis], growth)
                         : use == kRough ? drawer.rough(shape[axis])
@@ -133,7 +135,7 @@ Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
 }
 
 Ints draw_fill_shape(Rng& rng, Dtype dtype, const Sizing& sizing) {
-  Ints shape = draw_sides(rng, Grammar{}, width_bytes(dtype), sizing).sizes;
+  Ints shape = draw_dims(rng, Grammar{}, width_bytes(dtype), sizing).sizes;
   if (!shape.empty() && rng.percent(6)) shape[rng.below(shape.size())] = 0;
   return shape;
 }

@@ -1,8 +1,8 @@
 // Draws shapes, what to select from them, and views.
 #pragma once
 
-#include "harness/cases/case.h"
-#include "harness/generate/sides.h"
+#include "harness/generate/dims.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "harness/cases/case.h"
-#include "harness/generate/grammar.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 
@@ -26,6 +26,8 @@ class ItemSpeller {
   }
   // A value for an entry that the dialect must ignore.
   int64_t junk() { return between(0, -9, 9); }
+  // A positive number, small or huge. It needs an Rng.
+  int64_t distance() { return sometimes(60) ? rng_->between(1, 3) : draw_huge(*rng_, int32_); }
   int64_t position(int64_t at, int64_t size);
   void shuffle(Ints& list) {
     if (rng_ != nullptr) rng_->shuffle(list);

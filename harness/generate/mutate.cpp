@@ -2,10 +2,9 @@
 
 #include <array>
 
-#include "harness/cases/syntax.h"
 #include "harness/generate/edit.h"
-#include "harness/generate/grammar.h"
 #include "harness/generate/item_speller.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {
@@ -36,7 +35,7 @@ bool move_bound(Rng& rng, Call& call) {
 }
 
 bool widen_number(Rng& rng, Call& call) {
-  const bool int32 = call.slice.int32_indices || grammar_of(call.dialect).always_int32;
+  const bool int32 = has_int32_indices(call.dialect, call.slice.int32_indices);
   int64_t* number = some_number(rng, call.slice, rng.one_of<Role>({Role::kBegin, Role::kEnd, Role::kStep}));
   if (number == nullptr) return false;
   *number =

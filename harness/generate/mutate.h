@@ -1,8 +1,8 @@
 // Breaks a valid call in one way.
 #pragma once
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/cases/capabilities.h"
 #include "harness/generate/rng.h"
+#include "harness/model/capabilities.h"
 
 namespace slicecheck {
 

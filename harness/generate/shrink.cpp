@@ -5,11 +5,11 @@
 #include <cmath>
 #include <utility>
 
-#include "harness/cases/syntax.h"
 #include "harness/generate/edit.h"
 #include "harness/generate/fill_value.h"
 #include "harness/generate/geometry.h"
 #include "harness/generate/speller.h"
+#include "harness/model/dialects.h"
 #include "reference/layout.h"
 #include "reference/reference.h"
 
@@ -96,7 +96,7 @@ class Shrinker {
     Call call = call_;
     Selection selection = ruling_.selection;
     change(call, selection);
-    call.slice = {.int32_indices = call_.slice.int32_indices};
+    call.slice = {.int32_indices = call_.slice.int32_indices, .end_is_size = call_.slice.end_is_size};
     if (!spell(selection, call)) return;
     call.slice.padding = call_.slice.padding;
     offer(std::move(call));

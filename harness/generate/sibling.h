@@ -1,8 +1,8 @@
 // A call that is nearly the one before it, which is when a cache with too short a key gives a stale plan.
 #pragma once
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

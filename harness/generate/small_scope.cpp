@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <string>
 
-#include "harness/cases/syntax.h"
 #include "harness/generate/edit.h"
 #include "harness/generate/enumeration.h"
 #include "harness/generate/geometry.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {
@@ -120,6 +120,8 @@ void add_slices(Enumeration& all, const Call& call, int64_t max_entries) {
       if (steps || (differs && !syntax.strides_required && !form.every_mask))
         all.add([form](Digits& digits) { return fill_in(form, digits); });
     }
+    form.call.slice.end_is_size = true;
+    if (!syntax.sizes.empty()) all.add([form](Digits& digits) { return fill_in(form, digits); });
   };
 
   Kinds choices{Kind::kRange};
@@ -203,6 +205,8 @@ Enumeration small_scope(const Scope& scope, const std::vector<Capabilities>& bac
       all.description.emplace_back(
           "ranges without masks also under every list of distinct axes, counted all from the front or all from the "
           "back");
+    if (any([](Dialect dialect) { return !syntax_of(dialect).sizes.empty(); }))
+      all.description.emplace_back("where the dialect has sizes, also those in place of the ends");
     if (any([](Dialect dialect) { return dialect == Dialect::kCldnn; }))
       all.description.emplace_back(
           "cldnn has an entry for each axis, no new axis in a longer list, and leading axes of size 1 up to rank 4");

@@ -4,9 +4,8 @@
 #include <bit>
 #include <utility>
 
-#include "harness/cases/syntax.h"
-#include "harness/generate/grammar.h"
 #include "harness/generate/item_speller.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {
@@ -67,9 +66,12 @@ class Speller {
     return true;
   }
 
-  bool as_cldnn() {
+  bool as_every_axis() {
     if (items_.size() > call_.shape.size()) return as_cldnn_reshape();
     append_all();
+    const bool may_give_sizes = !syntax_.sizes.empty() && std::ranges::count(*strides_, 1) == std::ssize(*strides_);
+    args_.end_is_size = may_give_sizes && (args_.end_is_size || choose_.sometimes(70));
+    if (args_.end_is_size) return as_sizes();
     finish();
     return true;
   }
@@ -193,6 +195,22 @@ class Speller {
     }
   }
 
+  // A window at either edge may start beyond it, and is moved back.
+  bool as_sizes() {
+    args_.strides.reset();
+    for (size_t axis = 0; axis < call_.shape.size(); ++axis) {
+      int64_t& start = args_.begin[axis];
+      const bool is_last = args_.end[axis] == call_.shape[axis];
+      args_.end[axis] -= start;
+      if ((start > 0 && !is_last) || !choose_.sometimes(40)) continue;
+      const int64_t beyond = choose_.distance();
+      start = start == 0 && (!is_last || choose_.sometimes(50))
+                  ? -beyond
+                  : std::max(beyond, start + std::min<int64_t>(beyond, 3));
+    }
+    return true;
+  }
+
   // The lists are ignored. The mask must read the same backwards, so it ends with as many 0s as it starts with.
   bool as_cldnn_reshape() {
     Ints& mask = args_.mask_lists[kNewAxisMask];
@@ -234,10 +252,11 @@ class Speller {
 bool has_words_for(const Selection& selection, const Call& call) {
   const Grammar& grammar = grammar_of(call.dialect);
   if (std::ssize(call.shape) < grammar.min_rank || selection.size() > 60) return false;
+  const bool reshapes = call.dialect == Dialect::kCldnn && selection.size() > call.shape.size();
   return std::ranges::all_of(selection, [&](const Cut& cut) {
-    if (cut.kind == Cut::Kind::kNewAxis) return grammar.new_axes || call.dialect == Dialect::kCldnn;
+    if (cut.kind == Cut::Kind::kNewAxis) return grammar.new_axes || reshapes;
     if (cut.kind == Cut::Kind::kPick) return grammar.picks;
-    return (cut.step > 0 || grammar.backward) && (cut.count > 0 || grammar.empty);
+    return (cut.step > 0 || grammar.backward) && (cut.count > 0 || grammar.empty || reshapes);
   });
 }
 
@@ -247,21 +266,18 @@ bool spell(const Selection& selection, Call& call, Rng* rng) {
   if (!has_words_for(selection, call)) return false;
 
   Speller speller(selection, call, rng);
-  switch (call.dialect) {
-    case Dialect::kNumpy:
-    case Dialect::kTorch:
+  switch (descriptor_of(call.dialect).entries) {
+    case Entries::kIndex:
       return speller.as_index();
-    case Dialect::kTf:
-    case Dialect::kOpenvino:
+    case Entries::kMaskedLists:
       return speller.as_masked_lists();
-    case Dialect::kCann:
+    case Entries::kMaskedAxes:
       return speller.as_cann();
-    case Dialect::kOnnx:
-    case Dialect::kInfinitensor:
+    case Entries::kNamedAxes:
       return speller.as_named_axes();
-    case Dialect::kCldnn:
-      return speller.as_cldnn();
-    case Dialect::kAcl:
+    case Entries::kEveryAxis:
+      return speller.as_every_axis();
+    case Entries::kInnermostFirst:
       return speller.as_acl();
   }
   return false;

@@ -1,8 +1,8 @@
 // Spells a selection in a dialect. Generation, shrinking and translation all go through here.
 #pragma once
 
-#include "harness/cases/case.h"
 #include "harness/generate/rng.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

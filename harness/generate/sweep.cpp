@@ -2,8 +2,8 @@
 #include <string>
 
 #include "harness/generate/enumeration.h"
-#include "harness/generate/grammar.h"
 #include "harness/generate/speller.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {

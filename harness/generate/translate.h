@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/cases/case.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 

@@ -1,2 +1,1 @@
-target_sources(slicecheck-worker PRIVATE signature.cpp)
-target_sources(slicecheck-harness PRIVATE features.cpp finding.cpp phrases.cpp)
+slicecheck_add_layer(model slicecheck-reference)

@@ -5,12 +5,12 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "harness/cases/json.h"
-#include "harness/cases/names.h"
+#include "harness/base/names.h"
+#include "harness/casefile/case_json.h"
+#include "harness/execute/judge.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/generator.h"
 #include "harness/generate/shrink.h"
-#include "harness/judge/judge.h"
 #include "reference/reference.h"
 
 namespace slicecheck::property {

@@ -1,8 +1,4 @@
-target_sources(slicecheck-harness PRIVATE
-  bench_chart.cpp bench_report.cpp coverage.cpp files.cpp finding_text.cpp json_report.cpp model_report.cpp
-  text_report.cpp write_report.cpp)
-target_sources(slicecheck-harness PRIVATE
-  corpus_files.cpp html_grid.cpp html_report.cpp junit_report.cpp markdown_report.cpp markup.cpp overview.cpp version.cpp)
+slicecheck_add_layer(report slicecheck-campaign)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS html_report.css)
 file(READ html_report.css style)
@@ -14,5 +10,4 @@ if(SLICECHECK_PEERS)
 endif()
 list(JOIN libraries "\n  " libraries)
 configure_file(built_in.h.in generated/built_in.h @ONLY)
-set_source_files_properties(html_report.cpp version.cpp TARGET_DIRECTORY slicecheck-harness
-  PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(slicecheck-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

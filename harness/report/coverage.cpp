@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/cases/syntax.h"
-#include "harness/generate/grammar.h"
+#include "harness/model/dialects.h"
 #include "reference/reference.h"
 
 namespace slicecheck {

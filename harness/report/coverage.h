@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "harness/model/results.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

@@ -7,8 +7,8 @@
 #include <cctype>
 
 #include <array>
-#include "harness/cases/index_text.h"
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/index_text.h"
 #include "harness/generate/translate.h"
 #include "reference/layout.h"
 #include "reference/reference.h"

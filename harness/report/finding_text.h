@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/cases/text.h"
-#include "harness/model/results.h"
+#include "harness/base/text.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

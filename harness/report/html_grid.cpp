@@ -7,7 +7,7 @@
 #include <functional>
 #include <span>
 
-#include "harness/judge/answer.h"
+#include "harness/execute/answer.h"
 #include "harness/report/finding_text.h"
 #include "reference/reference.h"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/model/finding.h"
+#include "harness/results/finding.h"
 
 namespace slicecheck {
 

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "built_in.h"
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/html_grid.h"

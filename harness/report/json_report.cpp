@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <array>
 #include "harness/campaign/shard_state.h"
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/gate/assessment.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"

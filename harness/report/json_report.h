@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "harness/model/results.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

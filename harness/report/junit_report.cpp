@@ -6,7 +6,7 @@
 #include <chrono>
 #include <map>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/markup.h"
 #include "harness/report/overview.h"

@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/markup.h"
@@ -31,7 +31,7 @@ void add_section(std::string& page, std::string_view heading, const std::vector<
   if (left_out > 0) page += fmt::format("\nLeft out for want of room: {}. The other forms have all.\n", left_out);
 }
 
-std::string counts_table(const Results& results, const Overview& overview) {
+std::string markdown_counts(const Results& results, const Overview& overview) {
   std::string table = "| backend | version | result |", rule = "|---|---|---|";
   for (const auto& [caption, count] : kCountColumns) {
     table += fmt::format(" {} |", caption);
@@ -90,7 +90,7 @@ std::string markdown_report(const Results& results) {
   if (!overview.gaps.empty()) page += "**The run is incomplete:**\n\n";
   for (const Gap& gap : overview.gaps)
     page += fmt::format("- {}\n{}", code_span(gap.text), &gap == &overview.gaps.back() ? "\n" : "");
-  page += counts_table(results, overview);
+  page += markdown_counts(results, overview);
 
   std::vector<std::string> findings, fixed, known, gaps;
   findings.reserve(overview.findings.size());

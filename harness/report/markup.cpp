@@ -6,7 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/report/finding_text.h"
 
 namespace slicecheck {

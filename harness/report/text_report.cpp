@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/overview.h"
@@ -40,13 +41,23 @@ std::string matrix_text(const Results& results, const std::string& heading,
   return table_text(rows, rows[0].size()) + "\n";
 }
 
+// A run of random cases on the default backends is a first look at slicecheck, and not at a user's kernel.
+bool is_brief(const Results& results) { return !results.named && results.seed; }
+
 std::string findings_text(const Results& results, bool known) {
   std::string text;
+  std::map<std::string, uint64_t> by_waiver;
   for (const BackendResults& backend : results.backends) {
     for (const Finding& finding : backend.findings) {
-      if (finding.waiver.has_value() == known) text += finding_text(backend, finding) + "\n";
+      if (finding.waiver && known && is_brief(results)) {
+        by_waiver[finding.waiver->id] += finding.count;
+      } else if (finding.waiver.has_value() == known) {
+        text += finding_text(backend, finding) + "\n";
+      }
     }
   }
+  for (const auto& [id, count] : by_waiver)
+    text += printable(fmt::format("known: {}, {}", id, cases_text(count))) + "\n";
   return text;
 }
 
@@ -102,10 +113,12 @@ std::string gaps_text(const BackendResults& backend, const Scope& scope) {
 
 // Files, their neighbours and sets hold what they hold, so only free random cases are held to reach everything.
 std::string reach_text(const Results& results) {
+  if (is_brief(results))
+    return "With --backend NAME or --report FILE.html, a run also shows what it reached and what was unsupported.\n\n";
   std::string text;
   for (const BackendResults& backend : results.backends)
     text += paths_text(backend) +
-            (results.seed && results.deck.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
+            (results.seed && results.sequence.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
   return text;
 }
 
@@ -156,7 +169,7 @@ std::string counts_text(const Results& results) {
       reasons += captioned(backend.name, fmt::format("{:>9}  {}", grouped(count), reason));
     }
   }
-  std::string text = reasons.empty() ? "" : "unsupported:\n" + reasons + "\n";
+  std::string text = reasons.empty() || is_brief(results) ? "" : "unsupported:\n" + reasons + "\n";
   for (const BackendResults& backend : results.backends) {
     if (const std::string idle = idle_modes_text(backend); !idle.empty()) text += printable(idle) + "\n\n";
   }

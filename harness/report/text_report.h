@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/model/results.h"
+#include "harness/results/results.h"
 
 namespace slicecheck {
 

@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "harness/cases/input_error.h"
-#include "harness/cases/json_file.h"
-#include "harness/report/files.h"
+#include "harness/base/files.h"
+#include "harness/base/input_error.h"
+#include "harness/base/json_file.h"
 #include "harness/report/html_report.h"
 #include "harness/report/json_report.h"
 #include "harness/report/junit_report.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "harness/cases/index_text.h"
+#include "harness/casefile/index_text.h"
 #include "harness/gate/built_in_waivers.h"
 #include "harness/gate/gate.h"
 #include "harness/generate/property.h"
@@ -22,7 +22,7 @@ TEST_CASE("simd agrees with the reference on every CPU target, and supports ever
     CHECK(rc::check([&] {
       const Case c = *cases;
       const bool open = reference::resolve(c.call).validity == Validity::kUnspecified;
-      RC_ASSERT(name(simd.examine(c)) == (open ? "unspecified" : "pass"));
+      RC_ASSERT(name(simd.run_all_patterns(c)) == (open ? "unspecified" : "pass"));
     }));
   });
 }
@@ -30,7 +30,7 @@ TEST_CASE("simd agrees with the reference on every CPU target, and supports ever
 TEST_CASE("the reference gives its own answers through the backend interface") {
   Loaded reference("reference");
   const rc::Gen<Case> cases = any_case();
-  CHECK(rc::check([&] { RC_ASSERT(!is_finding(reference.examine(*cases))); }));
+  CHECK(rc::check([&] { RC_ASSERT(!is_finding(reference.run_all_patterns(*cases))); }));
 }
 
 TEST_CASE("simd rounds as the reference does at, and on each side of, every tie of a narrow float") {
@@ -55,7 +55,8 @@ TEST_CASE("simd rounds as the reference does at, and on each side of, every tie 
       const float tie = values[i - 1] / 2 + values[i] / 2;
       for (const float value : {std::nextafter(tie, values[i - 1]), tie, std::nextafter(tie, values[i]), values[i]}) {
         std::memcpy(c.call.fill.value.data(), &value, sizeof value);
-        if (simd.judge.check(c, reference::resolve(c.call), Side::kBack).verdict != Verdict::kPass) FAIL(case_text(c));
+        if (simd.judge.check(c, reference::resolve(c.call), GuardSide::kBack).verdict != Verdict::kPass)
+          FAIL(case_text(c));
       }
     }
     CHECK(values.size() > 240);
@@ -78,7 +79,7 @@ void check_peer(const std::string& name) {
     const Ruling ruling = reference::resolve(c.call);
     const bool may_crash = is_waived(name, peer.backend.version, c.call, Verdict::kCrash);
     RC_PRE(!may_crash);  // it would end this process
-    const Verdict verdict = peer.examine(c);
+    const Verdict verdict = peer.run_all_patterns(c);
     RC_ASSERT(!is_finding(verdict) || is_waived(name, peer.backend.version, c.call, verdict));
     if (c.call.op != Op::kSlice || !ruling.valid()) return;
     ++valid_slices;

@@ -24,7 +24,7 @@ TEST_CASE("ascend-sim agrees with the reference on both chips, and supports ever
   CHECK(rc::check([&] {
     const Case c = *cases;
     const bool open = reference::resolve(c.call).validity == Validity::kUnspecified;
-    RC_ASSERT(name(ascend.examine(c)) == (open ? "unspecified" : "pass"));
+    RC_ASSERT(name(ascend.run_all_patterns(c)) == (open ? "unspecified" : "pass"));
   }));
 }
 
@@ -148,13 +148,13 @@ slicecheck_result copy_plainly(const ascend_sim::Slice& slice) {
 }
 
 TEST_CASE("a user's kernel gets the right first, step and count from every dialect") {
-  Pulse pulse;
-  Judge judge(*ascend_sim::slice_backend<copy_plainly>(ascend_sim::kAtlasA2), pulse);
+  Heartbeat heartbeat;
+  Judge judge(*ascend_sim::slice_backend<copy_plainly>(ascend_sim::kAtlasA2), heartbeat);
   const rc::Gen<Case> cases = any_case({.op = Op::kSlice});
   int passed = 0;
   CHECK(rc::check([&] {
     const Case c = *cases;
-    const Verdict verdict = judge.examine(c, reference::resolve(c.call)).verdict;
+    const Verdict verdict = judge.run_all_patterns(c, reference::resolve(c.call)).verdict;
     RC_ASSERT(!is_finding(verdict));
     passed += verdict == Verdict::kPass ? 1 : 0;
   }));

@@ -5,14 +5,15 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "harness/cases/index_text.h"
-#include "harness/cases/input_error.h"
-#include "harness/cases/json_file.h"
-#include "harness/cases/names.h"
-#include "harness/cases/reader.h"
+#include "harness/base/input_error.h"
+#include "harness/base/json_file.h"
+#include "harness/base/names.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/index_text.h"
+#include "harness/casefile/reader.h"
+#include "harness/execute/answer.h"
+#include "harness/execute/input_data.h"
 #include "harness/generate/generator.h"
-#include "harness/judge/answer.h"
-#include "harness/judge/input_data.h"
 #include "harness/tests/program.h"
 
 namespace slicecheck {

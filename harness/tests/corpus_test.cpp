@@ -5,11 +5,11 @@
 #include <regex>
 #include <set>
 
-#include "harness/cases/reader.h"
+#include "harness/casefile/reader.h"
+#include "harness/execute/answer.h"
+#include "harness/execute/traits.h"
 #include "harness/generate/generator.h"
-#include "harness/judge/answer.h"
-#include "harness/judge/traits.h"
-#include "harness/model/features.h"
+#include "harness/results/features.h"
 #include "harness/tests/program.h"
 #include "reference/fill/number.h"
 #include "reference/reference.h"
@@ -24,7 +24,7 @@ constexpr const char* kVectors = SOURCE_DIR "/../shared/vectors";
 
 void add_labels(const fs::path& file, LabelSet& labels) {
   static const std::regex kLabel(
-      R"(\b(common|numpy|torch|tf|cann|onnx|infinitensor|openvino|cldnn|acl)(-fill)?\.(?!reference|cpp|jsonl)[a-z0-9-]{2,})");
+      R"(\b(common|numpy|torch|tf|cann|onnx|infinitensor|openvino|cldnn|acl|stablehlo)(-fill)?\.(?!reference|cpp|jsonl)[a-z0-9-]{2,})");
   const std::string text = read_file(file);
   for (std::sregex_iterator match(text.begin(), text.end(), kLabel), end; match != end; ++match)
     labels.insert(match->str());

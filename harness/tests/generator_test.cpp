@@ -125,19 +125,20 @@ TEST_CASE("a fault that needs a backward step of 2 on the last axis shrinks to t
   }
 }
 
-Bytes data_of(Dtype dtype, int64_t elements, uint64_t seed, int coat, InputData& data) {
+Bytes data_of(Dtype dtype, int64_t elements, uint64_t seed, int data_pattern, InputData& data) {
   const Case c{{.dtype = dtype, .shape = {elements}}, {seed}};
-  const uint8_t* bytes = data.buffer(c, reference::input_layout(c.call), coat);
+  const uint8_t* bytes = data.buffer(c, reference::input_layout(c.call), data_pattern);
   return {bytes, bytes + elements * width_bytes(dtype)};
 }
 
-TEST_CASE("over all coats, no two elements look alike, even in bool") {
+TEST_CASE("over all data patterns, no two elements look alike, even in bool") {
   constexpr int64_t kElements = 1500;
   for (const Dtype dtype : {Dtype::kBool, Dtype::kUint8, Dtype::kFloat16, Dtype::kComplex128}) {
     InputData data;
     std::vector<Bytes> looks(kElements);
-    for (int coat = 0; coat < InputData::coat_count({{.dtype = dtype}}, kElements); ++coat) {
-      const Bytes bytes = data_of(dtype, kElements, 0, coat, data);
+    for (int data_pattern = 0; data_pattern < InputData::data_pattern_count({{.dtype = dtype}}, kElements);
+         ++data_pattern) {
+      const Bytes bytes = data_of(dtype, kElements, 0, data_pattern, data);
       for (size_t i = 0; i < bytes.size(); ++i) looks[i / width_bytes(dtype)].push_back(bytes[i]);
       if (dtype == Dtype::kBool) CHECK(std::ranges::max(bytes) == 1);
     }

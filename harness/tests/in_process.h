@@ -4,9 +4,9 @@
 #include <ostream>
 #include <string>
 
-#include "harness/cases/json.h"
-#include "harness/judge/judge.h"
-#include "harness/run/library.h"
+#include "harness/casefile/case_json.h"
+#include "harness/execute/judge.h"
+#include "harness/worker/library.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -18,11 +18,11 @@ struct Loaded {
   explicit Loaded(const std::string& name)
       : backend(load_backend(BUILD_DIR "/lib/slicecheck/backend-" + name + ".so")) {}
 
-  Verdict examine(const Case& c) { return judge.examine(c, reference::resolve(c.call)).verdict; }
+  Verdict run_all_patterns(const Case& c) { return judge.run_all_patterns(c, reference::resolve(c.call)).verdict; }
 
   slicecheck_backend backend;
-  Pulse pulse;
-  Judge judge{backend, pulse};
+  Heartbeat heartbeat;
+  Judge judge{backend, heartbeat};
 };
 
 }  // namespace slicecheck

@@ -65,10 +65,27 @@ echo 'slicecheck_add_test(NAME typo BACKEND mine CASSE 5)' >>project/CMakeLists.
 fails_with 1 configure -B installed-user 2>configure.log
 grep -q 'unknown arguments: CASSE' configure.log
 
-# The simulator's headers and library are enough to build a plug-in.
-"$compiler" -std=c++20 -shared -fPIC -D__NPU_ARCH__=3510 -I installed/include -I installed/include/slicecheck/bundled \
-  -I installed/include/slicecheck/ascend-sim "$checkout/harness/examples/crop_plugin.cpp" \
-  installed/lib/libslicecheck-ascend-sim.a -o crop.so
+# The simulator and the property library work with the system's compiler, where there is one.
+[[ ! -x /usr/bin/g++ ]] || compiler=/usr/bin/g++
+mkdir cxx
+cat >cxx/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.25)
+project(kernels LANGUAGES CXX)
+find_package(slicecheck REQUIRED COMPONENTS harness)
+find_package(Catch2 3 REQUIRED)
+find_package(rapidcheck REQUIRED)
+add_library(crop MODULE "$checkout/harness/examples/crop_plugin.cpp")
+target_compile_definitions(crop PRIVATE __NPU_ARCH__=3510)
+target_link_libraries(crop PRIVATE slicecheck::ascend-sim)
+add_executable(properties "$checkout/harness/examples/property_test.cpp")
+target_link_libraries(properties PRIVATE slicecheck::property Catch2::Catch2WithMain rapidcheck)
+END
+"$cmake" -S cxx -B cxx/build -G "$(cached CMAKE_GENERATOR)" -DCMAKE_MAKE_PROGRAM="$(cached CMAKE_MAKE_PROGRAM)" \
+  -DCMAKE_CXX_COMPILER="$compiler" -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON -DCMAKE_PREFIX_PATH="$scratch/installed;$tools/.."
+"$cmake" --build cxx/build
+cxx/build/properties
+cp cxx/build/libcrop.so crop.so
+[[ ! -d $tools/../conda-meta ]] || test -s "an archive/share/doc/slicecheck/licences/gcc/RUNTIME.LIBRARY.EXCEPTION"
 
 # As on another machine: every library but the system's comes from the copy.
 ldd "an archive"/{bin/slicecheck,lib/slicecheck/{backend-simd,backend-ascend-sim,python/bridge}.so} >libraries.log

@@ -4,8 +4,8 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include "harness/execute/abi_call.h"
 #include "harness/generate/rng.h"
-#include "harness/judge/abi_call.h"
 #include "harness/tests/in_process.h"
 
 namespace slicecheck {

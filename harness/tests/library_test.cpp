@@ -5,9 +5,9 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include "harness/backends/support.h"
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
+#include "harness/execute/judge.h"
 #include "harness/generate/generator.h"
-#include "harness/judge/judge.h"
 #include "reference/reference.h"
 
 namespace slicecheck::backends {
@@ -61,15 +61,15 @@ TEST_CASE("the library's calls agree with the reference on generated cases") {
                                    .fill_dialects = SLICECHECK_BIT(SLICECHECK_TORCH),
                                    .slice = [](const slicecheck_call* call) { return slice(*call); },
                                    .fill = [](const slicecheck_call* call) { return fill(*call); }};
-  Pulse pulse;
-  Judge judge(backend, pulse);
+  Heartbeat heartbeat;
+  Judge judge(backend, heartbeat);
   const Generator generator({}, {capabilities_of(backend)});
   std::array<std::array<int, 2>, kDialectCount> passes{};  // invalid, valid
   for (uint64_t index = 0; index < 50'000; ++index) {
     const Case c = generator.draw(1, index);
     const Ruling ruling = reference::resolve(c.call);
     if (c.call.op == Op::kSlice && !reference::has_dtype(c.call.dialect, c.call.dtype)) continue;  // it takes them all
-    const Outcome outcome = judge.check(c, ruling, index % 2 == 0 ? Side::kBack : Side::kFront);
+    const Outcome outcome = judge.check(c, ruling, index % 2 == 0 ? GuardSide::kBack : GuardSide::kFront);
     if (is_finding(outcome.verdict)) FAIL(name(outcome.verdict) << ": " << case_text(c));
     passes[ordinal(c.call.dialect)][ruling.valid() ? 1 : 0] += outcome.verdict == Verdict::kPass && !outcome.translated;
   }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 
 namespace slicecheck {
 

@@ -3,8 +3,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <set>
 
-#include "harness/generate/deck.h"
-#include "harness/judge/traits.h"
+#include "harness/execute/traits.h"
+#include "harness/generate/case_sequence.h"
 #include "harness/tests/program.h"
 #include "reference/reference.h"
 
@@ -13,14 +13,14 @@ namespace {
 
 using Catch::Matchers::ContainsSubstring;
 
-Deck deck_of(DeckSpec::Kind kind, Op op, Dialect dialect, int64_t first_bound, int64_t second_bound) {
+CaseSequence sequence_of(SequenceSpec::Kind kind, Op op, Dialect dialect, int64_t first_bound, int64_t second_bound) {
   const Capabilities everything{{~DialectSet(), ~DialectSet()}};
-  return Deck({kind, {op, DialectSet().set(ordinal(dialect))}, {everything}, 0, {first_bound, second_bound}});
+  return CaseSequence({kind, {op, DialectSet().set(ordinal(dialect))}, {everything}, 0, {first_bound, second_bound}});
 }
 
-std::set<std::string> texts_of(const Deck& deck) {
+std::set<std::string> texts_of(const CaseSequence& sequence) {
   std::set<std::string> texts;
-  for (uint64_t index = 0; index < deck.size(); ++index) texts.insert(describe(deck.at(index)));
+  for (uint64_t index = 0; index < sequence.size(); ++index) texts.insert(describe(sequence.at(index)));
   return texts;
 }
 
@@ -43,13 +43,14 @@ TEST_CASE("the small scope of onnx has exactly the calls that it says") {
       }
     }
   }
-  const Deck deck = deck_of(DeckSpec::Kind::kSmallScope, Op::kSlice, Dialect::kOnnx, 1, 2);
-  CHECK(texts_of(deck) == expected);
-  CHECK(deck.size() == expected.size());
+  const CaseSequence sequence = sequence_of(SequenceSpec::Kind::kSmallScope, Op::kSlice, Dialect::kOnnx, 1, 2);
+  CHECK(texts_of(sequence) == expected);
+  CHECK(sequence.size() == expected.size());
 }
 
 TEST_CASE("the small scope of tf has each kind of entry in each place, and each combination of masks") {
-  const std::set<std::string> texts = texts_of(deck_of(DeckSpec::Kind::kSmallScope, Op::kSlice, Dialect::kTf, 2, 1));
+  const std::set<std::string> texts =
+      texts_of(sequence_of(SequenceSpec::Kind::kSmallScope, Op::kSlice, Dialect::kTf, 2, 1));
   for (const char* text : {"tf float32[1,0]  begin=[-2,1] end=[2,-1] strides=[0,-1]",
                            "tf float32[0,1]  begin=[1,-2] end=[1,-1] strides=[1,1] ellipsis_mask=1 shrink_axis_mask=2",
                            "tf float32[1]  begin=[1,1] end=[1,2] strides=[1,-2] begin_mask=2 new_axis_mask=1",
@@ -60,16 +61,16 @@ TEST_CASE("the small scope of tf has each kind of entry in each place, and each 
 }
 
 TEST_CASE("a sweep has every width, length, step and alignment once") {
-  const Deck deck = deck_of(DeckSpec::Kind::kSweep, Op::kSlice, Dialect::kTf, 5, 3);
+  const CaseSequence sequence = sequence_of(SequenceSpec::Kind::kSweep, Op::kSlice, Dialect::kTf, 5, 3);
   std::set<std::array<int64_t, 4>> rows;
-  for (uint64_t index = 0; index < deck.size(); ++index) {
-    const Call call = deck.at(index).call;
+  for (uint64_t index = 0; index < sequence.size(); ++index) {
+    const Call call = sequence.at(index).call;
     const Cut cut = reference::resolve(call).selection.at(0);
     const int64_t width = width_bytes(call.dtype), lowest = std::min(cut.start, cut.start + (cut.count - 1) * cut.step);
     rows.insert({width, cut.count, cut.step, lowest * width % 64});
   }
   CHECK(rows.size() == (64 + 32 + 16 + 8 + 4) * 5 * 6);
-  CHECK(deck.size() == rows.size());
+  CHECK(sequence.size() == rows.size());
 }
 
 TEST_CASE("exhaust and sweep prove our kernels on small sets, and say what that covers") {
@@ -100,9 +101,9 @@ TEST_CASE("a set proves nothing of a wrong backend, of cases that it does not ru
 TEST_CASE("the first few hundred cases reach every mask, dtype, size and feature, and a longer run every rule") {
   const Scratch scratch;
   for (const char* seed : {"1", "2", "3"}) {
-    const Ran brief =
+    const Ran reproducer_request =
         scratch.shell(std::string("slicecheck fuzz --backend simd --cases 600 --report report.json --seed ") + seed);
-    CHECK_THAT(brief.out, ContainsSubstring("simd never reached\n  rules "));
+    CHECK_THAT(reproducer_request.out, ContainsSubstring("simd never reached\n  rules "));
     const Json missed = scratch.report()["backends"]["simd"]["never_reached"];
     for (const char* group : {"masks", "dtypes", "sizes", "features"}) CHECK(missed[group] == Json::array());
   }

@@ -1,2 +1,1 @@
-target_sources(slicecheck-harness PRIVATE
-  conditions.cpp fault.cpp history.cpp investigator.cpp prober.cpp reproducers.cpp triage.cpp)
+slicecheck_add_layer(triage slicecheck-results rapidcheck)

@@ -6,9 +6,9 @@
 
 #include <vector>
 
-#include "harness/cases/case.h"
-#include "harness/model/phrases.h"
-#include "harness/model/signature.h"
+#include "harness/execute/signature.h"
+#include "harness/model/case.h"
+#include "harness/results/phrases.h"
 
 namespace slicecheck {
 

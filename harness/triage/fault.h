@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "harness/model/finding.h"
+#include "harness/results/finding.h"
 #include "harness/triage/conditions.h"
 #include "harness/triage/hit.h"
 #include "harness/triage/prober.h"

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
-#include "harness/cases/reader.h"
-#include "harness/model/finding.h"
-#include "harness/model/phrases.h"
-#include "harness/model/signature.h"
+#include "harness/casefile/reader.h"
+#include "harness/execute/signature.h"
+#include "harness/results/finding.h"
+#include "harness/results/phrases.h"
 
 namespace slicecheck {
 

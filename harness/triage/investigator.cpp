@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/generate/neighbour.h"
 #include "harness/generate/property.h"
 #include "harness/generate/translate.h"

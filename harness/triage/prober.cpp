@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/generate/admit.h"
-#include "harness/run/batch_runner.h"
-#include "harness/run/interrupt.h"
-#include "harness/run/library.h"
+#include "harness/worker/batch_runner.h"
+#include "harness/worker/interrupt.h"
+#include "harness/worker/library.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -27,8 +27,8 @@ Outcome Prober::ask(const Case& c, const Way& way, double seconds, bool shown) t
   Outcome outcome;
   for (int tries = 0; tries < way.tries && !is_finding(outcome.verdict); ++tries) {
     outcome = (way.one_call || (!shown && is_dear(c))) && c.earlier.empty()
-                  ? worker_.glance(c, way.side, seconds, 1U << way.mode, shown)
-                  : worker_.examine(c, seconds, 1U << way.mode);
+                  ? worker_.run_once(c, way.side, seconds, 1U << way.mode, shown)
+                  : worker_.run_all_patterns(c, seconds, 1U << way.mode);
     budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
                std::ssize(c.earlier) / 2 + (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
     if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;

@@ -5,15 +5,15 @@
 #include <string>
 #include <unordered_map>
 
-#include "harness/model/signature.h"
-#include "harness/run/worker.h"
+#include "harness/execute/signature.h"
+#include "harness/worker/worker.h"
 
 namespace slicecheck {
 
 // How to try a case.
 struct Way {
   int mode = 0;
-  Side side = Side::kBack;    // the guard, where there is one call
+  GuardSide side = GuardSide::kBack;  // the guard, where there is one call
   bool one_call = false;      // in place of a close look, which a large case or a backend that compiles never gets
   bool expects_hang = false;  // the wait is then short
   int tries = 1;              // until it fails, for a fault that does not always show

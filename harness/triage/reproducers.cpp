@@ -1,6 +1,6 @@
 #include "harness/triage/reproducers.h"
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
 

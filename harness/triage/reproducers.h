@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "harness/model/finding.h"
+#include "harness/results/finding.h"
 #include "harness/triage/prober.h"
 
 namespace slicecheck {

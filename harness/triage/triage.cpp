@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/judge/answer.h"
+#include "harness/execute/answer.h"
 #include "harness/triage/history.h"
 #include "reference/reference.h"
 

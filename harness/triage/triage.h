@@ -10,7 +10,7 @@
 #include <map>
 #include <vector>
 
-#include "harness/model/finding.h"
+#include "harness/results/finding.h"
 #include "harness/triage/conditions.h"
 #include "harness/triage/fault.h"
 #include "harness/triage/investigator.h"

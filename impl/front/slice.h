@@ -46,5 +46,6 @@ Status resolve_infinitensor(Ints shape, const Lists& lists, Region& region);
 Status resolve_cldnn(Ints shape, const Lists& lists, const Masks<Ints>& masks, Region& region);
 Status pad_cldnn(const Region& region, Ints lower, Ints upper, PaddedBuffer& buffer);
 Status resolve_acl(Ints shape, const Lists& lists, const Masks<int64_t>& masks, Region& region);
+Status resolve_stablehlo(Ints shape, const Lists& lists, bool end_is_size, Region& region);
 
 }  // namespace slicecheck::impl

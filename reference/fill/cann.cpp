@@ -1,7 +1,7 @@
 // CANN's aclnnInplaceFillScalar and aclnnInplaceFillTensor, on Ascend 950.
 #include <cmath>
 
-#include "reference/fill/dialects.h"
+#include "reference/dialects.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
 

@@ -1,7 +1,7 @@
 // PyTorch's Tensor.fill_, as 2.14 behaves.
 #include <cmath>
 
-#include "reference/fill/dialects.h"
+#include "reference/dialects.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
 #include "reference/reference.h"

@@ -1,9 +1,9 @@
 // Compute Library's NEStridedSliceKernel (20.02.1).
 #include <algorithm>
 
+#include "reference/dialects.h"
 #include "reference/layout.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 namespace {

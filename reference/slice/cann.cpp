@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "reference/dialects.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 

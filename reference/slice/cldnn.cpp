@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "reference/dialects.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 namespace {

@@ -1,8 +1,8 @@
 // NumPy's basic indexing. Other dialects reuse these rules, and with them their labels.
 #include <algorithm>
 
+#include "reference/dialects.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 

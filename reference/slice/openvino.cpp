@@ -1,8 +1,8 @@
 // OpenVINO's StridedSlice-1, as the library behaves: TensorFlow's rules with masks as lists.
 #include <algorithm>
 
+#include "reference/dialects.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 

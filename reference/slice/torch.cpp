@@ -1,9 +1,9 @@
 // PyTorch's basic indexing: NumPy's, forwards only.
 #include <algorithm>
 
+#include "reference/dialects.h"
 #include "reference/layout.h"
 #include "reference/slice/common.h"
-#include "reference/slice/dialects.h"
 
 namespace slicecheck::reference {
 

@@ -1,6 +1,6 @@
 # A session needs a device beside it, and nothing else of the harness.
 add_library(slicecheck-cuda-session STATIC session.cpp)
-slicecheck_expose_folder(slicecheck-cuda-session harness PUBLIC)
+slicecheck_expose_folder(slicecheck-cuda-session harness/backends PUBLIC)
 target_link_libraries(slicecheck-cuda-session PUBLIC slicecheck-cuda-emulation)
 
 add_library(slicecheck-cuda-emulated OBJECT emulated.cpp)

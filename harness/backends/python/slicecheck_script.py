@@ -1,6 +1,6 @@
 """Writes a finding's reproducer around the source that a backend's reproducer(case) gives.
 
-The brief is harness/judge/brief.h's. Text from a case reaches the script only through repr().
+The request is harness/execute/reproducer_request.h's. Text from a case reaches the script only through repr().
 """
 
 from __future__ import annotations

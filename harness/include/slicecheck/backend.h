@@ -27,7 +27,8 @@ enum slicecheck_dialect {
   SLICECHECK_INFINITENSOR,
   SLICECHECK_OPENVINO,
   SLICECHECK_CLDNN,
-  SLICECHECK_ACL
+  SLICECHECK_ACL,
+  SLICECHECK_STABLEHLO
 };
 
 enum slicecheck_dtype {
@@ -105,6 +106,7 @@ typedef struct slicecheck_slice_args {
   slicecheck_list mask_lists[5];             /* by slicecheck_mask: openvino, cldnn */
   slicecheck_list padding_lower, padding_upper;
   double padding_fill;
+  int32_t end_is_size; /* 1 in stablehlo's dynamic_slice, where `end` holds slice_sizes */
 } slicecheck_slice_args;
 
 typedef struct slicecheck_fill_args {
@@ -141,7 +143,6 @@ typedef struct slicecheck_call {
   /* The call as a case in format 1, without `data` and `expect`. The text lasts until the backend returns. */
   const char* (*case_json)(const struct slicecheck_call* call);
   int32_t threads; /* in a benchmark, how many the call may use, its own among them; otherwise 0 */
-
 } slicecheck_call;
 
 typedef struct slicecheck_result {

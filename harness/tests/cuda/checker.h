@@ -7,9 +7,9 @@
 #include <string>
 
 #include "harness/backends/cuda/session.h"
-#include "harness/judge/answer.h"
-#include "harness/judge/arena.h"
-#include "harness/judge/input_data.h"
+#include "harness/execute/answer.h"
+#include "harness/execute/arena.h"
+#include "harness/execute/input_data.h"
 #include "impl/front/fill.h"
 #include "impl/front/slice.h"
 #include "reference/reference.h"
@@ -46,6 +46,8 @@ inline impl::Status resolve_front(const Call& call, impl::Region& region) {
       return impl::resolve_openvino(call.shape, lists, flags, region);
     case Dialect::kCldnn:
       return impl::resolve_cldnn(call.shape, lists, flags, region);
+    case Dialect::kStablehlo:
+      return impl::resolve_stablehlo(call.shape, lists, call.slice.end_is_size, region);
     default:
       return impl::resolve_acl(call.shape, lists, bits, region);
   }

@@ -21,7 +21,7 @@ ROOT, BUILD = HERE.parents[2], Path(os.environ["BUILD"])
 TOOLS = BUILD / "harness/tests/cuda"
 PLANTED = TOOLS / "libcuda-planted.so"
 CASE_FILES = [ROOT / "corpus/rules", ROOT / "corpus/regressions", *ROOT.parent.glob("shared/vectors")]
-WORKLOADS = ROOT / "harness/bench/workloads.jsonl"
+WORKLOADS = ROOT / "harness/tools/bench/workloads.jsonl"
 
 
 class Scratch(unittest.TestCase):

@@ -2,8 +2,8 @@
 // cuda-pack --unpack    turns such lines on standard input back into cases
 #include <iostream>
 
-#include "harness/cases/json.h"
-#include "harness/cases/reader.h"
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/reader.h"
 #include "harness/tests/cuda/packed.h"
 
 int main(int count, char** arguments) try {

@@ -8,7 +8,7 @@
 #include <string>
 #include <type_traits>
 
-#include "harness/cases/case.h"
+#include "harness/model/case.h"
 
 namespace slicecheck::packed {
 
@@ -35,7 +35,7 @@ void walk(Number& number, T& value) {
     each(value.lower, value.upper, value.fill);
   } else if constexpr (std::is_same_v<T, SliceArgs>) {
     each(value.index, value.begin, value.end, value.strides, value.axes, value.mask_bits, value.mask_lists,
-         value.padding, value.int32_indices);
+         value.padding, value.int32_indices, value.end_is_size);
   } else if constexpr (std::is_same_v<T, Call>) {
     each(value.op, value.dialect, value.dtype, value.shape, value.view, value.slice, value.fill.value_dtype,
          value.fill.value, value.fill.value_shape);

@@ -5,7 +5,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <nlohmann/json.hpp>
 
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
 #include "harness/gate/assessment.h"
 #include "harness/triage/conditions.h"
 

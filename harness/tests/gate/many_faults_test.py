@@ -6,7 +6,7 @@ import unittest
 
 from kernel_runs import KernelTest, with_faults
 
-TEN = "zero-step negative-axis rank-6 empty-input complex squeeze half backward tail view".split()
+TEN = ["zero-step", "negative-axis", "rank-6", "empty-input", "complex", "squeeze", "half", "backward", "tail", "view"]
 BACKEND = "--backend py:ten_faults.py --jobs 1"
 
 

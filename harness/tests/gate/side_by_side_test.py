@@ -12,6 +12,7 @@ def case_for(dialect, text):
     if dialect in ("numpy", "torch"):
         return slice_case(dialect, [5], {"index": text})
     keys = {"onnx": "starts ends steps", "infinitensor": "starts ends steps", "acl": "starts ends strides"}
+    keys["stablehlo"] = "start_indices limit_indices strides"
     if dialect == "cldnn":
         lists = [[outer] * 3 + inner for outer, inner in zip((0, 1, 1), lists)]
     shape = [1] * (len(lists[0]) - 1) + [5]

@@ -3,10 +3,10 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "harness/judge/answer.h"
+#include "harness/execute/answer.h"
 #include "harness/report/html_grid.h"
-#include "harness/run/protocol.h"
 #include "harness/tests/program.h"
+#include "harness/worker/protocol.h"
 #include "reference/reference.h"
 
 namespace slicecheck {

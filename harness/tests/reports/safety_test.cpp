@@ -8,7 +8,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <thread>
 
-#include "harness/report/files.h"
+#include "harness/base/files.h"
+#include "harness/campaign/corpus_files.h"
 #include "harness/tests/program.h"
 
 namespace slicecheck {

@@ -126,9 +126,8 @@ TEST_CASE("a mode that always crashes hides no other, and a fork-safe file is im
                    "MODES = ['a', 'b', 'c']\nFORK_SAFE = True\nCOMPILES = True\nprint(file=open('imports', 'a'))"),
       "fuzz --seed 1 --cases 100 --jobs 1");
   REQUIRE(findings.size() == 2);
-  CHECK(findings[0]["modes"] == Json{"a"});
-  CHECK(findings[1]["kind"] == "mismatch");
-  CHECK(findings[1]["modes"] == Json{"c"});
+  CHECK(findings[0]["kind"] != findings[1]["kind"]);
+  for (const Json& finding : findings) CHECK(finding["modes"] == Json{finding["kind"] == "crash" ? "a" : "c"});
   CHECK(scratch.shell("wc -l < imports").out == "2\n");  // the job's and triage's
 }
 

@@ -1,6 +1,6 @@
 add_executable(targets-driver driver.cpp)
-target_link_libraries(targets-driver PRIVATE slicecheck-worker slicecheck-planning)
-add_test(NAME "the kernels match the reference on each target of this CPU" COMMAND targets-driver 20000 70 5)
+target_link_libraries(targets-driver PRIVATE slicecheck-execute slicecheck-planning)
+add_test(NAME "the kernels match the reference on each target of this CPU" COMMAND targets-driver 30000 70 5)
 
 if(SLICECHECK_SANITIZE)
   return()
@@ -8,10 +8,10 @@ endif()
 
 # The cross build takes reference/ and impl/ whole, and of the harness only what the driver calls.
 set(harness_sources "")
-foreach(target slicecheck-generate slicecheck-worker slicecheck-planning targets-driver)
+foreach(target slicecheck-base slicecheck-model slicecheck-generate slicecheck-casefile slicecheck-execute slicecheck-planning targets-driver)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/harness/(bench|record|run)/|/(from_json|json_field|traits|brief).cpp")
+  list(FILTER sources EXCLUDE REGEX "/(files|from_json|json_field|json_file|posix|reader|reproducer_request|signature|text|traits).cpp")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   list(APPEND harness_sources ${sources})
 endforeach()

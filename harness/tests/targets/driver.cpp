@@ -15,10 +15,10 @@
 #include <vector>
 
 #include "harness/backends/cpu_calls.h"
-#include "harness/cases/json.h"
+#include "harness/casefile/case_json.h"
+#include "harness/execute/judge.h"
 #include "harness/generate/enumeration.h"
 #include "harness/generate/generator.h"
-#include "harness/judge/judge.h"
 #include "reference/reference.h"
 
 namespace slicecheck {
@@ -54,8 +54,8 @@ struct Counts {
 // Returns the paths that they took.
 template <class CaseAt>
 uint64_t check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
-  Pulse pulse;
-  Judge judge(kBackend, pulse);
+  Heartbeat heartbeat;
+  Judge judge(kBackend, heartbeat);
   Counts counts;
   uint64_t paths = 0;
   for (uint64_t index = 0; index < size; ++index) {
@@ -63,11 +63,11 @@ uint64_t check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
     const Ruling ruling = reference::resolve(c.call);
     running = &c;
     // A hash picks the guard, because the low digit of a sweep's index is the row's length.
-    const Outcome outcome = judge.check(c, ruling, mix(index) % 2 == 0 ? Side::kBack : Side::kFront);
+    const Outcome outcome = judge.check(c, ruling, mix(index) % 2 == 0 ? GuardSide::kBack : GuardSide::kFront);
     const Verdict verdict = outcome.verdict;
     paths |= outcome.paths;
     if (verdict != Verdict::kPass && verdict != Verdict::kUnspecified)
-      fail(name(verdict), judge.examine(c, ruling).evidence);
+      fail(name(verdict), judge.run_all_patterns(c, ruling).evidence);
     running = nullptr;
     ++(verdict == Verdict::kUnspecified ? counts.unspecified
        : !ruling.valid()                ? counts.rejected

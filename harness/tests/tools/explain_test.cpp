@@ -1,5 +1,5 @@
 // What `explain` prints, read back as a user would read it.
-#include "harness/explain/explain.h"
+#include "harness/tools/explain/explain.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -18,7 +18,7 @@ class RecordTest(ProgramTest):
         said = self.run_program("record --backend simd --cases 1500 --seed 3 --out out.jsonl")
         self.assertIn("answers that differ from the reference's: 0", said)
         cases = self.cases_in("out.jsonl")
-        self.assertEqual(len({case["dialect"] for case in cases}), 9)
+        self.assertEqual(len({case["dialect"] for case in cases}), 10)
         for kind in ("take", "hex", "error"):
             self.assertGreater(sum(kind in case["expect"] for case in cases), 50)
         self.assertEqual(self.report_of("replay out.jsonl --backend simd")["backends"]["simd"]["pass"], len(cases))

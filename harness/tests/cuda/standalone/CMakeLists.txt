@@ -7,13 +7,14 @@ cmake_path(SET checkout NORMALIZE ${PROJECT_SOURCE_DIR}/../../../..)
 include(${checkout}/cmake/Settings.cmake)
 include(${checkout}/cmake/Targets.cmake)
 
-foreach(folder reference harness/generate impl/cuda harness/backends/cuda)
+foreach(folder reference harness/model harness/generate impl/cuda harness/backends/cuda)
   add_subdirectory(${checkout}/${folder} ${folder})
 endforeach()
 
 file(GLOB front_ends CONFIGURE_DEPENDS ${checkout}/impl/front/*.cpp)
-add_executable(cuda-check ../check.cpp ${front_ends} ${checkout}/impl/plan.cpp ${checkout}/harness/judge/answer.cpp
-  ${checkout}/harness/judge/input_data.cpp)
+add_executable(cuda-check ../check.cpp ${front_ends} ${checkout}/impl/plan.cpp ${checkout}/harness/execute/answer.cpp
+  ${checkout}/harness/execute/input_data.cpp)
+slicecheck_expose_folder(cuda-check harness PRIVATE)
 target_link_libraries(cuda-check PRIVATE slicecheck-generate)
 
 if(NOT SLICECHECK_CUDA)

@@ -1,12 +1,12 @@
 // libFuzzer's target for an index or a shape as text. Each is refused as input, or reads back as itself.
-#include "harness/cases/index_text.h"
+#include "harness/casefile/index_text.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cstdlib>
 
-#include "harness/cases/input_error.h"
+#include "harness/base/input_error.h"
 
 namespace {
 

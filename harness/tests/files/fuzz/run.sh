@@ -31,15 +31,15 @@ compile() {
 
 fuzzer=(./fuzzer)
 case $target in
-  index_text) compile "$root/harness/cases/index_text.cpp" ;;
+  index_text) compile "$root/harness/casefile/index_text.cpp" ;;
   case_file)
     cat "$root"/corpus/rules/*.jsonl | split -l 1 -a 3 - corpus/rule-
-    compile "$root"/harness/cases/{from_json,index_text,json_field,json_file,names,to_json}.cpp \
-      "$root/build/release/harness/generate/libslicecheck-generate.a" "$root/build/release/reference/libslicecheck-reference.a"
-    ;;
+    compile "$root"/harness/base/{json,json_field,json_file,names}.cpp "$root"/harness/casefile/{from_json,index_text,to_json}.cpp \
+      "$root"/build/release/{harness/generate/libslicecheck-generate.a,harness/model/libslicecheck-model.a,reference/libslicecheck-reference.a}
+  ;;
   table_cells)
     [[ -d packages ]] || "$prefix/bin/python" -m pip install --quiet --only-binary :all: --target packages atheris==3.1.0
-    fuzzer=(env PYTHONPATH="packages:$root/harness/convert" "$prefix/bin/python" -B "$here/table_cells.py")
+    fuzzer=(env PYTHONPATH="packages:$root/harness/tools/convert" "$prefix/bin/python" -B "$here/table_cells.py")
     ;;
   *) fail "$target is no target" ;;
 esac

@@ -1,0 +1,1 @@
+slicecheck_add_layer(base fmt::fmt nlohmann_json::nlohmann_json)

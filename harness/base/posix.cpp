@@ -1,0 +1,83 @@
+#include "harness/base/posix.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+namespace slicecheck {
+
+int checked(int result, const char* doing) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), doing);
+  return result;
+}
+
+pid_t spawn(std::vector<std::string> command, const std::vector<std::pair<int, int>>& descriptors, bool own_group) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const auto& [from, to] : descriptors) posix_spawn_file_actions_adddup2(&actions, from, to);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  std::vector<char*> arguments(command.size() + 1);
+  for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
+  pid_t process = 0;
+  const int error = posix_spawnp(&process, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + command.front());
+  return process;
+}
+
+Descriptor::~Descriptor() {
+  if (fd_ >= 0) close(fd_);
+}
+
+// Closing one end of a pipe signals the owner of the other. Both ends are armed, since either may close first.
+Lifeline::Lifeline() {
+  std::array<int, 2> ends{};
+  checked(pipe2(ends.data(), O_CLOEXEC), "starting a worker");
+  ends_ = {Descriptor(ends[0]), Descriptor(ends[1])};
+  for (const int end : ends) {
+    fcntl(end, F_SETSIG, SIGKILL);
+    fcntl(end, F_SETFL, O_ASYNC);
+  }
+}
+
+void Lifeline::tie(pid_t group) const {
+  for (const Descriptor& end : ends_) fcntl(end.get(), F_SETOWN, -group);
+}
+
+void Channel::send(std::string line) {
+  line += '\n';
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (sent < 0) return;
+    rest.remove_prefix(sent);
+  }
+}
+
+std::optional<std::string> Channel::receive(int milliseconds) {
+  size_t end = pending_.find('\n');
+  while (end == std::string::npos) {
+    pollfd wanted{socket_.get(), POLLIN, 0};
+    if (TEMP_FAILURE_RETRY(poll(&wanted, 1, milliseconds)) <= 0) return std::nullopt;
+    std::array<char, 65536> chunk;
+    const ssize_t got = TEMP_FAILURE_RETRY(read(socket_.get(), chunk.data(), chunk.size()));
+    closed_ = got <= 0;
+    if (closed_) return std::nullopt;
+    pending_.append(chunk.data(), got);
+    end = pending_.find('\n', pending_.size() - got);
+  }
+  std::string line = pending_.substr(0, end);
+  pending_.erase(0, end + 1);
+  return line;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,1 @@
+slicecheck_add_layer(casefile slicecheck-base slicecheck-generate)

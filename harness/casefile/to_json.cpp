@@ -1,0 +1,117 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "harness/casefile/case_json.h"
+#include "harness/casefile/index_text.h"
+#include "harness/model/dialects.h"
+#include "reference/fill/number.h"
+
+namespace slicecheck {
+namespace {
+
+std::string hex(std::span<const uint8_t> bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+
+Json slice_args(const Call& call) {
+  const Syntax& syntax = syntax_of(call.dialect);
+  const SliceArgs& args = call.slice;
+  if (syntax.takes_index()) return {{"index", index_text(args.index)}};
+
+  Json json;
+  json[syntax.begin] = args.begin;
+  json[args.end_is_size ? syntax.sizes : syntax.end] = args.end;
+  if (args.strides) json[syntax.strides] = *args.strides;
+  if (args.axes) json["axes"] = *args.axes;
+  for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
+    if (args.mask_bits[mask] != 0) json[kMaskKeys[mask]] = args.mask_bits[mask];
+    if (!args.mask_lists[mask].empty()) json[kMaskKeys[mask]] = args.mask_lists[mask];
+  }
+  if (args.int32_indices) json["index_dtype"] = "int32";
+  if (args.padding)
+    json["output_padding"] = {
+        {"lower", args.padding->lower}, {"upper", args.padding->upper}, {"fill", args.padding->fill}};
+  return json;
+}
+
+Json real_to_json(reference::Real value) {
+  if (std::isnan(value)) return "nan";
+  if (std::isinf(value)) return value > 0 ? "inf" : "-inf";
+  if (value == 0 && std::signbit(value)) return "-0.0";
+  return static_cast<double>(value);
+}
+
+Json fill_args(const reference::FillArgs& args) {
+  const Dtype dtype = args.value_dtype;
+  const reference::Number value = decode(dtype, args.value);
+  Json json;
+  if (dtype == Dtype::kBool) {
+    json["value"] = value.re != 0;
+  } else if (is_integer(dtype)) {
+    json["value"] = value.re < 0 ? Json(static_cast<int64_t>(value.re)) : Json(static_cast<uint64_t>(value.re));
+  } else {
+    json["value"] =
+        is_complex(dtype) ? Json::array({real_to_json(value.re), real_to_json(value.im)}) : real_to_json(value.re);
+  }
+  const bool implied =
+      dtype == Dtype::kBool || dtype == Dtype::kInt64 || dtype == Dtype::kFloat64 || dtype == Dtype::kComplex128;
+  if (!implied) json["value_dtype"] = name(dtype);
+  if (args.value_shape) json["value_shape"] = *args.value_shape;
+  return json;
+}
+
+Json expect_to_json(const Expect& expect, const Call& call) {
+  if (expect.error) return {{"error", true}};
+  if (call.op == Op::kFill) return {{"hex", hex(std::span(expect.element).first(width_bytes(call.dtype)))}};
+  Json json{{"shape", expect.shape}};
+  if (expect.take) json["take"] = *expect.take;
+  return json;
+}
+
+}  // namespace
+
+Json case_to_json(const Case& c) {
+  const Call& call = c.call;
+  const Labels labels = c.labels.value_or(Labels{});
+  Json json{{"format", 1}};
+  if (!labels.id.empty()) json["id"] = labels.id;
+  json["op"] = name(call.op);
+  json["dialect"] = name(call.dialect);
+  json["dtype"] = name(call.dtype);
+  json["shape"] = call.shape;
+  json["args"] = call.op == Op::kSlice ? slice_args(call) : fill_args(call.fill);
+  if (call.view) json["view"] = {{"offset", call.view->offset}, {"strides", call.view->strides}};
+  if (c.data.bytes) {
+    json["data"] = {{"hex", hex(*c.data.bytes)}};
+  } else {
+    if (c.data.seed != 0) json["data"]["seed"] = c.data.seed;
+    if (c.data.values != Values::kBits) json["data"]["values"] = kValuesNames[ordinal(c.data.values)];
+  }
+  if (c.expect) json["expect"] = expect_to_json(*c.expect, call);
+  for (const Case& earlier : c.earlier) {
+    json["earlier_calls"].push_back(case_to_json(earlier));
+    json["earlier_calls"].back().erase("format");
+  }
+  if (!labels.note.empty()) json["note"] = labels.note;
+  if (!labels.source.empty()) json["source"] = labels.source;
+  if (!labels.other_keys.empty()) json.update(Json::parse(labels.other_keys));
+  return json;
+}
+
+std::string case_text(const Case& c) { return json_text(case_to_json(c)); }
+
+std::string describe(const Case& c) {
+  const Call& call = c.call;
+  const Json json = case_to_json({.call = call, .data = c.data.seeded()});
+  std::string text = fmt::format("{}{} {}{} ", name(call.dialect), call.op == Op::kFill ? " fill" : "",
+                                 name(call.dtype), json["shape"].dump());
+  for (const auto& arg : json["args"].items()) text += fmt::format(" {}={}", arg.key(), arg.value().dump());
+  for (const char* key : {"view", "data"}) {
+    if (json.contains(key)) text += fmt::format(" {}={}", key, json[key].dump());
+  }
+  return text;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,1 @@
+slicecheck_add_layer(execute slicecheck-casefile slicecheck-interface)

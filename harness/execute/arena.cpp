@@ -1,0 +1,54 @@
+#include "harness/execute/arena.h"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+namespace slicecheck {
+namespace {
+
+constexpr size_t kGuardBytes = size_t{16} << 20, kGranuleBytes = size_t{1} << 20, kCanaryBytes = 256;
+
+}  // namespace
+
+Arena::~Arena() { release(); }
+
+void Arena::release() {
+  if (usable_ != nullptr) munmap(usable_ - kGuardBytes, capacity_ + 2 * kGuardBytes);
+  usable_ = nullptr;
+  capacity_ = 0;
+}
+
+uint8_t* Arena::place(size_t bytes, GuardSide side) {
+  if (bytes + kCanaryBytes > capacity_) {
+    release();
+    const size_t capacity = (bytes + kCanaryBytes) / kGranuleBytes * kGranuleBytes + kGranuleBytes;
+    void* mapping = mmap(nullptr, capacity + 2 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mapping a buffer");
+    usable_ = static_cast<uint8_t*>(mapping) + kGuardBytes;
+    capacity_ = capacity;
+    if (mprotect(usable_, capacity_, PROT_READ | PROT_WRITE) != 0)
+      throw std::system_error(errno, std::generic_category(), "mapping a buffer");
+  }
+  uint8_t* buffer = side == GuardSide::kFront ? usable_ : usable_ + capacity_ - bytes;
+  canary_ = side == GuardSide::kFront ? buffer + bytes : buffer - kCanaryBytes;
+  canary_side_ = side == GuardSide::kFront ? GuardSide::kBack : GuardSide::kFront;
+  std::memset(canary_, kCanary, kCanaryBytes);
+  return buffer;
+}
+
+std::optional<GuardSide> Arena::damaged() const {
+  if (canary_[0] == kCanary && std::memcmp(canary_, canary_ + 1, kCanaryBytes - 1) == 0) return std::nullopt;
+  return canary_side_;
+}
+
+std::optional<GuardSide> Arena::guard_at(const void* address) const {
+  const auto at = reinterpret_cast<uintptr_t>(address), first = reinterpret_cast<uintptr_t>(usable_);
+  if (usable_ != nullptr && first - at - 1 < kGuardBytes) return GuardSide::kFront;
+  if (usable_ != nullptr && at - (first + capacity_) < kGuardBytes) return GuardSide::kBack;
+  return std::nullopt;
+}
+
+}  // namespace slicecheck

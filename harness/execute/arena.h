@@ -1,0 +1,39 @@
+// Memory for one buffer at a time, between two guards that fault when touched.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace slicecheck {
+
+enum class GuardSide : uint8_t { kFront, kBack };
+
+// Canaries hold this byte, and so does an output before the backend writes it.
+inline constexpr uint8_t kCanary = 0xa5;
+
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  // A buffer that touches the guard on `side`, and has a canary on the other. The mapping is reused.
+  uint8_t* place(size_t bytes, GuardSide side);
+
+  // The side whose canary has changed.
+  std::optional<GuardSide> damaged() const;
+  // The side whose guard holds the address. Safe in a signal handler.
+  std::optional<GuardSide> guard_at(const void* address) const;
+
+ private:
+  void release();
+
+  uint8_t* usable_ = nullptr;
+  size_t capacity_ = 0;
+  uint8_t* canary_ = nullptr;
+  GuardSide canary_side_ = GuardSide::kFront;
+};
+
+}  // namespace slicecheck

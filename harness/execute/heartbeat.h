@@ -1,0 +1,20 @@
+// Where a worker is, for the process that watches it.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "harness/execute/arena.h"
+
+namespace slicecheck {
+
+struct Heartbeat {
+  std::atomic<uint64_t> beats = 0;  // odd while the backend has control
+  std::atomic<uint64_t> tensor_bytes = 0;
+  int32_t mode = 0;
+  GuardSide side = GuardSide::kBack;
+  bool translated = false;
+  uint8_t passed_calls = 0;
+};
+
+}  // namespace slicecheck

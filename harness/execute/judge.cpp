@@ -1,0 +1,298 @@
+#include "harness/execute/judge.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+#include <span>
+#include <utility>
+
+#include "harness/generate/admit.h"
+#include "reference/fill/number.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+Outcome unsupported(std::string_view reason) { return {.verdict = Verdict::kUnsupported, .reason = reason}; }
+
+// The bits as one number, or two for a complex type.
+std::string bits_text(Dtype dtype, const Element& element) {
+  const size_t width = width_bytes(part_of(dtype));
+  const auto part = [&](size_t i) {
+    return fmt::format("0x{:02x}", fmt::join(std::span(element).subspan(i * width, width) | std::views::reverse, ""));
+  };
+  return is_complex(dtype) ? fmt::format("({}, {})", part(0), part(1)) : part(0);
+}
+
+std::string value_text(Dtype dtype, const Element& element) {
+  const reference::Number value = decode(dtype, element);
+  const auto re = static_cast<double>(value.re), im = static_cast<double>(value.im);
+  const std::string number = is_complex(dtype)   ? fmt::format("{}{:+}i", re, im)
+                             : is_integer(dtype) ? fmt::format("{:.0f}", value.re)
+                                                 : fmt::to_string(re);
+  return fmt::format("{}, which is {}", bits_text(dtype, element), number);
+}
+
+std::string subscript(const Ints& shape, int64_t number) {
+  Ints index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; number /= shape[axis]) index[axis] = number % shape[axis];
+  return shape.empty() ? "[()]" : fmt::to_string(index);
+}
+
+std::string place_text(const Call& call, const reference::Layout& input, int64_t position) {
+  int64_t number = 0, found = -1;
+  for_each_position(input, [&](int64_t at) {
+    if (at == position && found < 0) found = number;
+    ++number;
+  });
+  return found < 0 ? fmt::format("element {} of the buffer, outside the view", position)
+                   : "input" + subscript(call.shape, found);
+}
+
+Limits limits_of(const slicecheck_limits& given) {
+  const auto or_none = [](int64_t limit, int64_t none) { return limit > 0 ? limit : none; };
+  const auto takes = [&](slicecheck_refusal refusal) { return (given.refusals & refusal) == 0; };
+  return {.min_rank = given.min_rank,
+          .max_rank = or_none(given.max_rank, kMaxRank),
+          .max_elements = or_none(given.max_elements, INT64_MAX),
+          .max_step = or_none(given.max_step, INT64_MAX),
+          .negative_steps = takes(SLICECHECK_NO_NEGATIVE_STEPS),
+          .views = takes(SLICECHECK_NO_VIEWS),
+          .negative_strides = takes(SLICECHECK_NO_NEGATIVE_STRIDES),
+          .empty = takes(SLICECHECK_NO_EMPTY),
+          .invalid = takes(SLICECHECK_NO_INVALID),
+          .int64_indices = takes(SLICECHECK_NO_INT64_INDICES),
+          .disputed = takes(SLICECHECK_NO_DISPUTED),
+          .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS)};
+}
+
+}  // namespace
+
+std::vector<std::string> names_in(const char* const* list) {
+  std::vector<std::string> names;
+  for (; list != nullptr && *list != nullptr; ++list) names.emplace_back(*list);
+  return names;
+}
+
+Capabilities capabilities_of(const slicecheck_backend& backend) {
+  Capabilities capabilities{{backend.slice_dialects, backend.fill_dialects},
+                            {backend.translated_slice_dialects, backend.translated_fill_dialects},
+                            backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
+                            limits_of(backend.limits),
+                            backend.limits.slow_calls != 0};
+  for (size_t mode = 0; backend.mode_limits != nullptr && mode < names_in(backend.modes).size(); ++mode)
+    capabilities.mode_limits.push_back(limits_of(backend.mode_limits[mode]));
+  return capabilities;
+}
+
+uint32_t chosen_modes(const std::vector<std::string>& own, const std::vector<std::string>& named) {
+  const bool all = std::ranges::find_first_of(own, named) == own.end();
+  uint32_t modes = own.empty() ? 1 : 0;
+  for (size_t mode = 0; mode < own.size(); ++mode)
+    modes |= all || std::ranges::count(named, own[mode]) > 0 ? 1U << mode : 0;
+  return modes;
+}
+
+Judge::Judge(const slicecheck_backend& backend, Heartbeat& heartbeat, const std::vector<std::string>& modes)
+    : capabilities_(capabilities_of(backend)),
+      compiles_(backend.limits.slow_calls > 1),
+      heartbeat_(heartbeat),
+      trial_(backend, heartbeat),
+      modes_(members_of(chosen_modes(names_in(backend.modes), modes))) {}
+
+void Judge::report(Outcome& outcome, int mode) {
+  outcome.mode = static_cast<uint8_t>(mode);
+  outcome.translated = heartbeat_.translated;
+  if (observer_) observer_(outcome);
+}
+
+template <class RunMode>
+Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes) {
+  const Admission admission = admit(capabilities_, c, ruling);
+  if (!admission.refusal.empty()) return unsupported(admission.refusal);
+  const bool translated = heartbeat_.translated = admission.translation.has_value();
+  const Call& call = translated ? *admission.translation : c.call;
+  Answer answer(c, ruling, translated);
+  Outcome outcome = unsupported({});
+  uint32_t failed_modes = 0;
+  uint64_t paths = 0;
+  for (const int mode : modes_) {
+    if ((modes >> mode & 1U) == 0) continue;
+    const Limits* own = capabilities_.mode_limits.empty() ? nullptr : &capabilities_.mode_limits[mode];
+    const std::string_view refusal =
+        own == nullptr ? "" : broken_limit(*own, call, translated ? reference::resolve(call) : ruling);
+    answer.any_nan = !capabilities_.limits.nan_payloads || (own != nullptr && !own->nan_payloads);
+    heartbeat_.passed_calls = 0;
+    Outcome next = refusal.empty() ? run(call, answer, mode) : unsupported(refusal);
+    if (refusal.empty()) paths |= next.paths = trial_.paths();
+    report(next, mode);
+    if (is_finding(next.verdict)) failed_modes |= 1U << mode;
+    if (outranks(next.verdict, outcome.verdict)) outcome = std::move(next);
+  }
+  outcome.failed_modes = failed_modes;
+  outcome.paths = paths;
+  return outcome;
+}
+
+Outcome Judge::call_once(const Case& c, const Call& call, const Answer& answer, Setting setting, bool traced) {
+  Outcome outcome = trial_.run(c, call, answer, setting);
+  outcome.side = setting.side;
+  if (traced && outcome.wrong.count > 0)
+    outcome.evidence = explain_wrong_element(c, call, answer, setting, Difference(trial_.difference()));
+  return outcome;
+}
+
+Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
+    return call_once(c, call, answer, {side, 0, mode}, traced);
+  };
+  return in_each_mode(c, ruling, run, modes);
+}
+
+// A stray read is a wrong element beside one guard and a fault beside the other. So a wrong element meets both, and
+// the verdict does not depend on which came first.
+Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first) {
+  report(first, setting.mode);
+  if (first.wrong.count > 0) {
+    Outcome other = call_once(
+        c, call, answer, {setting.side == GuardSide::kBack ? GuardSide::kFront : GuardSide::kBack, 0, setting.mode});
+    if (other.verdict == Verdict::kOutOfBounds) return other;
+    if (other.wrong.count > 0) first.repeat = Retry::kFailed;
+  }
+  if (first.repeat == Retry::kUntried)
+    first.repeat = is_finding(call_once(c, call, answer, setting).verdict) ? Retry::kFailed : Retry::kPassed;
+  return first;
+}
+
+Outcome Judge::screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
+    Setting setting{side.value_or(GuardSide::kBack), 0, mode};
+    Outcome outcome = call_once(c, call, answer, setting);
+    if (!side && !is_finding(outcome.verdict) && outcome.verdict != Verdict::kNotJudged) {
+      setting.side = GuardSide::kFront;
+      outcome = call_once(c, call, answer, setting);
+    }
+    if (is_finding(outcome.verdict) && !compiles_) outcome = retried(c, call, answer, setting, std::move(outcome));
+    return outcome;
+  };
+  return in_each_mode(c, ruling, run, modes);
+}
+
+Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {
+  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+    Outcome outcome = trial_.run(c, call, answer, {GuardSide::kFront, 0, mode});
+    if (outcome.verdict == Verdict::kPass && trial_.model().cores > 0)
+      calls.push_back({mode, trial_.paths(), trial_.model()});
+    return outcome;
+  });
+}
+
+Outcome Judge::qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes) {
+  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
+    Outcome outcome = call_once(c, call, answer, {GuardSide::kFront, 0, mode, threads}, true);
+    if (outcome.verdict == Verdict::kPass) modes.push_back(mode);
+    return outcome;
+  });
+}
+
+Outcome Judge::run_all_patterns(const Case& c, const Ruling& ruling, uint32_t modes) {
+  int64_t earlier_failure = -1;
+  Observer observer = std::exchange(observer_, nullptr);  // the earlier calls are not judged
+  for (int64_t i = 0; i < std::ssize(c.earlier); ++i) {
+    const Case& earlier = c.earlier[i];
+    const bool failed = is_finding(check(earlier, reference::resolve(earlier.call), GuardSide::kBack).verdict);
+    if (failed && earlier_failure < 0) earlier_failure = i;
+  }
+  observer_ = std::move(observer);
+  Outcome outcome = run_all_patterns_alone(c, ruling, modes);
+  outcome.earlier_failure = earlier_failure;
+  return outcome;
+}
+
+Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint32_t modes) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
+    // Both guards come first: a stray read is a wrong element beside one of them and a fault beside the other.
+    Setting setting{GuardSide::kBack, 0, mode};
+    Outcome outcome = trial_.run(c, call, answer, setting);
+    Difference difference = trial_.difference();
+    const auto try_also = [&](Setting other) {
+      if (is_finding(outcome.verdict)) report(outcome, mode);
+      heartbeat_.passed_calls += is_finding(outcome.verdict) ? 0 : 1;
+      Outcome next = trial_.run(c, call, answer, other);
+      const bool is_stray_read = outcome.wrong.count > 0 && next.verdict == Verdict::kOutOfBounds;
+      if (!is_stray_read && (!outranks(next.verdict, outcome.verdict) || next.verdict == outcome.verdict)) return;
+      outcome = std::move(next);
+      outcome.passed_calls = heartbeat_.passed_calls;
+      difference = trial_.difference();
+      setting = other;
+    };
+    if (!is_finding(outcome.verdict) || outcome.wrong.count > 0) try_also({GuardSide::kFront, 0, mode});
+    const int data_patterns = InputData::data_pattern_count(c, reference::buffer_elements(answer.input));
+    for (int data_pattern = 1;
+         outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && data_pattern < data_patterns;
+         ++data_pattern)
+      try_also({GuardSide::kBack, data_pattern, mode});
+    outcome.side = setting.side;
+    outcome.data_pattern = static_cast<uint8_t>(setting.data_pattern);
+    if (outcome.wrong.count > 0) {
+      report(outcome, mode);
+      outcome.evidence = explain_wrong_element(c, call, answer, setting, difference);
+    }
+    if (outcome.verdict == Verdict::kUnspecified) {
+      const std::string gives = call.op == Op::kFill ? "fills with " + value_text(call.dtype, trial_.filled())
+                                                     : fmt::format("gives shape {}", trial_.output_shape());
+      outcome.evidence = {{"answer", outcome.digest == 0 ? "rejects it" : gives}};
+    }
+    return outcome;
+  };
+  return in_each_mode(c, ruling, run, modes);
+}
+
+Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                                      const Difference& difference) {
+  const bool fill = call.op == Op::kFill;
+  const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong, difference.total,
+                                        fill ? "target" : "output", subscript(answer.shape, difference.first));
+  if (fill) {
+    const int64_t width = width_bytes(call.dtype);
+    const uint8_t* before = trial_.input_under(c, answer, setting.data_pattern);
+    const bool unchanged = std::memcmp(difference.got.data(), before + difference.position * width, width) == 0;
+    return {{"wrong", wrong},
+            {"expected", value_text(call.dtype, difference.expected)},
+            {"got", unchanged ? bits_text(call.dtype, difference.got) + ", never written"
+                              : value_text(call.dtype, difference.got)}};
+  }
+  return {{"wrong", wrong},
+          {"expected", fmt::format("{}, {}", bits_text(call.dtype, difference.expected),
+                                   place_text(call, answer.input, difference.position))},
+          {"got",
+           fmt::format("{}, {}", bits_text(call.dtype, difference.got), trace(c, call, answer, setting, difference))}};
+}
+
+// Finds the input element that matches this output element under every data pattern.
+std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, Setting setting,
+                         const Difference& difference) {
+  const int failed_data_pattern = setting.data_pattern;
+  const int64_t width = width_bytes(call.dtype), elements = reference::buffer_elements(answer.input);
+  std::vector<bool> matches(elements, true);
+  bool written = false;
+  for (setting.data_pattern = 0; setting.data_pattern < InputData::data_pattern_count(c, elements);
+       ++setting.data_pattern) {
+    trial_.run(c, call, answer, setting);
+    const uint8_t* got = trial_.output_element(difference.first);
+    if (got == nullptr ||
+        (setting.data_pattern == failed_data_pattern && std::memcmp(got, difference.expected.data(), width) == 0))
+      return "and the call does not repeat";
+    written = written || std::count(got, got + width, kCanary) < width;
+    for (int64_t at = 0; at < elements; ++at)
+      matches[at] = matches[at] && std::memcmp(trial_.input() + at * width, got, width) == 0;
+  }
+  const auto source = std::find(matches.begin(), matches.end(), true);
+  if (source != matches.end()) return place_text(call, answer.input, source - matches.begin());
+  return written ? "not a copy of any input element" : "never written";
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,75 @@
+#include "harness/execute/reproducer_request.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "harness/casefile/index_text.h"
+#include "harness/execute/answer.h"
+#include "harness/execute/input_data.h"
+#include "harness/generate/admit.h"
+#include "harness/generate/translate.h"
+#include "reference/fill/number.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+std::string hex(const uint8_t* bytes, size_t size) {
+  return fmt::format("{:02x}", fmt::join(std::span(bytes, size), ""));
+}
+
+Json call_json(const Case& c, const Admission& admission, int mode, int data_pattern) {
+  const reference::Layout input = reference::input_layout(c.call);
+  InputData data;
+  return {{"case", case_to_json({admission.translation.value_or(c.call)})},
+          {"mode", mode},
+          {"buffer",
+           hex(data.buffer(c, input, data_pattern), reference::buffer_elements(input) * width_bytes(c.call.dtype))}};
+}
+
+Json due_json(const Case& c, const Ruling& ruling, const Answer& answer) {
+  if (answer.validity == Validity::kUnspecified) return Json::object();
+  if (answer.validity == Validity::kInvalid)
+    return {{"error", ruling.validity == Validity::kInvalid ? ruling.rule.text : "the case expects one"}};
+  if (c.call.op == Op::kFill) {
+    const reference::Number value = decode(answer.dtype, answer.element);
+    return {{"element", hex(answer.element.data(), width_bytes(answer.dtype))},
+            {"nan", std::isnan(value.re) || std::isnan(value.im)}};
+  }
+  Json due{{"shape", answer.shape}};
+  const std::optional<Call> numpy =
+      ruling.valid() && agrees_with_reference(c) ? translate(c.call, ruling, Dialect::kNumpy) : std::nullopt;
+  if (numpy) {
+    due["index"] = index_text(numpy->slice.index);
+  } else if (c.expect && c.expect->take) {
+    due["take"] = *c.expect->take;
+  } else if (answer.sources) {
+    due["take"] = take(c.call.shape, ruling.selection);
+  }
+  return due;
+}
+
+}  // namespace
+
+Json reproducer_request_of(const Capabilities& backend, const Case& c, int mode, int data_pattern,
+                           const std::vector<int>& earlier_modes) {
+  const Ruling ruling = reference::resolve(c.call);
+  const Admission admission = admit(backend, c, ruling);
+  const Answer answer(c, ruling, admission.translation.has_value());
+  if (!admission.refusal.empty() || answer.padded_shape) return {};
+  Json earlier = Json::array();
+  for (const Case& before : c.earlier) {
+    const Admission admitted = admit(backend, before, reference::resolve(before.call));
+    if (!admitted.refusal.empty()) continue;
+    for (const int each : earlier_modes) earlier.push_back(call_json(before, admitted, each, 0));
+  }
+  return {{"earlier", earlier},
+          {"call", call_json(c, admission, mode, data_pattern)},
+          {"due", due_json(c, ruling, answer)}};
+}
+
+}  // namespace slicecheck

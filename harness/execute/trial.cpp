@@ -1,0 +1,223 @@
+#include "harness/execute/trial.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+#include "harness/casefile/case_json.h"
+#include "harness/generate/rng.h"
+#include "reference/fill/number.h"
+
+namespace slicecheck {
+namespace {
+
+Outcome fault(Verdict verdict, std::string caption, std::string text) {
+  return {.verdict = verdict, .evidence = {{std::move(caption), std::move(text)}}};
+}
+
+Outcome wrong(std::string what, std::string expected, std::string got) {
+  return {.verdict = Verdict::kMismatch,
+          .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
+}
+
+Outcome outcome_of(const Difference& difference) {
+  if (difference.wrong == 0) return {};
+  return {.verdict = Verdict::kMismatch, .digest = difference.digest, .wrong = difference.elements};
+}
+
+uint64_t digest_of(const void* data, size_t bytes) {
+  return std::hash<std::string_view>()({static_cast<const char*>(data), bytes});
+}
+
+std::string_view message_of(slicecheck_result result) {
+  return result.message == nullptr ? "no reason given" : std::string_view(result.message).substr(0, 1000);
+}
+
+Outcome self_reported(slicecheck_result result) {
+  constexpr std::array kVerdicts{Verdict::kOutOfBounds, Verdict::kCrash, Verdict::kTimeout};
+  return fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
+}
+
+}  // namespace
+
+// Any plausible shape gets its memory, so that a wrong shape shows as a mismatch and not as a fault in the guard.
+void* Trial::make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept {
+  Trial& trial = *static_cast<Trial*>(call->host);
+  Output& output = trial.output_;
+  output.requested = true;
+  output.dtype = dtype;
+  output.rank = rank;
+  output.data = nullptr;
+  output.shape.clear();
+  if (rank < 0 || std::cmp_greater(rank, kMaxRank + kMaxEntries)) return nullptr;
+  output.shape.assign(shape, shape + rank);
+  if (dtype < 0 || std::cmp_greater_equal(dtype, kDtypeCount)) return nullptr;
+
+  auto bytes = static_cast<double>(width_bytes(static_cast<Dtype>(dtype)));
+  for (const int64_t size : output.shape) {
+    if (size < 0) return nullptr;
+    bytes *= static_cast<double>(size);
+  }
+  if (!(bytes <= static_cast<double>(trial.output_limit_bytes_))) return nullptr;
+  output.bytes = static_cast<size_t>(bytes);
+  output.data = trial.output_arena_.place(output.bytes, output.bytes == 0 ? GuardSide::kBack : trial.side_);
+  std::memset(output.data, kCanary, output.bytes);
+  return output.data;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
+const char* Trial::case_json(const slicecheck_call* call) noexcept {
+  Trial& trial = *static_cast<Trial*>(call->host);
+  return (trial.call_text_ = case_text({*trial.call_})).c_str();
+}
+
+// An exception that leaves the backend ends the worker here, as a crash.
+slicecheck_result Trial::call_backend(const slicecheck_call& call) noexcept {
+  const uint64_t beats = heartbeat_.beats.load(std::memory_order_relaxed);
+  heartbeat_.mode = call.mode;
+  heartbeat_.side = side_;
+  heartbeat_.beats.store(beats + 1, std::memory_order_release);
+  const slicecheck_result result = call.slice != nullptr ? backend_.slice(&call) : backend_.fill(&call);
+  heartbeat_.beats.store(beats + 2, std::memory_order_release);
+  return result;
+}
+
+const char* Trial::guard_at(const void* address) const {
+  if (const auto side = input_arena_.guard_at(address))
+    return side == GuardSide::kFront ? "before the input" : "past the input";
+  if (const auto side = output_arena_.guard_at(address))
+    return side == GuardSide::kFront ? "before the output" : "past the output";
+  return nullptr;
+}
+
+std::optional<Outcome> Trial::check_memory(const Answer& answer, Op op) {
+  const auto damage = [](GuardSide side, std::string_view buffer) {
+    return fault(Verdict::kOutOfBounds, "wrote",
+                 fmt::format("{} the {}", side == GuardSide::kFront ? "before" : "past", buffer));
+  };
+  if (const auto side = input_arena_.damaged()) return damage(*side, "input");
+  if (const auto side = output_.data != nullptr ? output_arena_.damaged() : std::nullopt)
+    return damage(*side, "output");
+  if (op == Op::kFill) difference_ = compare_fill(answer, pristine_, input_);
+  if (std::memcmp(input_, pristine_, input_bytes_) == 0) return std::nullopt;
+  const int64_t position = (std::mismatch(input_, input_ + input_bytes_, pristine_).first - input_) / width_;
+  return fault(Verdict::kOutOfBounds, "wrote",
+               fmt::format("{}, first at element {} of its buffer",
+                           op == Op::kFill ? "outside the view" : "to the input", position));
+}
+
+Outcome Trial::judge_slice(const Answer& answer, const char* message) {
+  const bool padded = answer.padded_shape.has_value();
+  const Ints& shape = answer.buffer_shape();
+  if (!output_.requested) {
+    return fault(Verdict::kMismatch, "wrong",
+                 message != nullptr ? std::string(message).substr(0, 400) : "it reported success and made no output");
+  }
+  if (output_.rank != std::ssize(output_.shape))
+    return wrong("rank", std::to_string(shape.size()), std::to_string(output_.rank));
+  if (output_.shape != shape) {
+    Outcome outcome =
+        wrong(padded ? "shape, with padding" : "shape", fmt::to_string(shape), fmt::to_string(output_.shape));
+    if (!padded) outcome.wrong_shape = output_.shape;
+    return outcome;
+  }
+  if (std::cmp_not_equal(output_.dtype, ordinal(answer.dtype))) {
+    const bool known = output_.data != nullptr;
+    return wrong("dtype", std::string(name(answer.dtype)),
+                 known ? std::string(name(static_cast<Dtype>(output_.dtype))) : std::to_string(output_.dtype));
+  }
+
+  result_ = output_.data;
+  if (padded) {
+    interior_ = take_interior(answer, output_.data);
+    result_ = interior_.data();
+    const bool touched =
+        std::any_of(output_.data, output_.data + output_.bytes, [](uint8_t byte) { return byte != kCanary; });
+    if (touched && answer.padding.fill == 0) return fault(Verdict::kOutOfBounds, "wrote", "to the output's padding");
+  }
+  difference_ = compare_slice(answer, pristine_, result_);
+  return outcome_of(difference_);
+}
+
+// Shape inference need not check a call, so it is not at fault for letting an invalid one through.
+Outcome Trial::judge_shape(const Answer& answer, const char* message) {
+  if (answer.validity != Validity::kValid) return {.verdict = Verdict::kUnsupported, .reason = kShapeOnlyReason};
+  if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_slice(answer, message);
+  const auto fits = [](int64_t side, int64_t due) { return side == due || side == SLICECHECK_UNKNOWN_SIDE; };
+  if (std::ranges::equal(output_.shape, answer.buffer_shape(), fits)) return {};
+  std::vector<std::string> sides(output_.shape.size());
+  std::ranges::transform(output_.shape, sides.begin(),
+                         [](int64_t side) { return side == SLICECHECK_UNKNOWN_SIDE ? "?" : std::to_string(side); });
+  return wrong("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(sides, ", ")));
+}
+
+Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Setting setting) {
+  side_ = setting.side;
+  width_ = width_bytes(call.dtype);
+  input_bytes_ = reference::buffer_elements(answer.input) * width_;
+  pristine_ = data_.buffer(c, answer.input, setting.data_pattern);
+  input_ = input_arena_.place(input_bytes_,
+                              input_bytes_ == 0 ? GuardSide::kBack : side_);  // an empty buffer's pointer faults
+  std::memcpy(input_, pristine_, input_bytes_);
+
+  const int64_t due = reference::element_count(answer.buffer_shape());
+  output_limit_bytes_ = 2 * width_ * std::max(due, reference::element_count(call.shape)) + (size_t{1} << 20);
+  heartbeat_.tensor_bytes.store(width_ * reference::element_count(call.shape), std::memory_order_relaxed);
+  output_.requested = false;
+  output_.data = nullptr;
+  result_ = nullptr;
+  difference_ = {};
+
+  slicecheck_call& abi = abi_.prepare(call, answer.input, input_);
+  abi.mode = setting.mode;
+  abi.threads = setting.threads;
+
+  abi.make_output = make_output;
+  abi.host = this;
+  abi.case_json = case_json;
+  call_ = &call;
+  abi.paths = &(paths_ = 0);
+  abi.model = &(model_ = {});
+  const slicecheck_result result = call_backend(abi);
+
+  if (result.status >= SLICECHECK_OUT_OF_BOUNDS && result.status <= SLICECHECK_HUNG) return self_reported(result);
+  const bool open = answer.validity == Validity::kUnspecified;
+  const bool rejected = result.status == SLICECHECK_REJECTED;
+  const uint64_t answer_digest = open && !rejected ? digest(call.op, answer) : 0;
+  if (std::optional<Outcome> damage = check_memory(answer, call.op)) return *std::move(damage);
+  if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
+  if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
+  if (result.status == SLICECHECK_SHAPE_ONLY && call.op == Op::kSlice) return judge_shape(answer, result.message);
+  if (open) return {.verdict = Verdict::kUnspecified, .digest = answer_digest};
+  if (!rejected && result.status != SLICECHECK_DONE)
+    return fault(Verdict::kMismatch, "wrong", fmt::format("{} is not a status", result.status));
+
+  if (answer.validity == Validity::kInvalid) {
+    if (rejected) return {};
+    return fault(Verdict::kAcceptedInvalid, "got",
+                 output_.requested ? fmt::format("an output of shape {}", output_.shape) : "success");
+  }
+  const bool refused_its_output = output_.requested && output_.data == nullptr;
+  if (rejected && !refused_its_output)
+    return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
+  if (call.op == Op::kSlice) return judge_slice(answer, result.message);
+  return outcome_of(difference_);
+}
+
+// Never 0. All NaNs of a fill count as one.
+uint64_t Trial::digest(Op op, const Answer& answer) {
+  if (op == Op::kFill) {
+    filled_ = {};
+    if (input_bytes_ > 0) std::memcpy(filled_.data(), input_ + answer.input.offset * width_, width_);
+    return digest_of(encode(answer.dtype, decode(answer.dtype, filled_)).data(), width_) | 1U;
+  }
+  if (output_.data == nullptr) return 1;
+  return (mix(digest_of(output_.shape.data(), output_.shape.size() * sizeof(int64_t))) ^
+          digest_of(output_.data, output_.bytes)) |
+         1U;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,95 @@
+// One call of a backend on guarded buffers, and the verdict on it.
+#pragma once
+
+#include <slicecheck/backend.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "harness/execute/abi_call.h"
+#include "harness/execute/answer.h"
+#include "harness/execute/arena.h"
+#include "harness/execute/heartbeat.h"
+#include "harness/execute/input_data.h"
+#include "harness/execute/outcome.h"
+
+namespace slicecheck {
+
+struct Setting {
+  GuardSide side = GuardSide::kBack;
+  int data_pattern = 0;
+  int mode = 0;
+  int threads = 0;
+};
+
+class Trial {
+ public:
+  Trial(const slicecheck_backend& backend, Heartbeat& heartbeat) : backend_(backend), heartbeat_(heartbeat) {}
+
+  // `call` is the case's own, or its translation.
+  Outcome run(const Case& c, const Call& call, const Answer& answer, Setting setting);
+
+  // These describe the last run: its wrong elements, its input, and an element of its output if that had the right
+  // shape.
+  const Difference& difference() const { return difference_; }
+  const uint8_t* input() const { return pristine_; }
+  const uint8_t* output_element(int64_t number) const {
+    return result_ == nullptr ? nullptr : result_ + number * width_;
+  }
+
+  // The input's buffer under this data pattern, until the next run.
+  const uint8_t* input_under(const Case& c, const Answer& answer, int data_pattern) {
+    return data_.buffer(c, answer.input, data_pattern);
+  }
+
+  // What the backend said of it.
+  uint64_t paths() const { return paths_; }
+  const slicecheck_model& model() const { return model_; }
+
+  // Of an unspecified case: the output's shape, or the first element filled.
+  const Ints& output_shape() const { return output_.shape; }
+  const Element& filled() const { return filled_; }
+
+  // Which guard holds the address, or null. Safe in a signal handler.
+  const char* guard_at(const void* address) const;
+
+ private:
+  struct Output {
+    bool requested = false;
+    int32_t dtype = 0, rank = 0;
+    Ints shape;
+    uint8_t* data = nullptr;
+    size_t bytes = 0;
+  };
+
+  static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
+  slicecheck_result call_backend(const slicecheck_call& call) noexcept;
+  std::optional<Outcome> check_memory(const Answer& answer, Op op);
+  Outcome judge_shape(const Answer& answer, const char* message);
+  Outcome judge_slice(const Answer& answer, const char* message);
+  static const char* case_json(const slicecheck_call* call) noexcept;
+  uint64_t digest(Op op, const Answer& answer);
+
+  const slicecheck_backend& backend_;
+  Heartbeat& heartbeat_;
+  InputData data_;
+  AbiCall abi_;
+  Arena input_arena_, output_arena_;
+
+  const Call* call_ = nullptr;
+  std::string call_text_;
+  GuardSide side_ = GuardSide::kBack;
+  int64_t width_ = 1;
+  const uint8_t* pristine_ = nullptr;
+  uint8_t* input_ = nullptr;
+  size_t input_bytes_ = 0, output_limit_bytes_ = 0;
+  Output output_;
+  Bytes interior_;
+  const uint8_t* result_ = nullptr;
+  Difference difference_;
+  Element filled_{};
+  uint64_t paths_ = 0;
+  slicecheck_model model_{};
+};
+
+}  // namespace slicecheck

@@ -1,1 +1,0 @@
-target_sources(slicecheck-worker PRIVATE recorder.cpp)

@@ -1,0 +1,9 @@
+slicecheck_add_layer(tools slicecheck-report)
+target_compile_definitions(slicecheck-tools PRIVATE SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
+
+configure_file(bench/workloads.jsonl ${PROJECT_BINARY_DIR}/lib/slicecheck/workloads.jsonl COPYONLY)
+install(FILES bench/workloads.jsonl DESTINATION lib/slicecheck)
+foreach(script importer.py npy_files.py onnx_graph.py onnx_models.py script.py vendor_tables.py)
+  configure_file(convert/${script} ${PROJECT_BINARY_DIR}/lib/slicecheck/convert/${script} COPYONLY)
+  install(FILES convert/${script} DESTINATION lib/slicecheck/convert)
+endforeach()

@@ -1,0 +1,133 @@
+#include "harness/tools/bench/bench_report.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "harness/casefile/case_json.h"
+#include "harness/report/finding_text.h"
+#include "harness/report/text_report.h"
+
+namespace slicecheck {
+namespace {
+
+// A column of ratios, by workload.
+struct Column {
+  std::string title;
+  std::function<std::optional<double>(size_t workload)> ratio;
+};
+
+std::vector<Column> columns_of(const Timings& timings) {
+  std::vector<Column> columns;
+  columns.reserve(timings.backends.size() + 2);
+  for (size_t backend = 0; backend < timings.backends.size(); ++backend) {
+    columns.push_back({printable(timings.backends[backend].name),
+                       [&, backend](size_t workload) { return timings.workloads[workload].ratio(backend); }});
+  }
+  if (timings.backends.size() > 1)
+    columns.push_back({"lead", [&](size_t workload) { return timings.workloads[workload].lead(); }});
+  if (timings.growth > 0)
+    columns.push_back({"growth", [&](size_t workload) { return timings.excess_growth(workload, 0); }});
+  return columns;
+}
+
+std::string ratio_text(std::optional<double> ratio) { return ratio ? fmt::format("{:.2f}", *ratio) : "-"; }
+
+std::string seconds_text(double seconds) {
+  if (seconds < 1e-6) return fmt::format("{:.1f} ns", seconds * 1e9);
+  return seconds < 1e-3 ? fmt::format("{:.2f} us", seconds * 1e6) : fmt::format("{:.2f} ms", seconds * 1e3);
+}
+
+// Nothing if the op has no workload.
+std::string op_table(const Timings& timings, Op op) {
+  const std::vector<Column> columns = columns_of(timings);
+  std::vector<std::vector<std::string>> table{{std::string(name(op)), "bytes", yardstick_name(op)}};
+  std::vector<size_t> shown;
+  for (size_t i = 0; i < timings.workloads.size(); ++i) {
+    const WorkloadTimings& workload = timings.workloads[i];
+    if (workload.op != op) continue;
+    shown.push_back(i);
+    table.push_back({printable(workload.id), grouped(workload.bytes), seconds_text(workload.yardstick_seconds)});
+  }
+  if (shown.empty()) return {};
+  table.push_back({"geometric mean", "", ""});
+  for (const auto& [title, ratio_of] : columns) {
+    table.front().push_back(title);
+    double logarithms = 0, count = 0;
+    for (size_t row = 0; row < shown.size(); ++row) {
+      const std::optional<double> ratio = ratio_of(shown[row]);
+      table[row + 1].push_back(ratio_text(ratio));
+      logarithms += std::log(ratio.value_or(1));
+      count += ratio ? 1 : 0;
+    }
+    table.back().push_back(count > 0 ? ratio_text(std::exp(logarithms / count)) : "-");
+  }
+  return table_text(table, 1) + "\n";
+}
+
+std::string untimed_text(const Timings& timings, const std::vector<WorkloadTimings>& workloads,
+                         std::string_view which) {
+  std::string text;
+  for (const WorkloadTimings& workload : workloads) {
+    if (workload.backends.empty())
+      text += fmt::format("{}{}: past the limits on a case\n", printable(workload.id), which);
+    for (size_t backend = 0; backend < workload.backends.size(); ++backend) {
+      const Timing& timing = workload.backends[backend];
+      if (timing.verdict == Verdict::kPass) continue;
+      text += printable(fmt::format("{}{} on {}: {}: {}", workload.id, which, timings.backends[backend].name,
+                                    name(timing.verdict), timing.reason)) +
+              "\n";
+    }
+  }
+  return text;
+}
+
+Json workload_json(const Timings& timings, const WorkloadTimings& workload) {
+  Json json{{"id", workload.id}, {"op", name(workload.op)}, {"bytes", workload.bytes}, {"seconds", Json::object()}};
+  for (size_t backend = 0; backend < workload.backends.size(); ++backend) {
+    const std::string& key = timings.backends[backend].name;
+    const Timing& timing = workload.backends[backend];
+    if (timing.verdict != Verdict::kPass) {
+      json["untimed"][key] = {{"verdict", name(timing.verdict)}, {"reason", timing.reason}};
+      continue;
+    }
+    json["seconds"][key] = timing.seconds;
+    if (!timing.mode.empty()) json["modes"][key] = timing.mode;
+  }
+  json["seconds"]["memcpy"] = workload.yardstick_seconds;
+  json["yardstick"] = yardstick_name(workload.op);
+  return json;
+}
+
+}  // namespace
+
+std::string bench_text(const Timings& timings) {
+  std::string text = op_table(timings, Op::kSlice) + op_table(timings, Op::kFill);
+  const std::string untimed =
+      untimed_text(timings, timings.workloads, "") + untimed_text(timings, timings.grown, ", grown,");
+  if (!untimed.empty()) text += untimed + "\n";
+  text += fmt::format("Each backend's median time on {} thread{}, over that of memcpy or memset on one.\n",
+                      timings.threads, timings.threads == 1 ? "" : "s");
+  const std::string first = printable(timings.backends.front().name);
+  if (timings.backends.size() > 1)
+    text += fmt::format("lead: how many times as fast {} is as the fastest other.\n", first);
+  if (timings.growth > 0)
+    text += fmt::format("growth: {}'s ratio at {} times the size, over its ratio here.\n", first, timings.growth);
+  return text;
+}
+
+std::string bench_json(const Timings& timings) {
+  Json json{{"format", 1}, {"threads", timings.threads}};
+  for (const auto& [name, version] : timings.backends) json["backends"][name] = {{"version", version}};
+  for (size_t i = 0; i < timings.workloads.size(); ++i) {
+    Json workload = workload_json(timings, timings.workloads[i]);
+    if (timings.growth > 0 && !timings.grown[i].backends.empty())
+      workload["grown"] = workload_json(timings, timings.grown[i]);
+    json["workloads"].push_back(std::move(workload));
+  }
+  return json_text(json, 1) + "\n";
+}
+
+}  // namespace slicecheck

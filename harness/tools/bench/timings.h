@@ -1,0 +1,51 @@
+// What a benchmark has measured.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/execute/outcome.h"
+#include "harness/model/case.h"
+
+namespace slicecheck {
+
+// One backend on one workload. Only a pass has a time.
+struct Timing {
+  Verdict verdict = Verdict::kPass;
+  std::string reason;  // why it is unsupported, or what went wrong
+  std::string mode;    // the fastest, if the backend has modes
+  double seconds = 0;
+};
+
+struct WorkloadTimings {
+  std::string id;
+  Op op = Op::kSlice;
+  int64_t bytes = 0;
+  double yardstick_seconds = 0;  // memcpy, or for a fill memset
+  std::vector<Timing> backends;
+
+  // The backend's time over the yardstick's.
+  std::optional<double> ratio(size_t backend) const;
+  // The time of the fastest other backend over the first's.
+  std::optional<double> lead() const;
+};
+
+struct Timings {
+  struct Backend {
+    std::string name, version;
+  };
+  int threads = 1;
+  std::vector<Backend> backends;
+  std::vector<WorkloadTimings> workloads;
+  int64_t growth = 0;                  // the factor, or 0
+  std::vector<WorkloadTimings> grown;  // with a growth, one for each workload; it has no backends if it was too large
+
+  // How much more the backend's time has grown than the yardstick's.
+  std::optional<double> excess_growth(size_t workload, size_t backend) const;
+};
+
+inline const char* yardstick_name(Op op) { return op == Op::kFill ? "memset" : "memcpy"; }
+
+}  // namespace slicecheck

@@ -1,0 +1,151 @@
+#include "harness/tools/convert/bundle.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "harness/base/files.h"
+#include "harness/base/input_error.h"
+#include "harness/base/names.h"
+#include "harness/execute/judge.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kOutput = "output.npy", kOutputBuffer = "output_buffer.npy";
+constexpr std::array<std::pair<std::string_view, slicecheck_status>, 6> kAnswers{
+    {{kOutput, SLICECHECK_DONE},
+     {kOutputBuffer, SLICECHECK_DONE},
+     {"rejected.txt", SLICECHECK_REJECTED},
+     {"unsupported.txt", SLICECHECK_UNSUPPORTED},
+     {"crash.txt", SLICECHECK_CRASHED},
+     {"timeout.txt", SLICECHECK_HUNG}}};
+
+// What the device made of one case.
+struct Returned {
+  slicecheck_status status = SLICECHECK_DONE;
+  std::string message;
+  Dtype dtype{};
+  Ints shape;
+  Bytes bytes;
+};
+
+Bytes gathered(const reference::Layout& layout, const uint8_t* buffer, int64_t width) {
+  Bytes elements;
+  for_each_position(
+      layout, [&](int64_t at) { elements.insert(elements.end(), buffer + at * width, buffer + (at + 1) * width); });
+  return elements;
+}
+
+Outcome wrong_form(std::string what, std::string expected, std::string got) {
+  return {.verdict = Verdict::kMismatch,
+          .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
+}
+
+// A backend that only repeats what came back, so that the verdict and its evidence are those of any other run. Its
+// functions have no context to carry, and a process judges one case at a time.
+const Returned* g_returned = nullptr;
+
+slicecheck_result repeat(const slicecheck_call* call) {
+  const Returned& returned = *g_returned;
+  if (returned.status != SLICECHECK_DONE) return {returned.status, returned.message.c_str()};
+  void* to = call->fill != nullptr
+                 ? static_cast<uint8_t*>(call->tensor.data) -
+                       call->offset_elements * width_bytes(static_cast<Dtype>(call->dtype))
+                 : call->make_output(call, static_cast<int32_t>(returned.dtype),
+                                     static_cast<int32_t>(returned.shape.size()), returned.shape.data());
+  if (to != nullptr && !returned.bytes.empty()) std::memcpy(to, returned.bytes.data(), returned.bytes.size());
+  return {SLICECHECK_DONE, nullptr};
+}
+
+Outcome run_all_patterns(const Case& c, const Ruling& ruling, const Returned& returned) {
+  constexpr uint32_t kAll = SLICECHECK_BIT(kDialectCount) - 1;
+  static const slicecheck_backend kBackend{
+      .slice_dialects = kAll, .fill_dialects = kAll, .slice = repeat, .fill = repeat};
+  static Heartbeat heartbeat;
+  static Judge judge(kBackend, heartbeat);
+  g_returned = &returned;
+  Outcome outcome = judge.run_all_patterns(c, ruling);
+  g_returned = nullptr;
+  return outcome;
+}
+
+}  // namespace
+
+void Bundle::write_inputs(const Case& c, const fs::path& folder) {
+  fs::create_directory(folder);
+  write_whole(folder / "case.json", case_text({c.call}) + "\n");
+  const reference::Layout layout = input_layout(c.call);
+  const int64_t width = width_bytes(c.call.dtype), elements = buffer_elements(layout);
+  const std::span buffer(data_.buffer(c, layout, 0), elements * width);
+  const auto save = [&](const char* file, const Ints& shape, std::span<const uint8_t> bytes) {
+    numpy_.ask({{"save", folder / file}, {"dtype", name(c.call.dtype)}, {"shape", shape}, {"bytes", bytes.size()}},
+               bytes);
+  };
+  if (!c.call.view) return save("input.npy", c.call.shape, buffer);
+  save("input.npy", c.call.shape, gathered(layout, buffer.data(), width));
+  save("buffer.npy", {elements}, buffer);
+}
+
+std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
+  Returned returned;
+  fs::path file;
+  for (const auto& [answer, status] : kAnswers) {
+    if (!fs::exists(folder / answer)) continue;
+    if (!file.empty())
+      throw InputError(
+          fmt::format("{}: there are two answers, {} and {}", folder.string(), file.filename().string(), answer));
+    file = folder / answer;
+    returned.status = status;
+  }
+  if (file.empty()) return std::nullopt;
+  const bool whole_buffer = file.filename() == kOutputBuffer;
+  if (whole_buffer && c.call.op != Op::kFill)
+    throw InputError(fmt::format("{}: only a fill gives back its buffer; a slice gives {}", file.string(), kOutput));
+
+  if (returned.status == SLICECHECK_DONE) {
+    const Json reply = numpy_.ask({{"load", file}, {"dtype", name(c.call.dtype)}, {"limit", kMaxTensorBytes}});
+    returned.dtype = static_cast<Dtype>(look_up(reply["dtype"].get<std::string>(), reference::kDtypeNames, "dtype"));
+    returned.shape = reply["shape"].get<Ints>();
+    returned.bytes = numpy_.receive_bytes(reply["bytes"]);
+  } else {
+    returned.message = numpy_.ask({{"read", file}})["text"];
+  }
+
+  // Given bytes are the only data pattern of data, and the device has seen no other.
+  const reference::Layout layout = input_layout(c.call);
+  const int64_t width = width_bytes(c.call.dtype);
+  const uint8_t* before = data_.buffer(c, layout, 0);
+  Case fixed{c.call, {c.data.seed, gathered(layout, before, width), c.data.values}, c.expect};
+  Ruling ruling = reference::resolve(c.call);
+  if (returned.status == SLICECHECK_DONE && c.call.op == Op::kFill) {
+    const Ints shape = whole_buffer ? Ints{buffer_elements(layout)} : c.call.shape;
+    const bool fits = returned.dtype == c.call.dtype && returned.shape == shape;
+    if (!fits && validity_of(c, ruling) == Validity::kValid) {
+      return returned.shape != shape
+                 ? wrong_form("shape", fmt::to_string(shape), fmt::to_string(returned.shape))
+                 : wrong_form("dtype", std::string(name(c.call.dtype)), std::string(name(returned.dtype)));
+    }
+    if (!fits) returned.bytes.clear();
+    if (!whole_buffer) fixed.call.view.reset();  // without its gaps, a view is just a tensor
+  } else if (!ruling.padding.lower.empty()) {    // nobody knows what the border held before, so it is not judged
+    const Ints shape = output_shape(ruling.selection);
+    if (returned.status == SLICECHECK_DONE && returned.shape == padded_shape(shape, ruling.padding)) {
+      returned.bytes =
+          gathered(interior_layout(shape, ruling.padding), returned.bytes.data(), width_bytes(returned.dtype));
+      returned.shape = shape;
+    }
+    ruling.padding = {};
+  }
+  Outcome outcome = run_all_patterns(fixed, ruling, returned);
+  outcome.reason = reason_ = outcome.reason;
+  return outcome;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,39 @@
+#include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/base/names.h"
+#include "harness/base/posix.h"
+#include "harness/tools/commands.h"
+#include "harness/worker/library.h"
+#include "harness/worker/runtimes.h"
+
+namespace slicecheck {
+namespace {
+
+// The script says for itself why it has failed.
+bool run_installer(const Runtime& runtime) {
+  const pid_t child =
+      spawn({"bash", own_file("python/runtimes/install.sh"), runtime.requirements, runtime.environment()});
+  int status = 0;
+  return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+}
+
+}  // namespace
+
+int install_runtimes(const Options& options) {
+  std::vector<Runtime> runtimes;
+  for (const std::string& name : options.backends) {
+    const size_t at = std::min(name.find('@'), name.size());
+    const std::string own(kRuntimes.at(look_up(name.substr(0, at), kRuntimes, "runtime")));
+    if (std::optional<Runtime> runtime = find_runtime(own + name.substr(at))) runtimes.push_back(*std::move(runtime));
+  }
+  for (const Runtime& runtime : runtimes) {
+    if (!runtime.is_installed() && !run_installer(runtime)) return kExitUsage;
+    fmt::print("{} {}: {}\n", runtime.name, runtime.version(), runtime.python().string());
+    std::fflush(stdout);
+  }
+  return kExitConform;
+}
+
+}  // namespace slicecheck

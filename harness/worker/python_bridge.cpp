@@ -1,0 +1,157 @@
+// A worker inside a Python interpreter. adapter.py loads this library and hands over control, so a Python backend's
+// arrays lie between the same guards as any other's, and a call costs no message between processes.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "harness/base/input_error.h"
+#include "harness/base/json_field.h"
+#include "harness/worker/fork_server.h"
+#include "harness/worker/library.h"
+#include "harness/worker/serve.h"
+#include "reference/layout.h"
+
+namespace slicecheck {
+namespace {
+
+using Fork = int (*)();
+using Load = void (*)();  // it says the file's declarations, or {"error"}
+using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode);
+using WriteScript = void (*)(const char* reproducer_request);  // it says {"text"} or {"why_not"}
+
+Run g_run = nullptr;
+const slicecheck_call* g_call = nullptr;
+std::string g_said;
+
+slicecheck_result run(const slicecheck_call* call) {
+  const DLTensor& tensor = call->tensor;
+  const uint8_t* buffer = static_cast<const uint8_t*>(tensor.data) - call->offset_elements * (tensor.dtype.bits / 8);
+  reference::Layout layout{call->offset_elements};
+  for (int32_t axis = 0; axis < tensor.ndim; ++axis) layout.axes.push_back({tensor.shape[axis], tensor.strides[axis]});
+  g_call = call;
+  g_said.clear();
+  const int status = g_run(call->case_json(call), buffer, buffer_elements(layout), call->mode);
+  return {status, g_said.empty() ? nullptr : g_said.c_str()};
+}
+
+std::vector<Field> items_of(const Field& list, const std::string& key) {
+  if (!list.json().is_array()) list.fail_not("a list of names");
+  std::vector<Field> items;
+  for (const Json& item : list.json()) items.emplace_back(item, key);
+  return items;
+}
+
+uint32_t set_of(const Field& root, const std::string& key, std::span<const std::string_view> names, const char* what) {
+  uint32_t set = 0;
+  for (const Field& item : items_of(root.at(key), key)) set |= SLICECHECK_BIT(item.name_in(names, what));
+  if (set == 0) root.at(key).fail("it is empty");
+  return set;
+}
+
+slicecheck_limits limits_of(const Field& field) {
+  // The first are in the order of slicecheck_refusal.
+  constexpr auto kKeys = std::to_array<std::string_view>({"negative_steps", "views", "negative_strides", "empty",
+                                                          "invalid", "int64_indices", "disputed", "nan_payloads",
+                                                          "min_rank", "max_rank", "max_elements", "max_step"});
+  field.allow_only(kKeys);
+  const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
+    const std::optional<Field> given = field.find(key);
+    if (given && given->integer() < least) given->fail(fmt::format("it must be at least {}", least));
+    return given ? std::min(given->integer(), most) : 0;
+  };
+  slicecheck_limits limits{static_cast<int32_t>(number("min_rank", 0, kMaxRank)),
+                           static_cast<int32_t>(number("max_rank", 1, kMaxRank)), number("max_elements", 1, INT64_MAX),
+                           number("max_step", 1, INT64_MAX)};
+  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_NAN_PAYLOADS; ++i) {
+    const std::optional<Field> given = field.find(kKeys[i]);
+    if (given && !given->json().is_boolean()) given->fail_not("True or False");
+    if (given && given->json() == false) limits.refusals |= SLICECHECK_BIT(i);
+  }
+  return limits;
+}
+
+std::vector<slicecheck_limits> mode_limits_of(const Field& field, const std::vector<std::string>& modes) {
+  if (modes.empty()) field.fail("it needs MODES");
+  field.allow_only(std::vector<std::string_view>(modes.begin(), modes.end()));
+  std::vector<slicecheck_limits> limits(modes.size());
+  for (size_t mode = 0; mode < modes.size(); ++mode) {
+    if (const std::optional<Field> given = field.find(modes[mode])) limits[mode] = limits_of(*given);
+  }
+  return limits;
+}
+
+slicecheck_backend backend_of(const Json& json) {
+  if (json.contains("error")) throw LoadError(json["error"].get<std::string>());
+  static std::string version;
+  static std::vector<std::string> modes;
+  static std::vector<const char*> mode_names;
+  const Field root(json, "");
+  version = root.at("VERSION").text();
+  for (const Field& item : items_of(root.at("MODES"), "MODES")) modes.push_back(item.text());
+  if (modes.size() > 32) root.at("MODES").fail("it has more than 32");
+  mode_names.resize(modes.size() + 1);
+  std::ranges::transform(modes, mode_names.begin(), [](const std::string& mode) { return mode.c_str(); });
+
+  const uint32_t dialects = set_of(root, "DIALECTS", reference::kDialectNames, "dialect");
+  const uint32_t fill_dialects =
+      root.find("FILL_DIALECTS") ? set_of(root, "FILL_DIALECTS", reference::kDialectNames, "dialect") : dialects;
+  slicecheck_backend backend{.abi_version = SLICECHECK_ABI_VERSION,
+                             .struct_size = sizeof(slicecheck_backend),
+                             .version = version.c_str(),
+                             .slice_dialects = json["slice"] == true ? dialects : 0,
+                             .fill_dialects = json["fill"] == true ? fill_dialects & (SLICECHECK_BIT(SLICECHECK_TORCH) |
+                                                                                      SLICECHECK_BIT(SLICECHECK_CANN))
+                                                                   : 0,
+                             .slice = run,
+                             .fill = run,
+                             .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
+                             .modes = mode_names.data(),
+                             .limits = limits_of(root.at("LIMITS"))};
+  static std::vector<slicecheck_limits> mode_limits;
+  if (const std::optional<Field> given = root.find("MODE_LIMITS")) {
+    mode_limits = mode_limits_of(*given, modes);
+    backend.mode_limits = mode_limits.data();
+  }
+  backend.limits.slow_calls = json["COMPILES"] == true ? 2 : 1;
+  if ((backend.slice_dialects | backend.fill_dialects) == 0)
+    throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");
+  return backend;
+}
+
+}  // namespace
+}  // namespace slicecheck
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void slicecheck_say(const char* text) { slicecheck::g_said = text; }
+
+void* slicecheck_output(int32_t dtype, int32_t rank, const int64_t* shape) {
+  using slicecheck::g_call;
+  return g_call->make_output(g_call, dtype < 0 ? g_call->dtype : dtype, rank, shape);
+}
+
+[[noreturn]] void slicecheck_serve(slicecheck::Fork fork, slicecheck::Load load, slicecheck::Run run,
+                                   slicecheck::WriteScript write_script) {
+  using namespace slicecheck;
+  g_run = run;
+  become_worker(fork);
+  ScriptWriter writer;
+  const auto load_file = [&] {
+    load();
+    const Json declarations = Json::parse(g_said);
+    if (declarations.value("reproducer", false)) {
+      writer = [&](const Json& reproducer_request) {
+        write_script(json_text(reproducer_request).c_str());
+        return Json::parse(g_said);
+      };
+    }
+    return backend_of(declarations);
+  };
+  serve(load_file, writer);
+}
+}
+#pragma GCC visibility pop

@@ -1,0 +1,31 @@
+// The worker's side of a benchmark: one call, made again and again on the stage.
+#pragma once
+
+#include <slicecheck/backend.h>
+
+#include <string>
+#include <vector>
+
+#include "harness/execute/abi_call.h"
+#include "harness/execute/heartbeat.h"
+#include "harness/worker/stage.h"
+
+namespace slicecheck {
+
+class Repeater {
+ public:
+  // The backend has passed the case.
+  Repeater(const slicecheck_backend& backend, const Case& c, const std::string& stage_path, int threads);
+
+  // Samples of one call's seconds, or none if the backend has not done it every time.
+  std::vector<double> take_turn(int mode, Heartbeat& heartbeat);
+
+ private:
+  const slicecheck_backend& backend_;
+  Stage stage_;
+  AbiCall abi_;
+  slicecheck_call* call_;
+  std::string call_text_;
+};
+
+}  // namespace slicecheck

@@ -1,0 +1,243 @@
+#include "harness/worker/serve.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "harness/casefile/case_json.h"
+#include "harness/execute/judge.h"
+#include "harness/execute/reproducer_request.h"
+#include "harness/worker/fork_server.h"
+#include "harness/worker/protocol.h"
+#include "harness/worker/recorder.h"
+#include "harness/worker/repeater.h"
+#include "harness/worker/shared_results.h"
+#include "reference/layout.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+SharedResults* g_shared_results = nullptr;
+const Judge* g_judge = nullptr;
+
+// The handler is one-shot: the signal is raised again with its default action, and ends the worker.
+void on_fault(int signal, siginfo_t* info, void* /*context*/) {
+  if (const char* guard = g_judge->guard_at(info->si_addr))
+    std::memcpy(g_shared_results->guard.data(), guard, std::strlen(guard) + 1);
+  raise(signal);
+}
+
+void watch_guards(const Judge& judge) {
+  g_judge = &judge;
+  struct sigaction action{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  sigaction(SIGSEGV, &action, nullptr);
+}
+
+uint8_t intern(SharedResults& shared_results, std::string_view reason) {
+  const bool full = shared_results.reason_count + 1 >= shared_results.reasons.size();
+  const auto find = [&](std::string_view text) {
+    uint32_t at = 0;
+    while (at < shared_results.reason_count && text != shared_results.reasons[at].data()) ++at;
+    return at;
+  };
+  reason = reason.substr(0, sizeof(SharedResults::Text) - 1);
+  uint32_t at = find(reason);
+  if (at == shared_results.reason_count && full) at = find(reason = "other reasons");
+  if (at == shared_results.reason_count)
+    reason.copy(shared_results.reasons[shared_results.reason_count++].data(), reason.size());
+  return static_cast<uint8_t>(at);
+}
+
+// Runs the cases of a request, and posts what comes of each mode.
+class Poster {
+ public:
+  Poster(const Json& request, Judge& judge, SharedResults& shared_results)
+      : judge_(judge), shared_results_(shared_results), at_(request["from"]), pauses_(request["pause"]) {
+    judge_.observe([this](const Outcome& outcome) { post(outcome); });
+  }
+  Poster(const Poster&) = delete;
+  Poster& operator=(const Poster&) = delete;
+  ~Poster() { judge_.observe(nullptr); }
+
+  size_t position() const { return at_; }
+
+  // `look` gets the modes that an earlier worker has left undone. Returns whether to go on to the next case.
+  bool run(const Case& c, const auto& look) {
+    const Ruling ruling = reference::resolve(c.call);
+    case_ = &c;
+    ruling_ = &ruling;
+    const Outcome outcome = look(ruling, ~shared_results_.records.at(at_).done_modes);
+    if (shared_results_.records[at_].done_modes == 0) post(outcome);  // it was refused
+    shared_results_.records.at(++at_).done_modes = 0;
+    shared_results_.done.store(at_, std::memory_order_release);
+    return at_ < shared_results_.stop_at.load(std::memory_order_relaxed) && !(pauses_ && failures_ > 0) &&
+           failures_ + 2 * kMaxModes <= shared_results_.failures.size();
+  }
+
+ private:
+  void post(const Outcome& outcome) {
+    Record& record = shared_results_.records[at_];
+    const bool is_amended = (record.done_modes >> outcome.mode & 1U) != 0;
+    if (record.done_modes == 0) record = record_of(*case_, *ruling_, outcome.translated);
+    if (record.add(outcome) && (outcome.verdict == Verdict::kUnsupported || outcome.verdict == Verdict::kNotJudged))
+      record.reason = intern(shared_results_, outcome.reason);
+    if (!is_finding(outcome.verdict)) return;
+    PostedFailure& failure = shared_results_.failures.at(is_amended ? failures_ - 1 : failures_++);
+    failure = {static_cast<uint32_t>(at_), outcome.mode, outcome.verdict, outcome.side, outcome.repeat};
+    symptom_of(*ruling_, outcome).copy(failure.symptom.data(), kMaxSymptomBytes);
+    shared_results_.failure_count.store(failures_, std::memory_order_release);
+  }
+
+  Judge& judge_;
+  SharedResults& shared_results_;
+  size_t at_, failures_ = 0;
+  bool pauses_;
+  const Case* case_ = nullptr;
+  const Ruling* ruling_ = nullptr;
+};
+
+void run_sequence(const Json& request, Judge& judge, SharedResults& shared_results) {
+  static const CaseSequence kSequence(sequence_from(request["deck"]));  // a process serves one run
+  Poster poster(request, judge, shared_results);
+  for (uint64_t index = request["first"].get<uint64_t>() + poster.position();; ++index) {
+    const Case c = kSequence.at(index);
+    const auto look = [&](const Ruling& ruling, uint32_t modes) {
+      if (kSequence.is_random())
+        return judge.screen(c, ruling, index % 2 == 0 ? GuardSide::kBack : GuardSide::kFront, modes);
+      // The cases of a set are few enough to meet both guards, and the narrow ones every data pattern of data.
+      const bool narrow = width_bytes(c.call.dtype) == 1 && reference::element_count(c.call.shape) <= 64;
+      return narrow ? judge.run_all_patterns(c, ruling, modes) : judge.screen(c, ruling, std::nullopt, modes);
+    };
+    if (!poster.run(c, look)) return;
+  }
+}
+
+void run_cases(const Json& request, Judge& judge, SharedResults& shared_results) {
+  Poster poster(request, judge, shared_results);
+  for (const Json& json : request["cases"]) {
+    const Case c = case_from_json(json);
+    if (!poster.run(c, [&](const Ruling& ruling, uint32_t modes) { return judge.run_all_patterns(c, ruling, modes); }))
+      return;
+  }
+}
+
+Json answer_for_timing(const Json& request, const slicecheck_backend& backend, Judge& judge, Heartbeat& heartbeat) {
+  static std::optional<Repeater> repeater;
+  if (request.contains("turn")) {
+    const std::vector<double> samples =
+        repeater ? repeater->take_turn(request["turn"], heartbeat) : std::vector<double>{};
+    Json reply = outcome_json(
+        samples.empty() ? Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}}
+                        : Outcome{});
+    reply["samples"] = samples;
+    return reply;
+  }
+  repeater.reset();
+  const Case c = case_from_json(request["enter"]);
+  std::vector<int> modes;
+  const Outcome outcome = judge.qualify(c, reference::resolve(c.call), request["threads"], modes);
+  Json reply = outcome_json(outcome);
+  reply["why"] = outcome.reason;
+  if (outcome.verdict != Verdict::kPass) return reply;
+  repeater.emplace(backend, c, request["stage"], request["threads"]);
+  reply["modes"] = modes;
+  return reply;
+}
+
+Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge, SharedResults& shared_results) {
+  if (request.contains("enter") || request.contains("turn"))
+    return answer_for_timing(request, backend, judge, shared_results.heartbeat);
+
+  if (request.contains("record")) return answer_for_record(request, backend, shared_results.heartbeat);
+  if (request.contains("examine")) {
+    const Case c = case_from_json(request["examine"]);
+    return outcome_json(judge.run_all_patterns(c, reference::resolve(c.call), request["modes"]));
+  }
+  if (request.contains("glance")) {
+    const Case c = case_from_json(request["glance"]);
+    return outcome_json(
+        judge.check(c, reference::resolve(c.call), request["side"], request["modes"], request["traced"]));
+  }
+  if (request.contains("model")) {
+    const Case c = case_from_json(request["model"]);
+    std::vector<ModelledCall> calls;
+    Json reply = outcome_json(judge.model(c, reference::resolve(c.call), calls));
+    for (const auto& [mode, paths, model] : calls) {
+      reply["calls"].push_back({mode, paths, model.cores, model.busy_cores, model.calls, model.read_bytes,
+                                model.written_bytes, model.seconds});
+    }
+    return reply;
+  }
+  if (request.contains("cases")) {
+    run_cases(request, judge, shared_results);
+  } else {
+    run_sequence(request, judge, shared_results);
+  }
+  return Json::object();
+}
+
+Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge,
+                  const ScriptWriter& writer) {
+  Json reproducer_request = reproducer_request_of(capabilities_of(backend), case_from_json(request["script"]),
+                                                  request["mode"], request["coat"], judge.modes());
+  if (reproducer_request.is_null()) return {{"why_not", "a script cannot check an output's padding"}};
+  reproducer_request["verdict"] = request["verdict"];
+  reproducer_request["timeout"] = request["timeout"];
+  return writer(reproducer_request);
+}
+
+void serve_requests(Channel& channel, const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
+  void* shared = mmap(nullptr, sizeof(SharedResults), PROT_READ | PROT_WRITE, MAP_SHARED, kWorkerSharedResults, 0);
+  checked(shared == MAP_FAILED ? -1 : 0, "mapping the shared results");
+  g_shared_results = static_cast<SharedResults*>(shared);
+
+  const Json setup = Json::parse(channel.receive(-1).value_or(""));
+  const slicecheck_backend backend = load();
+  Judge judge(backend, g_shared_results->heartbeat, setup["modes"]);
+  watch_guards(judge);
+  channel.send(json_text({{"version", backend.version != nullptr ? backend.version : ""},
+                          {"modes", names_in(backend.modes)},
+                          {"paths", names_in(backend.paths)},
+                          {"unloads", backend.unload != nullptr},
+                          {"compiles", backend.limits.slow_calls > 1},
+                          {"writes_reproducers", writer != nullptr},
+                          {"capabilities", capabilities_json(capabilities_of(backend))}}));
+  while (const std::optional<std::string> line = channel.receive(-1)) {
+    const Json request = Json::parse(*line);
+    if (request.contains("unload")) return backend.unload();
+    try {
+      const std::string reply =
+          json_text(request.contains("script") ? write_script(request, backend, judge, writer)
+                                               : answer(request, backend, judge, *g_shared_results));
+      std::fflush(stdout);
+      channel.send(reply);
+    } catch (const std::system_error&) {
+      throw;
+    } catch (const std::exception& error) {
+      // The backend has damaged this process's memory. That is a crash, and a fresh worker can go on.
+      std::fprintf(stderr, "the worker's own code failed after a call: %s\n", error.what());
+      std::abort();
+    }
+  }
+}
+
+}  // namespace
+
+void serve(const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
+  Channel channel{Descriptor(kWorkerSocket)};
+  try {
+    serve_requests(channel, load, writer);
+  } catch (const std::exception& error) {
+    channel.send(json_text({{"error", error.what()}}));
+  }
+  _exit(0);
+}
+
+}  // namespace slicecheck

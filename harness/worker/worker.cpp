@@ -1,0 +1,248 @@
+#include "harness/worker/worker.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "harness/base/text.h"
+#include "harness/worker/interrupt.h"
+#include "harness/worker/library.h"
+#include "harness/worker/protocol.h"
+#include "reference/reference.h"
+
+namespace slicecheck {
+namespace {
+
+constexpr int kTickMilliseconds = 10, kUnloadMilliseconds = 10'000;
+// Allowed for loading a backend, and for the worker's own work between two calls of it.
+constexpr double kOwnWorkSeconds = 120;
+constexpr off_t kMostOutputBytes = 1 << 20;
+
+SharedResults* map_shared_results(const Descriptor& file) {
+  checked(ftruncate(file.get(), sizeof(SharedResults)), "sharing memory");
+  void* shared = mmap(nullptr, sizeof(SharedResults), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
+  checked(shared == MAP_FAILED ? -1 : 0, "sharing memory");
+  return new (shared) SharedResults;
+}
+
+// A call on a huge tensor is slow without being stuck, so each 64 MiB earns the timeout once more.
+double size_factor(const SharedResults& shared_results) {
+  return static_cast<double>(1 + (shared_results.heartbeat.tensor_bytes >> 26U));
+}
+
+std::string status_text(int status) {
+  if (WIFSIGNALED(status)) return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+  return fmt::format("exit({})", WEXITSTATUS(status));
+}
+
+}  // namespace
+
+Worker::Worker(WorkerSpec spec)
+    : spec_(std::move(spec)),
+      shared_results_file_(lifted(memfd_create("board", MFD_CLOEXEC))),
+      output_file_(lifted(memfd_create("output", MFD_CLOEXEC))),
+      shared_results_(map_shared_results(shared_results_file_),
+                      [](SharedResults* shared_results) { munmap(shared_results, sizeof(SharedResults)); }),
+      fork_server_(spec_.command, shared_results_file_.get(), spec_.verbose ? -1 : output_file_.get()) {
+  checked(fcntl(output_file_.get(), F_SETFL, O_APPEND), "starting a worker");
+}
+
+BackendInfo Worker::start() {
+  stop();
+  shared_results_->heartbeat.beats = 0;
+  shared_results_->guard = {};
+  channel_ = fork_server_.start_worker();
+  Json reply;
+  const Ending ending = fork_server_.has_worker() ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds,
+                                                             [] { return interrupt_count() > 1; })
+                                                  : Ending::kDied;
+  if (ending != Ending::kReplied) {
+    stop();
+    const std::string output = last_output();
+    throw LoadError(ending == Ending::kDied ? fmt::format("it ended with {} while loading{}{}", status_text(status_),
+                                                          output.empty() ? "" : ": ", output)
+                                            : "it did not finish loading");
+  }
+  unloads_ = reply["unloads"];
+  compiles_ = reply["compiles"];
+  return {printable(reply["version"]), reply["modes"], reply["paths"], capabilities_from(reply["capabilities"]),
+          reply["writes_reproducers"], compiles_};
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
+void Worker::stop() noexcept {
+  if (std::exchange(unloads_, false) && idle_) {
+    fork_server_.signal_worker(SIGCONT);
+    channel_.send(R"({"unload":true})");
+    channel_.receive(kUnloadMilliseconds);  // the worker answers by ending
+  }
+  status_ = fork_server_.stop_worker();
+}
+
+void Worker::ensure_started() {
+  if (!fork_server_.has_worker()) start();
+}
+
+void Worker::send(const Json& request) {
+  checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
+  idle_ = false;
+  beats_ = shared_results_->heartbeat.beats;
+  quiet_seconds_ = 0;
+  channel_.send(json_text(request));
+}
+
+// Time is counted in ticks that this process has sat through, so suspending the machine or the job is no timeout.
+Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up) {
+  for (;; quiet_seconds_ += kTickMilliseconds / 1000.0) {
+    const std::optional<std::string> line = channel_.receive(kTickMilliseconds);
+    if (const uint64_t now = shared_results_->heartbeat.beats; now != beats_) {
+      if (now > 1) spec_.health->note(beats_ % 2 == 1 ? quiet_seconds_ : 0);
+      beats_ = now;
+      quiet_seconds_ = 0;
+    }
+    if (line) {
+      reply = Json::parse(*line, nullptr, false);
+      if (reply.contains("error")) {
+        stop();
+        throw LoadError(reply["error"].get<std::string>());
+      }
+      idle_ = reply.is_object();
+      return idle_ ? Ending::kReplied : Ending::kDied;
+    }
+    if (channel_.closed() || fork_server_.worker_has_ended()) return Ending::kDied;
+    if (lseek(output_file_.get(), 0, SEEK_END) > kMostOutputBytes)
+      checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
+    const bool in_call = beats_ % 2 == 1;
+    allowed_seconds_ = (in_call ? timeout_seconds : kOwnWorkSeconds) * size_factor(*shared_results_);
+    if (quiet_seconds_ > allowed_seconds_) return Ending::kHung;
+    if (give_up(in_call ? quiet_seconds_ : 0)) return Ending::kGivenUp;
+  }
+}
+
+Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds,
+                                const std::function<bool()>& abandon) {
+  send(request);
+  return wait(reply, timeout_seconds, [&](double /*seconds*/) { return abandon(); });
+}
+
+// A signal to all of a job's processes may reach a worker just before it reaches this one.
+bool Worker::was_ended_from_outside() const {
+  const int signal = WIFSIGNALED(status_) ? WTERMSIG(status_) : WEXITSTATUS(status_) - 128;
+  if (signal != SIGTERM && signal != SIGINT && signal != SIGHUP) return false;
+  for (int tick = 0; tick < 100 && interrupt_count() == 0 && !spec_.health->has_crashed; ++tick)
+    std::this_thread::sleep_for(std::chrono::milliseconds(kTickMilliseconds));
+  return interrupt_count() > 0;
+}
+
+std::string Worker::last_output() const {
+  std::string text(400, '\0');
+  const off_t size = lseek(output_file_.get(), 0, SEEK_END);
+  text.resize(std::max<ssize_t>(
+      pread(output_file_.get(), text.data(), text.size(), std::max<off_t>(size - std::ssize(text), 0)), 0));
+  text.erase(text.find_last_not_of(" \r\n") + 1);
+  return text.substr(text.rfind('\n') + 1);
+}
+
+Outcome Worker::post_mortem(Ending ending) {
+  stop();
+  if (ending == Ending::kGivenUp || (ending == Ending::kDied && was_ended_from_outside()))
+    return {.verdict = Verdict::kNotJudged, .reason = kAbandonedReason};
+  Outcome outcome{.verdict = Verdict::kCrash,
+                  .side = shared_results_->heartbeat.side,
+                  .translated = shared_results_->heartbeat.translated,
+                  .worker_died = true,
+                  .mode = static_cast<uint8_t>(shared_results_->heartbeat.mode & 31),
+                  .passed_calls = shared_results_->heartbeat.passed_calls,
+                  .failed_modes = 1U << (shared_results_->heartbeat.mode & 31)};
+  if (ending == Ending::kHung || ending == Ending::kCutShort) {
+    outcome.verdict = Verdict::kTimeout;
+    outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_)}};
+    spec_.health->note(0);
+    if (ending == Ending::kHung && allowed_seconds_ >= spec_.timeout_seconds) spec_.health->has_hung = true;
+  } else if (shared_results_->guard[0] != '\0') {
+    outcome.verdict = Verdict::kOutOfBounds;
+    outcome.evidence = {{"touched", fmt::format("memory {:.40}", shared_results_->guard.data())}};
+  } else {
+    spec_.health->has_crashed = true;
+    outcome.evidence = {{"ended by", status_text(status_)}};
+    if (std::string output = last_output(); !output.empty())
+      outcome.evidence.emplace_back("it says", std::move(output));
+  }
+  return outcome;
+}
+
+Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
+  ensure_started();
+  const Ending ending = exchange(request, reply, timeout_seconds, [] { return interrupt_count() > 1; });
+  if (ending != Ending::kReplied) return post_mortem(ending);
+  Outcome outcome = outcome_from(reply);
+  if (is_finding(outcome.verdict) && restarts_after_failure()) stop();
+  return outcome;
+}
+
+Outcome Worker::run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes) {
+  if (!c.earlier.empty()) stop();
+  Json reply;
+  return ask({{"examine", case_to_json(c)}, {"modes", modes}}, reply, timeout_seconds);
+}
+
+Outcome Worker::run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced) {
+  Json reply;
+  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply,
+             timeout_seconds);
+}
+
+Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
+  ensure_started();
+  const Json request{{"script", case_to_json(c)},
+                     {"mode", outcome.mode},
+                     {"coat", outcome.data_pattern},
+                     {"verdict", name(outcome.verdict)},
+                     {"timeout", spec_.timeout_seconds}};
+  Json reply;
+  if (exchange(request, reply, spec_.timeout_seconds, [] { return interrupt_count() > 1; }) != Ending::kReplied) {
+    stop();
+    return {.why_not = "the worker ended while writing it"};
+  }
+  return {reply.value("text", ""), reply.value("why_not", "")};
+}
+
+Outcome Worker::model(const Case& c, std::vector<ModelledCall>& calls) {
+  Json reply;
+  Outcome outcome = ask({{"model", case_to_json(c)}}, reply, spec_.timeout_seconds);
+  if (!idle_) return outcome;
+  for (const Json& call : reply["calls"])
+    calls.push_back({call[0], call[1], {call[2], call[3], call[4], call[5], call[6], call[7]}});
+  return outcome;
+}
+
+Outcome Worker::ask_and_hold(const Json& request, Json& reply) {
+  fork_server_.signal_worker(SIGCONT);
+  Outcome outcome = ask(request, reply, spec_.timeout_seconds);
+  fork_server_.signal_worker(SIGSTOP);
+  return outcome;
+}
+
+Worker::Entry Worker::enter(const Case& c, const std::string& stage_path, int threads) {
+  Json reply;
+  Outcome outcome = ask_and_hold({{"enter", case_to_json(c)}, {"stage", stage_path}, {"threads", threads}}, reply);
+  if (!idle_) return {std::move(outcome)};
+  return {std::move(outcome), reply["why"], reply.value("modes", std::vector<int>{})};
+}
+
+Outcome Worker::take_turn(int mode, std::vector<double>& samples) {
+  Json reply;
+  Outcome outcome = ask_and_hold({{"turn", mode}}, reply);
+  if (idle_) samples.insert(samples.end(), reply["samples"].begin(), reply["samples"].end());
+  return outcome;
+}
+
+}  // namespace slicecheck

@@ -1,0 +1,146 @@
+// The harness's side of a worker process. The process starts on demand, and again after it has died.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/execute/judge.h"
+#include "harness/worker/fork_server.h"
+#include "harness/worker/shared_results.h"
+#include "harness/worker/source.h"
+
+namespace slicecheck {
+
+// What all of a backend's workers know of it.
+class Health {
+ public:
+  std::atomic<bool> has_crashed = false;
+  std::atomic<bool> has_hung = false;  // for the whole timeout
+
+  // Of any call, to a tick. Negative until one has ended, or has had the whole timeout.
+  double slowest_seconds() const { return slowest_seconds_; }
+  void note(double seconds) {
+    for (double known = slowest_seconds_; seconds > known && !slowest_seconds_.compare_exchange_weak(known, seconds);) {
+    }
+  }
+
+  // Why no more cases can be run on it; empty while they can.
+  std::string lost() const {
+    const std::scoped_lock lock(mutex_);
+    return lost_;
+  }
+  void lose(const std::string& why) {
+    const std::scoped_lock lock(mutex_);
+    if (lost_.empty()) lost_ = why.empty() ? "no reason given" : why;
+  }
+
+ private:
+  std::atomic<double> slowest_seconds_ = -1;
+  mutable std::mutex mutex_;
+  std::string lost_;
+};
+
+inline constexpr double kDefaultTimeoutSeconds = 10;
+
+struct WorkerSpec {
+  std::string name;  // as typed
+  std::vector<std::string> command;
+  std::vector<std::string> modes;
+  double timeout_seconds = kDefaultTimeoutSeconds;
+  bool verbose = false;  // whether the backend's own output goes to stderr
+  std::shared_ptr<Health> health = std::make_shared<Health>();
+};
+
+struct BackendInfo {
+  std::string version;
+  std::vector<std::string> modes, paths;
+  Capabilities capabilities;
+  bool writes_reproducers = false;
+  bool compiles = false;  // a call takes tens of milliseconds
+
+  // Empty if it has no modes.
+  std::string mode_name(size_t mode) const { return mode < modes.size() ? modes[mode] : ""; }
+};
+
+class Worker {
+ public:
+  explicit Worker(WorkerSpec spec);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop(); }
+
+  // Throws LoadError, as do the calls below when they start the process.
+  BackendInfo start();
+  // Lets an idle backend unload, and ends the process.
+  void stop() noexcept;
+  // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is not judged.
+  Outcome run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes = kAllModes);
+  // One call a mode, where a close look would be slow. A wrong element has evidence only if it is to be `traced`.
+  Outcome run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced);
+
+  struct Script {
+    std::string text, why_not;
+  };
+  // A reproducer of the call that had this outcome. It is written even if the run has ended.
+  Script script(const Case& c, const Outcome& outcome);
+
+  // Runs it once in each mode, and adds what the backend models each to cost.
+  Outcome model(const Case& c, std::vector<ModelledCall>& calls);
+
+  // Any request that serve.h lists. The reply is left as it is if the process dies.
+  Outcome ask(const Json& request, Json& reply, double timeout_seconds);
+
+  struct Entry {
+    Outcome outcome;
+    std::string reason;      // why it is unsupported
+    std::vector<int> modes;  // that may be timed: none, unless it has passed
+  };
+  // Checks the case, and readies it for timing on the stage. After each of these two calls the process is held still.
+  Entry enter(const Case& c, const std::string& stage_path, int threads);
+  // Adds samples of that case's time.
+  Outcome take_turn(int mode, std::vector<double>& samples);
+
+  // The parts of a request, for a batch, whose results go on the shared results.
+  enum class Ending : uint8_t { kReplied, kDied, kHung, kGivenUp, kCutShort };
+  SharedResults& shared_results() { return *shared_results_; }
+  void ensure_started();
+  void send(const Json& request);
+  // It may be called again after it has given up. `give_up` gets the seconds that the backend's call has taken so far.
+  Ending wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up);
+  // Ends the process, and says what became of its call.
+  Outcome post_mortem(Ending ending);
+  // A failure may have damaged the heap, and innocent calls would then crash. Beside a compilation a restart is cheap.
+  bool restarts_after_failure() const { return compiles_ && spec_.health->has_crashed; }
+
+ private:
+  Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
+  Outcome ask_and_hold(const Json& request, Json& reply);
+  bool was_ended_from_outside() const;
+  std::string last_output() const;
+
+  WorkerSpec spec_;
+  Descriptor shared_results_file_, output_file_;
+  std::unique_ptr<SharedResults, void (*)(SharedResults*)> shared_results_;
+  ForkServer fork_server_;
+  Channel channel_;
+  bool unloads_ = false, compiles_ = false, idle_ = false;
+  int status_ = 0;  // of the last process
+  uint64_t beats_ = 0;
+  double quiet_seconds_ = 0;  // since the last beat
+  double allowed_seconds_ = 0;
+};
+
+struct StartedWorker {
+  explicit StartedWorker(const WorkerSpec& spec) : name(spec.name), worker(spec), info(worker.start()) {}
+
+  std::string name;
+  Worker worker;
+  BackendInfo info;
+};
+
+}  // namespace slicecheck
