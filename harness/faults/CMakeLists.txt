@@ -6,10 +6,14 @@ set_target_properties(planted-faults PROPERTIES PREFIX "")
 # signature, or 90% as a small case.
 if(NOT SLICECHECK_SANITIZE)
   set(benchmark ${SLICECHECK_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/benchmark.py --program $<TARGET_FILE:slicecheck> --untimed --seed 1)
-  add_test(NAME "the planted faults are found, each as a small case"
-    COMMAND ${benchmark} --cases 30000 plugin:$<TARGET_FILE:planted-faults> ${CMAKE_CURRENT_SOURCE_DIR}/planted.jsonl)
-  set_tests_properties("the planted faults are found, each as a small case" PROPERTIES
-    ENVIRONMENT SLOW_CALLS=1 TIMEOUT 1200 LABELS benchmark)
+  set(batch --cases 30000 plugin:$<TARGET_FILE:planted-faults> ${CMAKE_CURRENT_SOURCE_DIR}/planted.jsonl)
+  add_test(NAME "four kinds of planted fault are found, each as a small case"
+    COMMAND ${benchmark} ${batch} --only bits --only vector-tail --only core-remainder --only view)
+  set_tests_properties("four kinds of planted fault are found, each as a small case" PROPERTIES
+    ENVIRONMENT SLOW_CALLS=1 TIMEOUT 600 LABELS benchmark)
+  add_test(NAME "all planted faults are found, each as a small case" COMMAND ${benchmark} ${batch})
+  set_tests_properties("all planted faults are found, each as a small case" PROPERTIES
+    ENVIRONMENT SLOW_CALLS=1 TIMEOUT 1200 LABELS slow)
   add_test(NAME "so are those of the second batch, in Python"
     COMMAND ${benchmark} --cases 60000 py:${CMAKE_CURRENT_SOURCE_DIR}/second/backend.py ${CMAKE_CURRENT_SOURCE_DIR}/second/planted.jsonl)
   set_tests_properties("so are those of the second batch, in Python" PROPERTIES TIMEOUT 1800 LABELS slow)
