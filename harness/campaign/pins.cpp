@@ -209,8 +209,8 @@ std::optional<Pin> Pinner::pin(const Case& c, int mode, bool may_hang) {
     if (other.verdict != pin.verdict || other.symptom != pin.symptom) return std::nullopt;
     if (other.answer != pin.answer || flaky) pin.answer.clear();
   }
-  const Observation seen{c, phrases, name, pin.verdict, pin.symptom, Retry::kFailed, Retry::kFailed};
-  return decide(seen, subject_.waivers).standing == Standing::kKnown ? std::optional(std::move(pin)) : std::nullopt;
+  const Failure failure{{c.call.op, pin.verdict, pin.symptom}, static_cast<uint8_t>(mode)};
+  return subject_.waives(c, phrases, failure) ? std::optional(std::move(pin)) : std::nullopt;
 }
 
 std::vector<Pin> Pinner::pin_again(const std::vector<Pin>& pins) {

@@ -69,7 +69,7 @@ class Speller {
   bool as_every_axis() {
     if (items_.size() > call_.shape.size()) return as_cldnn_reshape();
     append_all();
-    const bool may_give_sizes = !syntax_.sizes.empty() && std::ranges::count(*strides_, 1) == std::ssize(*strides_);
+    const bool may_give_sizes = !syntax_.sizes.empty() && has_unit_strides();
     args_.end_is_size = may_give_sizes && (args_.end_is_size || choose_.sometimes(70));
     if (args_.end_is_size) return as_sizes();
     finish();
@@ -92,6 +92,8 @@ class Speller {
 
  private:
   bool is_whole(size_t item) const { return item < items_.size() && (whole_ >> item & 1U) != 0; }
+
+  bool has_unit_strides() const { return std::ranges::count(*strides_, 1) == std::ssize(*strides_); }
 
   size_t whole_run(size_t from) const {
     size_t length = 0;
@@ -227,8 +229,7 @@ class Speller {
 
   // Leaves out default strides, and turns the masks into lists where the dialect wants those.
   void finish() {
-    const bool unit_strides = std::ranges::count(*strides_, 1) == std::ssize(*strides_);
-    if (unit_strides && !syntax_.strides_required && choose_.sometimes(60)) args_.strides.reset();
+    if (has_unit_strides() && !syntax_.strides_required && choose_.sometimes(60)) args_.strides.reset();
     if (syntax_.masks != Syntax::Masks::kLists) return;
     const size_t least_length = choose_.sometimes(50) ? args_.begin.size() : 0;
     for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {

@@ -83,6 +83,14 @@ std::vector<slicecheck_limits> mode_limits_of(const Field& field, const std::vec
   return limits;
 }
 
+uint32_t dialects_with(Op op) {
+  uint32_t set = 0;
+  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
+    if (has_op(static_cast<Dialect>(dialect), op)) set |= SLICECHECK_BIT(dialect);
+  }
+  return set;
+}
+
 slicecheck_backend backend_of(const Json& json) {
   if (json.contains("error")) throw LoadError(json["error"].get<std::string>());
   static std::string version;
@@ -102,9 +110,7 @@ slicecheck_backend backend_of(const Json& json) {
                              .struct_size = sizeof(slicecheck_backend),
                              .version = version.c_str(),
                              .slice_dialects = json["slice"] == true ? dialects : 0,
-                             .fill_dialects = json["fill"] == true ? fill_dialects & (SLICECHECK_BIT(SLICECHECK_TORCH) |
-                                                                                      SLICECHECK_BIT(SLICECHECK_CANN))
-                                                                   : 0,
+                             .fill_dialects = json["fill"] == true ? fill_dialects & dialects_with(Op::kFill) : 0,
                              .slice = run,
                              .fill = run,
                              .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
