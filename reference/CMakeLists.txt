@@ -1,8 +1,5 @@
-add_library(slicecheck-reference STATIC
-  layout.cpp reference.cpp
-  fill/cann.cpp fill/number.cpp fill/torch.cpp
-  slice/acl.cpp slice/cann.cpp slice/cldnn.cpp slice/infinitensor.cpp slice/numpy.cpp slice/onnx.cpp slice/openvino.cpp
-  slice/stablehlo.cpp slice/tf.cpp slice/torch.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp fill/*.cpp slice/*.cpp)
+add_library(slicecheck-reference STATIC ${sources})
 slicecheck_expose_folder(slicecheck-reference reference PUBLIC)
 
 if(SLICECHECK_TESTS)

@@ -1,4 +1,4 @@
-// One call of slice or fill, with its arguments exactly as its dialect spells them.
+// One call of an operation, with its arguments exactly as its dialect spells them.
 #pragma once
 
 #include <array>
@@ -13,9 +13,8 @@ namespace slicecheck::reference {
 
 using Ints = std::vector<int64_t>;
 
+// Each has a row in operations.h.
 enum class Op : uint8_t { kSlice, kFill };
-inline constexpr std::array<std::string_view, 2> kOpNames{"slice", "fill"};
-constexpr std::string_view name(Op op) { return kOpNames[static_cast<size_t>(op)]; }
 
 // Each has a row in dialects.h.
 enum class Dialect : uint8_t { kNumpy, kTorch, kTf, kCann, kOnnx, kInfinitensor, kOpenvino, kCldnn, kAcl, kStablehlo };

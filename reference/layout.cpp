@@ -76,6 +76,14 @@ int64_t buffer_elements(const Layout& layout) {
   return last + 1;
 }
 
+int64_t least_offset(const Ints& shape, const Ints& strides) {
+  int64_t offset = 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    offset += std::max<int64_t>(shape[axis] - 1, 0) * std::max<int64_t>(-strides[axis], 0);
+  }
+  return offset;
+}
+
 bool overlaps(const Layout& layout) {
   std::vector<bool> seen(buffer_elements(layout));
   bool twice = false;

@@ -32,6 +32,8 @@ Layout interior_layout(const Ints& shape, const Padding& padding);
 
 // The size of the smallest buffer that holds the layout.
 int64_t buffer_elements(const Layout& layout);
+// The least offset at which a view stays inside its buffer.
+int64_t least_offset(const Ints& shape, const Ints& strides);
 // Whether two elements share a position.
 bool overlaps(const Layout& layout);
 bool has_negative_stride(const Call& call);

@@ -1,6 +1,7 @@
 #include "reference/reference.h"
 
 #include <algorithm>
+#include <set>
 
 #include "reference/slice/common.h"
 
@@ -14,16 +15,38 @@ bool indices_fit_int32(const SliceArgs& args) {
 
 }  // namespace
 
-Ruling resolve(const Call& call) {
+Ruling resolve(const Call& call, Trace trace) {
   if (!has_dtype(call.dialect, call.dtype)) {
     if (call.dialect == Dialect::kOnnx) return invalid("onnx.dtype", "Slice-13 does not take this dtype");
     return unspecified("common.dtype", "the system has no such dtype");
   }
-  const DialectRow& dialect = row_of(call.dialect);
-  if (call.op == Op::kFill) return dialect.fill(call);
-  if ((call.slice.int32_indices || dialect.index_bits == 32) && !indices_fit_int32(call.slice))
+  if (has_int32_indices(call) && !indices_fit_int32(call.slice))
     return invalid("common.int32", "an index does not fit int32");
-  return dialect.slice(call);
+  return row_of(call.op).semantics(call.dialect)->resolve(call, trace);
+}
+
+std::vector<AppliedRule> applied_rules(const Call& call) {
+  std::vector<AppliedRule> rules;
+  const Trace trace(&rules);
+  Ruling ruling = resolve(call, trace);
+  if (!ruling.valid()) return {{ruling.rule, ruling.disputed}};
+  if (ruling.disputed) ruling.also_disputed.push_back(ruling.rule);
+  for (const Rule& rule : ruling.also_disputed) trace.entry(rule) = {rule, true, trace.entry(rule).instances};
+  std::ranges::stable_partition(rules, &AppliedRule::disputed);
+  return rules;
+}
+
+std::span<const std::string_view> rule_labels() {
+  static const auto kLabels = [] {
+    std::set<std::string_view> labels;
+    for (const OpRow& op : kOps) {
+      for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
+        if (const Semantics* semantics = op.semantics(static_cast<Dialect>(dialect))) labels.insert(semantics->labels);
+      }
+    }
+    return std::vector(labels.begin(), labels.end());
+  }();
+  return kLabels;
 }
 
 }  // namespace slicecheck::reference

@@ -1,6 +1,7 @@
 // What the reference says of a call: valid with its answer, or invalid or unspecified by a labelled rule.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -34,19 +35,22 @@ enum class Validity : uint8_t { kValid, kInvalid, kUnspecified };
 
 struct Ruling {
   Validity validity = Validity::kValid;
-  Rule rule;              // why the call is not valid; on a valid call, set only if it is disputed
-  bool disputed = false;  // the dialect's own sources disagree on `rule`, and this ruling follows one of them
-  Selection selection;    // the answer to a valid slice
-  Padding padding;        // the border around that answer, if the lists are not empty
-  Element element{};      // the answer to a valid fill
-  std::vector<std::string_view> also_disputed;  // the labels of other disputed rules that it comes under
-  std::vector<Rule> applied;                    // rules that have changed an argument, where the dialect records them
+  Rule rule;                        // why the call is not valid; on a valid call, set only if it is disputed
+  bool disputed = false;            // the dialect's own sources disagree on `rule`, and this ruling follows one of them
+  Selection selection;              // the answer to a valid slice
+  Padding padding;                  // the border around that answer, if the lists are not empty
+  Element element{};                // the answer to a valid fill
+  std::vector<Rule> also_disputed;  // the other disputed rules that it comes under
 
   bool valid() const { return validity == Validity::kValid; }
 
+  bool is_under_dispute(std::string_view label) const {
+    return disputed && (rule.label == label || std::ranges::count(also_disputed, label, &Rule::label) > 0);
+  }
+
   void dispute(std::string_view label, std::string_view text) {
     if (!valid()) return;
-    if (disputed && rule.label != label) also_disputed.push_back(rule.label);
+    if (disputed && rule.label != label) also_disputed.push_back(rule);
     rule = {label, text};
     disputed = true;
   }

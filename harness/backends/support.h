@@ -15,7 +15,7 @@ namespace slicecheck::backends {
 
 using IntSpan = std::span<const int64_t>;
 
-inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_STABLEHLO + 1) - 1;
+inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_DIALECT_COUNT) - 1;
 inline constexpr uint32_t kAllFillDialects = SLICECHECK_BIT(SLICECHECK_TORCH) | SLICECHECK_BIT(SLICECHECK_CANN);
 
 inline constexpr slicecheck_result kDone{SLICECHECK_DONE, nullptr};
@@ -33,7 +33,7 @@ inline std::span<const slicecheck_item> index_of(const slicecheck_call& call) {
   return {call.slice->index, static_cast<size_t>(call.slice->index_size)};
 }
 
-// An empty shape's other sides may multiply to more than an integer holds.
+// An empty shape's other dimensions may multiply to more than an integer holds.
 inline int64_t element_count(IntSpan shape) {
   return std::ranges::count(shape, 0) > 0 ? 0 : std::reduce(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
 }

@@ -7,17 +7,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
-#include <cerrno>
-#include <chrono>
 #include <csignal>
-#include <optional>
 #include <random>
 #include <system_error>
 
 #include "harness/base/input_error.h"
 #include "harness/base/json_file.h"
-#include "harness/base/posix.h"
 
 namespace slicecheck {
 
@@ -25,126 +20,61 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Hidden, and with an ending that no reader of case folders takes.
-constexpr std::string_view kDraftStart = ".slicecheck-", kDraftEnding = ".tmp";
-// No draft is in use for this long, on whichever machine its writer runs.
-constexpr std::chrono::hours kStaleAge{1};
-constexpr int kMostLinks = 40;
-
-void check(bool worked) {
-  if (!worked) throw std::system_error(errno, std::generic_category());
-}
-
-// What a path leads to.
-struct Target {
-  fs::path file;                      // with no link as its last part
-  std::optional<struct statx> old;    // if something is there
-  std::optional<int> own_descriptor;  // for such as /dev/stdout, whatever that is redirected to
-
-  fs::path folder() const { return file.has_parent_path() ? file.parent_path() : "."; }
-  bool is_stream() const { return own_descriptor || (old && !S_ISREG(old->stx_mode)); }
-};
-
-Target target_of(const fs::path& file) {
-  Target target{file};
-  std::error_code error;
-  for (int links = 0; links < kMostLinks && fs::is_symlink(target.file, error); ++links) {
-    if (fs::equivalent(target.folder(), "/proc/self/fd", error)) {
-      target.own_descriptor = std::stoi(target.file.filename());
-      break;
-    }
-    target.file = target.file.parent_path() / fs::read_symlink(target.file);
-  }
-  if (struct statx old{}; statx(AT_FDCWD, target.file.c_str(), 0, STATX_BASIC_STATS, &old) == 0) target.old = old;
-  check(target.old || errno == ENOENT);
-  return target;
-}
-
 void write_all(int descriptor, std::string_view text) {
   std::signal(SIGXFSZ, SIG_IGN);  // so that a limit on file sizes is an error like a full disk
-  while (!text.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, text.data(), text.size()));
-    check(written >= 0);
-    text.remove_prefix(written);
-  }
+  while (!text.empty())
+    text.remove_prefix(checked(static_cast<int>(TEMP_FAILURE_RETRY(write(descriptor, text.data(), text.size()))), ""));
 }
 
-// A new file beside the target. It is removed again unless it takes the target's place.
-class Draft {
- public:
-  explicit Draft(const Target& target) : target_(target) {
-    std::random_device random;  // containers that share a folder also share process ids
-    path_ = target.folder() / fmt::format("{}{:08x}{:08x}{}", kDraftStart, random(), random(), kDraftEnding);
-    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, target.old ? 0600 : 0666));
-    check(file_.get() >= 0);
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() { unlink(path_.c_str()); }
-
-  void write(std::string_view text) const { write_all(file_.get(), text); }
-
-  void commit() const {
-    if (const auto& old = target_.old) {
-      // As far as this user may, and the file system can.
-      std::ignore = fchown(file_.get(), -1, old->stx_gid);
-      std::ignore = fchown(file_.get(), old->stx_uid, -1);
-      fchmod(file_.get(), old->stx_mode & ACCESSPERMS);
-    }
-    check(fsync(file_.get()) == 0 || errno == EINVAL);
-    check(std::rename(path_.c_str(), target_.file.c_str()) == 0);
-    // Not every file system can flush a folder, and without that the old file is still whole after a crash.
-    fsync(Descriptor(open(target_.folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)).get());
-  }
-
- private:
-  const Target& target_;
-  fs::path path_;
-  Descriptor file_;
-};
-
-// Those of runs that were killed while writing.
-void remove_stale_drafts(const fs::path& folder) {
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const std::string name = entry.path().filename();
-    if (!name.starts_with(kDraftStart) || !name.ends_with(kDraftEnding)) continue;
-    const fs::file_time_type written = entry.last_write_time(error);
-    if (!error && written < fs::file_time_type::clock::now() - kStaleAge) fs::remove(entry, error);
-  }
+// With no link as its last part, even if that leads to nothing yet.
+fs::path target_of(fs::path file) {
+  std::ignore = fs::status(file);  // it throws at a loop of links
+  while (fs::is_symlink(file)) file = file.parent_path() / fs::read_symlink(file);
+  return file;
 }
 
-// Why the old file may not or cannot be replaced, or nothing.
-std::string_view obstacle(const Target& target) {
-  const struct statx& old = *target.old;
-  if (S_ISDIR(old.stx_mode)) return "is a folder";
-  if (target.own_descriptor)
-    return (fcntl(*target.own_descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY ? "is not open for writing" : "";
-  if (S_ISSOCK(old.stx_mode)) return "is a socket";
-  if (access(target.file.c_str(), W_OK) != 0) return "is read-only";
-  if (target.is_stream()) return "";
-  if ((old.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0)
-    return "is a mount point, which cannot be replaced safely; mount its folder";
-  struct stat folder{};
-  const uid_t user = geteuid();
-  const bool guarded = stat(target.folder().c_str(), &folder) == 0 && (folder.st_mode & S_ISVTX) != 0;
-  return guarded && user != 0 && user != old.stx_uid && user != folder.st_uid ? "is another user's" : "";
+// Standard output or error, if that is where the path leads; otherwise -1.
+int own_stream(const fs::path& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat own{}, named{};
+    if (fstat(stream, &own) == 0 && stat(file.c_str(), &named) == 0 && own.st_dev == named.st_dev &&
+        own.st_ino == named.st_ino)
+      return stream;
+  }
+  return -1;
+}
+
+// Writes a hidden file beside the target, which takes the target's place if it is to be `kept`.
+void write_draft(const fs::path& target, std::string_view text, bool kept) {
+  std::random_device random;  // containers that share a folder also share process ids
+  const fs::path draft = target.parent_path() / fmt::format(".slicecheck-{:08x}{:08x}.tmp", random(), random());
+  const Descriptor file(checked(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), ""));
+  const std::unique_ptr<const char, int (*)(const char*)> removal(draft.c_str(), unlink);
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+    std::ignore = fchown(file.get(), old.st_uid, old.st_gid);  // as far as this user may
+    fchmod(file.get(), old.st_mode & ACCESSPERMS);
+  }
+  write_all(file.get(), text);
+  if (!kept) return;
+  checked(fsync(file.get()), "");
+  fs::rename(draft, target);
 }
 
 }  // namespace
 
-// Permissions do not tell of a full disk or a quota, nor what root may do, so this writes a byte.
+// Permissions do not tell of a full disk or a quota, so this writes a byte.
 void require_writable(const fs::path& file, std::string_view flag) {
-  if (!file.has_filename()) throw InputError(fmt::format("{}: {:?} names no file", flag, file.string()));
   std::string place = file;
   try {
-    const Target target = target_of(file);
-    if (const std::string_view why = target.old ? obstacle(target) : ""; !why.empty())
-      throw InputError(fmt::format("{}: {} {}", flag, file.string(), why));
-    if (target.is_stream()) return;
-    place = "in " + target.folder().string();
-    remove_stale_drafts(target.folder());
-    Draft(target).write("\n");
+    if (!file.has_filename()) throw InputError(fmt::format("{}: {:?} names no file", flag, place));
+    if (fs::is_directory(file)) throw InputError(fmt::format("{}: {} is a folder", flag, place));
+    if (own_stream(file) >= 0) return;
+    if (fs::exists(file) && access(file.c_str(), W_OK) != 0)
+      throw InputError(fmt::format("{}: {} is read-only", flag, place));
+    if (fs::is_other(file)) return;
+    const fs::path target = target_of(file);
+    place = "in " + (target.has_parent_path() ? target.parent_path().string() : ".");
+    write_draft(target, "\n", false);
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("{}: cannot write {}: {}", flag, place, error.code().message()));
   }
@@ -171,19 +101,10 @@ Descriptor lock_folder_of(const fs::path& file) {
 }
 
 void write_whole(const fs::path& file, std::string_view text) try {
-  const Target target = target_of(file);
-  if (target.own_descriptor) {
-    std::fflush(stdout);
-    write_all(*target.own_descriptor, text);
-  } else if (target.is_stream()) {
-    const Descriptor stream(open(target.file.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
-    check(stream.get() >= 0);
-    write_all(stream.get(), text);
-  } else {
-    const Draft draft(target);
-    draft.write(text);
-    draft.commit();
-  }
+  std::fflush(stdout);
+  if (own_stream(file) >= 0) return write_all(own_stream(file), text);
+  if (!fs::is_other(file)) return write_draft(target_of(file), text, true);
+  write_all(Descriptor(checked(open(file.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC), "")).get(), text);
 } catch (const std::system_error& error) {
   throw std::system_error(error.code(), "cannot write " + file.string());
 }

@@ -15,11 +15,12 @@ class InputError : public std::runtime_error {
 class KeyError : public InputError {
  public:
   KeyError(const std::string& key, const std::string& problem)
-      : InputError("key \"" + key + "\": " + problem), key_(key) {}
+      : InputError("key \"" + key + "\": " + problem), key_(key), problem_(problem) {}
   std::string key() const { return key_.what(); }
+  std::string problem() const { return problem_.what(); }
 
  private:
-  std::runtime_error key_;  // a string whose copy cannot throw
+  std::runtime_error key_, problem_;  // strings whose copy cannot throw
 };
 
 }  // namespace slicecheck

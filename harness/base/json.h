@@ -8,7 +8,8 @@ namespace slicecheck {
 
 using Json = nlohmann::ordered_json;
 
-// Bytes that are not UTF-8, which a backend's message may hold, become U+FFFD.
+// In both, bytes that are not UTF-8, which a backend's message may hold, become U+FFFD.
+std::string as_utf8(std::string_view bytes);
 std::string json_text(const Json& json, int indent = -1);
 
 }  // namespace slicecheck

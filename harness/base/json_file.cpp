@@ -25,12 +25,13 @@ bool is_line_end(int byte) { return byte == '\n' || byte == '\r'; }
 struct ValueBytes : std::iterator_traits<std::istreambuf_iterator<char>> {
   TextCursor* cursor;
   bool one_a_line;
+  bool* ran_out;
   int64_t taken = 0;
 
   char operator*() const { return static_cast<char>(cursor->peek()); }
   bool operator==(const ValueBytes&) const {
     const int byte = cursor->peek();
-    return byte == EOF || (one_a_line && is_line_end(byte));
+    return *ran_out = byte == EOF || (one_a_line && is_line_end(byte));
   }
   ValueBytes& operator++() {
     if (const int byte = cursor->take(); byte == 0 || byte >= 0xfe) throw InputError(kNotUtf8);
@@ -50,7 +51,7 @@ class Builder {
   // `lines` gets the line of each key, and of each list or object that is an entry of a list, in the text's order.
   Json parse(Lines& lines) {
     lines_ = &lines;
-    const ValueBytes bytes{{}, &cursor_, one_a_line_};
+    const ValueBytes bytes{{}, &cursor_, one_a_line_, &ran_out_};
     Json::sax_parse(bytes, bytes, this, Json::input_format_t::json, false);
     return std::move(open_.front().values.front());
   }
@@ -85,16 +86,22 @@ class Builder {
   }
 
   bool parse_error(size_t, const std::string& last_read, const Json::exception& error) {
-    std::string_view what = error.what();  // "[json.exception...] parse error at line 1, column 2: ..."
-    const size_t column = what.find("column ");
-    what = what.substr(column == std::string_view::npos ? what.find(' ') + 1 : what.find(": ", column) + 2, 200);
-    const auto says = [&](std::string_view words) { return what.find(words) != std::string_view::npos; };
-    if (says("- invalid string: ill-formed UTF-8")) throw InputError(kNotUtf8);
-    const char* hint = "";
-    if (says("- unexpected end of input") && one_a_line_) hint = " (only in a .json file may a case span lines)";
-    if (open_.size() > 1 && says("last read") && (last_read.ends_with('N') || last_read.ends_with('I')))
-      hint = R"( (JSON has no NaN, Infinity or None: write "nan", "inf" or null))";
-    fail_syntax(cursor_, fmt::format("{}{}", what, hint));
+    constexpr int kNumberOverflow = 406;  // the library's id
+    if (error.id == kNumberOverflow) fail_syntax(cursor_, "the number is too large");
+    // The parser stops at the first wrong byte, and a letter that it has only begun may be a right one.
+    std::string read = last_read;
+    while (!read.empty() && static_cast<uint8_t>(read.back()) >= 0x80 && cursor_.peek() >= 0x80 &&
+           cursor_.peek() < 0xc0)
+      read += static_cast<char>(cursor_.take());
+    if (as_utf8(read) != read) throw InputError(kNotUtf8);
+    if (ran_out_)
+      fail_syntax(cursor_, one_a_line_ ? "the line ends inside a value (only in a .json file may a case span lines)"
+                                       : "the file ends inside a value");
+    const bool is_python = open_.size() > 1 && (read.ends_with('N') || read.ends_with('I'));
+    fail_syntax(
+        cursor_,
+        fmt::format("it goes wrong at {:?}{}", as_utf8(read.substr(read.size() - std::min<size_t>(read.size(), 24))),
+                    is_python ? R"( (JSON has no NaN, Infinity or None: write "nan", "inf" or null))" : ""));
   }
 
  private:
@@ -125,7 +132,7 @@ class Builder {
   }
 
   TextCursor& cursor_;
-  bool one_a_line_;
+  bool one_a_line_, ran_out_ = false;
   Lines* lines_ = nullptr;
   std::vector<Open> open_{1};  // the first takes the result
   int64_t count_ = 0;

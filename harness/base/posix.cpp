@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -35,6 +36,12 @@ pid_t spawn(std::vector<std::string> command, const std::vector<std::pair<int, i
   return process;
 }
 
+bool succeeds(std::vector<std::string> command) {
+  const pid_t child = spawn(std::move(command));
+  int status = 0;
+  return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+}
+
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
 }
@@ -54,30 +61,49 @@ void Lifeline::tie(pid_t group) const {
   for (const Descriptor& end : ends_) fcntl(end.get(), F_SETOWN, -group);
 }
 
-void Channel::send(std::string line) {
-  line += '\n';
-  for (std::string_view rest = line; !rest.empty();) {
-    const ssize_t sent = TEMP_FAILURE_RETRY(::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (sent < 0) return;
-    rest.remove_prefix(sent);
+void Channel::send(const std::string& line, std::span<const uint8_t> bytes) {
+  const std::string text = line + '\n';
+  for (auto rest : {std::as_bytes(std::span(text)), std::as_bytes(bytes)}) {
+    for (ssize_t sent = 0; !rest.empty(); rest = rest.subspan(sent)) {
+      sent = TEMP_FAILURE_RETRY(::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL));
+      if (sent < 0) return;
+    }
   }
 }
 
+bool Channel::read_more(int milliseconds) {
+  pollfd wanted{socket_.get(), POLLIN, 0};
+  if (TEMP_FAILURE_RETRY(poll(&wanted, 1, milliseconds)) <= 0) return false;
+  std::array<char, 65536> chunk;
+  const ssize_t got = TEMP_FAILURE_RETRY(read(socket_.get(), chunk.data(), chunk.size()));
+  closed_ = got <= 0;
+  if (!closed_) pending_.append(chunk.data(), got);
+  return !closed_;
+}
+
 std::optional<std::string> Channel::receive(int milliseconds) {
-  size_t end = pending_.find('\n');
-  while (end == std::string::npos) {
-    pollfd wanted{socket_.get(), POLLIN, 0};
-    if (TEMP_FAILURE_RETRY(poll(&wanted, 1, milliseconds)) <= 0) return std::nullopt;
-    std::array<char, 65536> chunk;
-    const ssize_t got = TEMP_FAILURE_RETRY(read(socket_.get(), chunk.data(), chunk.size()));
-    closed_ = got <= 0;
-    if (closed_) return std::nullopt;
-    pending_.append(chunk.data(), got);
-    end = pending_.find('\n', pending_.size() - got);
+  size_t end = 0;
+  for (size_t searched = 0; (end = pending_.find('\n', searched)) == std::string::npos;) {
+    searched = pending_.size();
+    if (!read_more(milliseconds)) return std::nullopt;
   }
   std::string line = pending_.substr(0, end);
   pending_.erase(0, end + 1);
   return line;
+}
+
+std::vector<uint8_t> Channel::receive_bytes(size_t count) {
+  while (pending_.size() < count && read_more(-1)) {
+  }
+  std::vector<uint8_t> bytes(pending_.data(), pending_.data() + std::min(count, pending_.size()));
+  pending_.erase(0, count);
+  return bytes;
+}
+
+std::pair<Channel, Descriptor> make_channel() {
+  std::array<int, 2> ends{};
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "starting a process");
+  return {Channel(Descriptor(ends[0])), Descriptor(ends[1])};
 }
 
 }  // namespace slicecheck

@@ -4,7 +4,9 @@
 #include <sys/types.h>
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,6 +21,9 @@ int checked(int result, const char* doing);
 // process group of its own keeps the terminal's Ctrl-C from it. Throws std::system_error.
 pid_t spawn(std::vector<std::string> command, const std::vector<std::pair<int, int>>& descriptors = {},
             bool own_group = false);
+
+// The same, and waits. Returns whether it exited with 0.
+bool succeeds(std::vector<std::string> command);
 
 class Descriptor {
  public:
@@ -54,16 +59,23 @@ class Channel {
   explicit Channel(Descriptor socket = Descriptor()) : socket_(std::move(socket)) {}
 
   // A closed peer is no error here: receive() finds that out.
-  void send(std::string line);
+  void send(const std::string& line, std::span<const uint8_t> bytes = {});
   // Nothing if no whole line comes in time (-1 waits for ever), or if the peer has closed.
   std::optional<std::string> receive(int milliseconds);
+  // Fewer if the peer has closed.
+  std::vector<uint8_t> receive_bytes(size_t count);
   int descriptor() const { return socket_.get(); }
   bool closed() const { return closed_; }
 
  private:
+  bool read_more(int milliseconds);
+
   Descriptor socket_;
   std::string pending_;
   bool closed_ = false;
 };
+
+// With the socket at its far end.
+std::pair<Channel, Descriptor> make_channel();
 
 }  // namespace slicecheck

@@ -9,11 +9,11 @@
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/campaign/support.h"
-#include "harness/campaign/survey.h"
+#include "harness/campaign/waiver_learner.h"
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/fingerprint.h"
 #include "harness/gate/assessment.h"
-#include "harness/gate/baseline_file.h"
+#include "harness/gate/baseline.h"
 #include "harness/worker/interrupt.h"
 
 namespace slicecheck {
@@ -22,33 +22,33 @@ namespace {
 // Makes one backend's changes to a baseline.
 class Updater {
  public:
-  Updater(Examiner& examiner, const Results& results, Baseline& baseline, std::vector<std::string>& changes)
-      : examiner_(examiner),
-        subject_(examiner.subject()),
+  Updater(BackendRun& backend_run, const Results& results, Baseline& baseline, std::vector<std::string>& changes)
+      : backend_run_(backend_run),
+        subject_(backend_run.subject()),
         results_(results),
         baseline_(baseline),
         changes_(changes),
-        survey_(examiner, results.sequence),
+        learner_(backend_run, results.sequence),
         pinner_(subject_) {}
 
   // Returns whether each finding has got a waiver.
   bool update(bool is_complete) {
     remove_lapsed();
     const size_t first_new = subject_.waivers.size();
-    for (Waiver& waiver : survey_.learn()) add(std::move(waiver));
+    for (Waiver& waiver : learner_.learn()) add(std::move(waiver));
     for (size_t i = 0; i < subject_.waivers.size(); ++i) {
       if (subject_.waivers[i].test == nullptr) store(subject_.waivers[i], i >= first_new);
     }
-    for (size_t op = 0; is_complete && op < reference::kOpNames.size(); ++op) record_support(static_cast<Op>(op));
-    if (survey_.unwaived() > 0)
+    for (const Op op : is_complete ? all_ops() : std::vector<Op>()) record_support(op);
+    if (learner_.unwaived() > 0)
       changes_.push_back(fmt::format("no condition was found for {} of the findings of {}, so they have no waiver",
-                                     survey_.unwaived(), subject_.baseline_name));
-    return survey_.unwaived() == 0;
+                                     learner_.unwaived(), subject_.baseline_name));
+    return learner_.unwaived() == 0;
   }
 
  private:
   void remove_lapsed() {
-    const PinTrial& trial = examiner_.pins();
+    const PinTrial& trial = backend_run_.pins();
     for (const std::string& id : trial.lapsed) {
       std::erase_if(baseline_.waivers,
                     [&](const Waiver& waiver) { return subject_.answers_to(waiver.backend) && waiver.id == id; });
@@ -69,14 +69,14 @@ class Updater {
     const std::string share =
         waiver.condition.empty()
             ? ""
-            : fmt::format(" ({:.2f}% of random {}s)", 100 * survey_.share(waiver), name(waiver.witness.call.op));
+            : fmt::format(" ({:.2f}% of random {}s)", 100 * learner_.share(waiver), name(waiver.witness.call.op));
     changes_.push_back(fmt::format("added {} of {}: {}{}", waiver.id, waiver.backend, waiver.when_text(), share));
     subject_.waivers.push_back(std::move(waiver));
   }
 
   std::vector<Pin> first_pins(const Waiver& waiver) {
     const bool hangs = (waiver.verdicts >> ordinal(Verdict::kTimeout) & 1U) != 0;
-    std::vector<Tried> cases = waiver.condition.empty() ? std::vector<Tried>() : survey_.cases_inside(waiver);
+    std::vector<Tried> cases = waiver.condition.empty() ? std::vector<Tried>() : learner_.cases_inside(waiver);
     // Each run tries the witness anyway. As a pin it also has its answer.
     for (const int mode : members_of(subject_.modes_named(waiver.modes) & subject_.modes())) {
       if (waiver.witness.earlier.empty() && waiver.verdicts >> ordinal(Verdict::kCrash) == 0)
@@ -92,7 +92,7 @@ class Updater {
   // One that was written by hand, or in format 1, gets those that it has been seen to cover.
   void add_symptoms(Waiver& waiver) const {
     std::set<std::string> symptoms;
-    for (const Finding& finding : examiner_.results.findings) {
+    for (const Finding& finding : backend_run_.results.findings) {
       if (finding.waiver && finding.waiver->id == waiver.id) symptoms.insert(finding.signature.symptom);
     }
     for (const Pin& pin : waiver.pins) {
@@ -120,7 +120,9 @@ class Updater {
     }
   }
 
-  bool pins_have_changed() const { return examiner_.results.changed_pins > 0 || !examiner_.pins().shortfalls.empty(); }
+  bool pins_have_changed() const {
+    return backend_run_.results.changed_pins > 0 || !backend_run_.pins().shortfalls.empty();
+  }
 
   std::vector<Pin> support_pins(Op op) {
     static const Phrase kValid = read_phrase("the call is valid");
@@ -128,7 +130,7 @@ class Updater {
     std::vector<Pin> pins;
     for (const int mode : modes) {
       std::vector<Tried> passed;
-      for (const Passed& one : examiner_.passed()) {
+      for (const Passed& one : backend_run_.passed()) {
         if (one.c.call.op == op && (one.modes >> mode & 1U) != 0 && certain(one.sample.phrases)[kValid])
           passed.push_back({one.c, one.sample.phrases, mode});
       }
@@ -145,14 +147,14 @@ class Updater {
   // Counts differ with the seed, so a record stays until it is clearly out of date, or a run of all cases draws them
   // otherwise.
   void record_support(Op op) {
-    Support now = support_of(subject_, results_, examiner_.results.tally, op);
+    Support now = support_of(subject_, results_, backend_run_.results.tally, op);
     const auto old = std::ranges::find_if(
         baseline_.support, [&](const Support& other) { return subject_.answers_to(other.backend) && other.op == op; });
     const Scope& scope = results_.scope;
     const bool is_of_all = results_.seed && results_.sequence.centres.calls.empty() && scope.dialects.all() &&
                            scope.dtypes.all() && subject_.modes() == subject_.modes_named({});
     if (old == baseline_.support.end()) {
-      if (examiner_.results.tally.reach[ordinal(op)].in_any_mode.judged == 0) return;
+      if (backend_run_.results.tally.reach[ordinal(op)].in_any_mode.judged == 0) return;
       now.pins = support_pins(op);
       baseline_.support.push_back(std::move(now));
     } else if ((is_of_all && now.valid > 0 && now.drawn != old->drawn) || !modes_with_less(now, *old).empty() ||
@@ -166,12 +168,12 @@ class Updater {
     changes_.push_back(fmt::format("recorded how much of {} {} runs", name(op), subject_.baseline_name));
   }
 
-  Examiner& examiner_;
-  Subject& subject_;
+  BackendRun& backend_run_;
+  GatedBackend& subject_;
   const Results& results_;
   Baseline& baseline_;
   std::vector<std::string>& changes_;
-  Survey survey_;
+  WaiverLearner learner_;
   Pinner pinner_;
 };
 
@@ -192,11 +194,12 @@ void apply_changes(const std::vector<Entry>& before, const std::vector<Entry>& a
 
 }  // namespace
 
-BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners,
+BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<BackendRun>& backend_runs,
                                const Results& results) {
   const auto is_cut_short = [&] {
-    return interrupt_count() > 0 || !results.stopped.empty() || std::ranges::any_of(examiners, [](Examiner& examiner) {
-             return !examiner.subject().spec.health->lost().empty();
+    return interrupt_count() > 0 || !results.stopped.empty() ||
+           std::ranges::any_of(backend_runs, [](BackendRun& backend_run) {
+             return !backend_run.subject().spec.health->lost().empty();
            });
   };
   if (!is_cut_short()) warn("updating " + path);
@@ -204,8 +207,8 @@ BaselineUpdate update_baseline(const std::string& path, const Baseline& before, 
   std::vector<std::string> changes;
   BaselineUpdate update{.waives_all = true};
   const bool is_complete = assess(results).gaps.empty();
-  for (Examiner& examiner : examiners) {
-    if (!is_cut_short()) update.waives_all &= Updater(examiner, results, after, changes).update(is_complete);
+  for (BackendRun& backend_run : backend_runs) {
+    if (!is_cut_short()) update.waives_all &= Updater(backend_run, results, after, changes).update(is_complete);
   }
   if (is_cut_short())
     return {printable(fmt::format("{}, so {} is as it was",
@@ -220,9 +223,8 @@ BaselineUpdate update_baseline(const std::string& path, const Baseline& before, 
   apply_changes(before.support, after.support, current.support,
                 [](const Support& support) { return std::pair(support.backend, support.op); });
   if (writes) write_whole(path, baseline_text(current));
-  const size_t count = current.waivers.size();
-  changes.push_back(
-      fmt::format("{} {} {} waiver{}", path, writes ? "now has" : "is unchanged, with", count, count == 1 ? "" : "s"));
+  changes.push_back(fmt::format("{} {} {}", path, writes ? "now has" : "is unchanged, with",
+                                counted(current.waivers.size(), "waiver", "0")));
   for (const std::string& change : changes) update.text += printable(change) + "\n";
   return update;
 }

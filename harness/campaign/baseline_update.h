@@ -4,7 +4,7 @@
 #include <list>
 #include <string>
 
-#include "harness/campaign/examiner.h"
+#include "harness/campaign/backend_run.h"
 
 namespace slicecheck {
 
@@ -14,7 +14,7 @@ struct BaselineUpdate {
 };
 
 // `before` is the baseline as the run read it. What other runs have written to the file since then stays.
-BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<Examiner>& examiners,
+BaselineUpdate update_baseline(const std::string& path, const Baseline& before, std::list<BackendRun>& backend_runs,
                                const Results& results);
 
 }  // namespace slicecheck

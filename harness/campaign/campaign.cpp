@@ -10,7 +10,7 @@
 #include "harness/base/input_error.h"
 #include "harness/base/text.h"
 #include "harness/campaign/support.h"
-#include "harness/gate/baseline_file.h"
+#include "harness/gate/baseline.h"
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
 
@@ -53,7 +53,7 @@ std::vector<Job> Campaign::start_jobs() {
       const WorkerSpec spec{*name, worker_command(*name, options_.python), options_.modes, options_.timeout_seconds,
                             options_.verbose};
       auto first = std::make_unique<Worker>(spec);
-      Subject& subject = subjects_.emplace_back(spec, first->start());
+      GatedBackend& subject = subjects_.emplace_back(spec, first->start());
       const bool is_unique = std::ranges::all_of(names, [&](const std::string& other) {
         return other == *name || portable_name(other) != portable_name(*name);
       });
@@ -68,7 +68,8 @@ std::vector<Job> Campaign::start_jobs() {
   }
   if (not_loaded_.empty()) check_modes(options_, modes);
   const auto is_of_run = [&](const Waiver& waiver) {
-    return std::ranges::any_of(subjects_, [&](const Subject& subject) { return subject.answers_to(waiver.backend); });
+    return std::ranges::any_of(subjects_,
+                               [&](const GatedBackend& subject) { return subject.answers_to(waiver.backend); });
   };
   if (!baseline_.waivers.empty() && !subjects_.empty() && std::ranges::none_of(baseline_.waivers, is_of_run))
     warn(fmt::format("no waiver in {} is for a backend of this run; its first is for {}", *options_.baseline,
@@ -82,10 +83,11 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
   if (!subjects_.empty()) {
     std::vector<Capabilities> backends(subjects_.size());
     std::ranges::transform(subjects_, backends.begin(),
-                           [](const Subject& subject) { return subject.info.capabilities; });
+                           [](const GatedBackend& subject) { return subject.info.capabilities; });
     Source& source = case_selection_.select(std::move(backends));
     Collector& collector = collector_.emplace(options_, source);
-    for (Subject& subject : subjects_) collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
+    for (GatedBackend& subject : subjects_)
+      collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
 
     const Clock::time_point began = Clock::now();
     const auto elapsed = [&] { return std::chrono::duration<double>(Clock::now() - began).count(); };
@@ -111,7 +113,7 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
     results.stopped = fmt::format("no case to run in {}", fmt::join(options_.paths, ", "));
     met_mistake_ = true;
   }
-  for (auto backend = results.backends.begin(); const Subject& subject : subjects_) {
+  for (auto backend = results.backends.begin(); const GatedBackend& subject : subjects_) {
     std::ranges::move(support_shortfalls(subject, results, backend->tally, baseline_),
                       std::back_inserter(backend->shortfalls));
     if (options_.update_baseline) backend->shortfalls.clear();  // to update is to accept them
@@ -122,7 +124,7 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
 
 BaselineUpdate Campaign::update(const Results& results) {
   if (!collector_) return {.waives_all = true};
-  return update_baseline(*options_.baseline, baseline_, collector_->examiners(), results);
+  return update_baseline(*options_.baseline, baseline_, collector_->backend_runs(), results);
 }
 
 }  // namespace slicecheck

@@ -29,7 +29,7 @@ class Campaign {
   const RunOptions& options_;
   Baseline baseline_;
   CaseSelection case_selection_;
-  std::list<Subject> subjects_;
+  std::list<GatedBackend> subjects_;
   std::vector<std::pair<std::string, std::string>> not_loaded_;
   std::optional<Collector> collector_;
   bool met_mistake_ = false;

@@ -6,9 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <random>
-
-#include <nlohmann/json.hpp>
 #include <set>
+
 #include "harness/base/input_error.h"
 #include "harness/base/text.h"
 #include "harness/casefile/fingerprint.h"
@@ -21,15 +20,6 @@ namespace {
 // Shards that run for a time start so far apart.
 constexpr uint64_t kTimedShardCases = uint64_t{1} << 40;
 constexpr size_t kMostCentres = 4096;
-
-template <size_t kSize>
-std::string names_text(const std::bitset<kSize>& set, const std::array<std::string_view, kSize>& names) {
-  std::vector<std::string_view> chosen;
-  for (size_t i = 0; i < kSize; ++i) {
-    if (set[i]) chosen.push_back(names[i]);
-  }
-  return set.all() ? "all" : fmt::to_string(fmt::join(chosen, ","));
-}
 
 std::string hash_text(uint64_t hash) { return hash == 0 ? "none" : fmt::format("contents {:08x}", hash >> 32U); }
 
@@ -109,7 +99,7 @@ void CaseSelection::describe(Results& results, const std::string& baseline) cons
   results.named = !options_.backends.empty();
   results.timed = options_.time_limit().has_value();
   if (sequence_source_) {
-    results.cases_id = fingerprint(json_text(sequence_json(sequence_)), first_);
+    results.cases_id = fingerprint(json_text(sequence_), first_);
     const CaseSequence& sequence = sequence_source_->sequence();
     if (sequence.is_random()) results.seed = sequence_.seed;
     if (!sequence.is_random()) results.set = {sequence.description(), sequence.size()};
@@ -130,9 +120,9 @@ void CaseSelection::describe(Results& results, const std::string& baseline) cons
                     {"--cases", number_text(options_.cases)},
                     {"the set's bounds", fmt::to_string(sequence_.bounds)},
                     {"--near", hash_text(fingerprint(sequence_.centres.text))},
-                    {"--op", std::string(scope.op ? reference::kOpNames[ordinal(*scope.op)] : "both")},
-                    {"--dialect", names_text(scope.dialects, reference::kDialectNames)},
-                    {"--dtype", names_text(scope.dtypes, reference::kDtypeNames)},
+                    {"--op", std::string(scope.op ? name(*scope.op) : "both")},
+                    {"--dialect", scope.dialects.all() ? "all" : names_text(dialects_in(scope.dialects), ",")},
+                    {"--dtype", scope.dtypes.all() ? "all" : names_text(dtypes_in(scope.dtypes), ",")},
                     {"--mode", fmt::to_string(modes)},
                     {"--baseline", hash_text(fingerprint(baseline))},
                     {"the backends", fmt::to_string(backends)},

@@ -8,9 +8,8 @@
 #include "harness/base/text.h"
 #include "harness/campaign/corpus_files.h"
 #include "harness/casefile/fingerprint.h"
-#include "harness/generate/complexity.h"
+#include "harness/generate/shrink.h"
 #include "harness/worker/interrupt.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -23,10 +22,10 @@ constexpr double kSecondsAfterWait = 3;
 
 }  // namespace
 
-void Collector::add_backend(Subject& subject, PinTrial pins) {
+void Collector::add_backend(GatedBackend& subject, PinTrial pins) {
   compiles_ |= subject.info.compiles;
   const auto before = [this](uint64_t index, size_t count) { return cases_before(index, count); };
-  examiners_.emplace_back(subject, options_.scope, std::move(pins), source_, before).results.invocation = {
+  backend_runs_.emplace_back(subject, options_.scope, std::move(pins), source_, before).results.invocation = {
       options_.program, options_.python, options_.modes, options_.timeout_seconds};
 }
 
@@ -43,9 +42,9 @@ void Collector::add(const Batch& batch) {
   const size_t most_waiting = from_files() ? kMostWaitingFromFiles : kMostWaiting;
   for (size_t i = 0; i < batch.size; ++i) {
     bool is_full = false;
-    for (auto results = batch.results.begin(); Examiner& examiner : examiners_) {
-      examiner.add(batch, *results++, i);
-      is_full |= examiner.triage().waiting() >= most_waiting;
+    for (auto results = batch.results.begin(); BackendRun& backend_run : backend_runs_) {
+      backend_run.add(batch, *results++, i);
+      is_full |= backend_run.triage().waiting() >= most_waiting;
     }
     const Record& record = batch.results.front().records[i];
     if (record.validity == Validity::kUnspecified && options_.compares) look_for_disagreement(batch, i);
@@ -59,15 +58,15 @@ void Collector::add(const Batch& batch) {
     const uint64_t round = compiles_ ? kRoundOfCompiled : std::clamp(3 * last_round_at_, kFirstRound, kLongestRound);
     if (++cases_ >= last_round_at_ + round || is_full) settle(false);
   }
-  for (Examiner& examiner : examiners_) examiner.add_awaited(false);
+  for (BackendRun& backend_run : backend_runs_) backend_run.add_awaited(false);
 }
 
 void Collector::settle(bool last) {
   last_round_at_ = cases_;
   finding_count_ = 0;
-  for (Examiner& examiner : examiners_) {
-    examiner.settle(last);
-    finding_count_ += examiner.results.findings.size();
+  for (BackendRun& backend_run : backend_runs_) {
+    backend_run.settle(last);
+    finding_count_ += backend_run.results.findings.size();
   }
   if (!options_.corpus) return;
   try {
@@ -82,8 +81,8 @@ void Collector::settle(bool last) {
 // unless another run has found it too.
 void Collector::save_findings() {
   std::set<std::filesystem::path> outdated = saved_;
-  for (Examiner& examiner : examiners_) {
-    BackendResults& backend = examiner.results;
+  for (BackendRun& backend_run : backend_runs_) {
+    BackendResults& backend = backend_run.results;
     for (Finding& finding : backend.findings) {
       if (finding.waiver) continue;
       const auto [file, is_new] = save_finding(*options_.corpus, backend.name, finding);
@@ -114,7 +113,7 @@ void Collector::look_for_disagreement(const Batch& batch, size_t position) {
   }
   if (!differ) return;
   Case c = source_.at(batch, position).c;
-  Disagreement& disagreement = results_.disagreements[reference::resolve(c.call).rule.label];
+  Disagreement& disagreement = results_.disagreements[std::string(reference::resolve(c.call).rule.label)];
   if (disagreement.count++ == 0 || complexity(c) < complexity(disagreement.simplest))
     disagreement.simplest = std::move(c);
 }
@@ -123,16 +122,16 @@ void Collector::look_for_disagreement(const Batch& batch, size_t position) {
 Evidence Collector::answers_to(const Case& c) {
   Evidence answers;
   std::vector<Outcome> earlier;
-  for (Examiner& examiner : examiners_) {
+  for (BackendRun& backend_run : backend_runs_) {
     Outcome outcome{.verdict = Verdict::kUnsupported};
-    for (const int mode : members_of(examiner.subject().modes())) {
-      if (outcome.verdict == Verdict::kUnsupported) outcome = examiner.subject().prober.show(c, {mode}, false);
+    for (const int mode : members_of(backend_run.subject().modes())) {
+      if (outcome.verdict == Verdict::kUnsupported) outcome = backend_run.subject().prober.show(c, {mode}, false);
     }
     if (outcome.verdict != Verdict::kUnspecified) continue;
     const bool other_elements = std::ranges::any_of(earlier, [&](const Outcome& other) {
       return other.evidence == outcome.evidence && other.digest != outcome.digest;
     });
-    answers.emplace_back(examiner.results.name,
+    answers.emplace_back(backend_run.results.name,
                          outcome.evidence.front().second + (other_elements ? ", with other elements" : ""));
     earlier.push_back(std::move(outcome));
   }
@@ -142,12 +141,12 @@ Evidence Collector::answers_to(const Case& c) {
 Results Collector::finish() {
   settle(false);  // this goes on beside the calls that were left running
   bool has_waited = false;
-  for (Examiner& examiner : examiners_) has_waited |= examiner.add_awaited(true);
+  for (BackendRun& backend_run : backend_runs_) has_waited |= backend_run.add_awaited(true);
   if (const double least = kMostOvertimeSeconds - kSecondsAfterWait; has_waited && overtime_seconds() > least)
     set_deadline(after(-least));
   settle(true);
   for (auto& [label, disagreement] : results_.disagreements) disagreement.answers = answers_to(disagreement.simplest);
-  for (const Examiner& examiner : examiners_) results_.backends.push_back(examiner.results);
+  for (const BackendRun& backend_run : backend_runs_) results_.backends.push_back(backend_run.results);
   return std::move(results_);
 }
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "harness/campaign/examiner.h"
+#include "harness/campaign/backend_run.h"
 #include "harness/campaign/run_options.h"
 
 namespace slicecheck {
@@ -17,7 +17,7 @@ class Collector {
   Collector(const RunOptions& options, const Source& source) : options_(options), source_(source) {}
 
   // For each backend, in the order of a job's.
-  void add_backend(Subject& subject, PinTrial pins);
+  void add_backend(GatedBackend& subject, PinTrial pins);
 
   // Batches come in case order. Findings are made, and saved, after fixed numbers of cases, so they do not depend on
   // how the cases were batched, and they outlive a killed run.
@@ -29,7 +29,7 @@ class Collector {
   // The jobs must last until this returns.
   Results finish();
 
-  std::list<Examiner>& examiners() { return examiners_; }
+  std::list<BackendRun>& backend_runs() { return backend_runs_; }
 
  private:
   bool from_files() const { return !options_.paths.empty(); }
@@ -42,7 +42,7 @@ class Collector {
   const RunOptions& options_;
   const Source& source_;
   Results results_;
-  std::list<Examiner> examiners_;
+  std::list<BackendRun> backend_runs_;
   uint64_t cases_ = 0, last_round_at_ = 0, first_index_ = 0;
   bool compiles_ = false;
   std::deque<Case> recent_;  // of files, which cannot be read again: the cases up to the latest

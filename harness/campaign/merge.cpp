@@ -1,4 +1,4 @@
-#include "harness/campaign/merge.h"
+#include "harness/campaign/shards.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,8 +7,7 @@
 #include <map>
 
 #include "harness/base/input_error.h"
-#include "harness/campaign/shard_state.h"
-#include "harness/generate/complexity.h"
+#include "harness/generate/shrink.h"
 
 namespace slicecheck {
 namespace {

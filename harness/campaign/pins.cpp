@@ -19,8 +19,10 @@ constexpr int kTriesUnderFlakyWaiver = 100, kTriesToPin = 4;
 
 bool is_right(Verdict verdict) { return verdict == Verdict::kPass || verdict == Verdict::kUnspecified; }
 
-// A close look at a flaky call would hardly ever pass.
-Way way_of_pin(int mode, bool hangs, bool flaky) { return {.mode = mode, .one_call = flaky, .expects_hang = hangs}; }
+// A flaky call would hardly ever pass with all data patterns.
+CallOptions options_of_pin(int mode, bool hangs, bool flaky) {
+  return {.mode = mode, .one_call = flaky, .expects_hang = hangs};
+}
 
 Pin pin_of(const Case& c, std::string mode, const Outcome& outcome) {
   const uint64_t answer = outcome.wrong_shape ? fingerprint(fmt::to_string(*outcome.wrong_shape)) : outcome.digest;
@@ -42,7 +44,7 @@ std::string change_text(const std::string& owner, const Pin& pin, const Pin& now
 
 class PinCheck {
  public:
-  explicit PinCheck(Subject& subject) : subject_(subject) {}
+  explicit PinCheck(GatedBackend& subject) : subject_(subject) {}
 
   PinTrial trial;
 
@@ -54,7 +56,7 @@ class PinCheck {
     const Phrases phrases = phrases_of(subject_.info.capabilities, c);
     std::vector<Outcome> outcomes;
     for (const int mode : members_of(modes)) {
-      const Way way{.mode = mode, .expects_hang = (waiver.verdicts >> ordinal(Verdict::kTimeout) & 1U) != 0};
+      const CallOptions way{.mode = mode, .expects_hang = (waiver.verdicts >> ordinal(Verdict::kTimeout) & 1U) != 0};
       const auto stands = [&](const Outcome& outcome) {
         const std::string symptom = signature_of(c, outcome).symptom, name = subject_.info.mode_name(mode);
         return outcome.verdict == Verdict::kNotJudged ||
@@ -91,7 +93,8 @@ class PinCheck {
     const uint32_t named = subject_.modes_named(pin.mode.empty() ? std::vector<std::string>() : std::vector{pin.mode});
     if (named == 0) return not_run_.push_back(pin.c);
     if ((named & subject_.modes()) == 0 || interrupt_count() > 0) return;
-    const Way way = way_of_pin(members_of(named & subject_.modes()).front(), pin.verdict == Verdict::kTimeout, flaky);
+    const CallOptions way =
+        options_of_pin(members_of(named & subject_.modes()).front(), pin.verdict == Verdict::kTimeout, flaky);
     Outcome outcome;
     Pin now;
     for (int tries = 0; tries < (flaky ? kTriesUnderFlakyWaiver : 2); ++tries) {
@@ -129,7 +132,7 @@ class PinCheck {
     return decision.waiver;
   }
 
-  void note_change(const Case& c, std::string text, const Outcome& outcome, const Way& way) {
+  void note_change(const Case& c, std::string text, const Outcome& outcome, const CallOptions& way) {
     Finding finding{.signature = signature_of(c, outcome),
                     .witness = with_expect(c),
                     .outcome = outcome,
@@ -144,7 +147,7 @@ class PinCheck {
     same->take_in(std::move(finding));
   }
 
-  Subject& subject_;
+  GatedBackend& subject_;
   std::vector<std::pair<const Waiver*, std::vector<Outcome>>> lapsed_;
   std::vector<Case> not_run_;
   uint64_t not_judged_ = 0;
@@ -152,7 +155,7 @@ class PinCheck {
 
 }  // namespace
 
-PinTrial try_pins(Subject& subject, const Baseline& baseline, const Scope& scope) {
+PinTrial try_pins(GatedBackend& subject, const Baseline& baseline, const Scope& scope) {
   PinCheck check(subject);
   for (const Waiver& waiver : baseline.waivers) {
     if (subject.answers_to(waiver.backend) && !check.has_lapsed(waiver)) subject.waivers.push_back(waiver);
@@ -193,7 +196,7 @@ std::optional<Pin> Pinner::pin(const Case& c, int mode, bool may_hang) {
     return waiver.flaky && waiver.test == nullptr && waiver.witness.call.op == c.call.op &&
            !waiver.is_for_witness_only() && meets(phrases, waiver.condition);
   });
-  const Way way = way_of_pin(mode, may_hang, flaky);
+  const CallOptions way = options_of_pin(mode, may_hang, flaky);
   std::vector<Pin> failed, passed;
   for (int tries = 0; tries < (flaky ? kTriesToPin : 2); ++tries) {
     // Wrong elements may be what the memory held, which is not the same in a used process and a fresh one.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/campaign/subject.h"
+#include "harness/campaign/gated_backend.h"
 #include "harness/results/results.h"
 #include "harness/triage/hit.h"
 
@@ -20,7 +20,7 @@ struct PinTrial {
 };
 
 // Gives the subject those of the baseline's waivers that are its own and have not lapsed, and then tries its pins.
-PinTrial try_pins(Subject& subject, const Baseline& baseline, const Scope& scope);
+PinTrial try_pins(GatedBackend& subject, const Baseline& baseline, const Scope& scope);
 
 struct Tried {
   Case c;
@@ -34,7 +34,7 @@ std::vector<Tried> most_varied(std::vector<const Tried*> candidates, size_t coun
 // Makes pins, of cases whose outcome is the same in two processes.
 class Pinner {
  public:
-  explicit Pinner(Subject& subject) : subject_(subject), second_(subject.spec, subject.info) {}
+  explicit Pinner(GatedBackend& subject) : subject_(subject), second_(subject.spec, subject.info) {}
 
   // Nothing for a case that is not run, has no steady outcome, or fails with no waiver.
   std::optional<Pin> pin(const Case& c, int mode, bool may_hang = false);
@@ -42,7 +42,7 @@ class Pinner {
   std::vector<Pin> pin_again(const std::vector<Pin>& pins);
 
  private:
-  Subject& subject_;
+  GatedBackend& subject_;
   Prober second_;
 };
 

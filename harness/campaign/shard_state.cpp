@@ -1,29 +1,20 @@
-#include "harness/campaign/shard_state.h"
+#include "harness/campaign/shards.h"
 
 #include <fmt/format.h>
-
-#include <nlohmann/json.hpp>
-
 #include <fmt/ranges.h>
+
 #include <algorithm>
+#include <sstream>
+
 #include "harness/base/input_error.h"
 #include "harness/base/json_field.h"
 #include "harness/base/json_file.h"
-#include "harness/casefile/case_json.h"
 #include "harness/casefile/fingerprint.h"
 #include "harness/worker/protocol.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 
-static void to_json(Json& json, const Case& c) { json = case_to_json(c); }
-static void from_json(const Json& json, Case& c) { c = case_from_json(json); }
-static void to_json(Json& json, const Outcome& outcome) { json = outcome_json(outcome); }
-static void from_json(const Json& json, Outcome& outcome) { outcome = outcome_from(json); }
-static void to_json(Json& json, const Capabilities& capabilities) { json = capabilities_json(capabilities); }
-static void from_json(const Json& json, Capabilities& capabilities) { capabilities = capabilities_from(json); }
-
-// As a list, since there are hundreds.
+// As lists, since there are hundreds.
 static void to_json(Json& json, const Counts& c) {
   json = {c.valid, c.pass, c.unsupported, c.unspecified, c.findings, c.known, c.native, c.translated, c.not_judged};
 }
@@ -31,137 +22,108 @@ static void from_json(const Json& json, Counts& c) {
   c = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6), json.at(7)};
   if (json.size() > 8) c.not_judged = json[8];
 }
-
 static void to_json(Json& json, const Reach& r) { json = {r.judged, r.passed, r.passed_with_elements}; }
 static void from_json(const Json& json, Reach& r) { r = {json.at(0), json.at(1), json.at(2)}; }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpReach, with_elements, in_any_mode, by_mode)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, all, by_op, by_dialect, by_dtype, by_dialect_and_dtype,
-                                                unsupported_by_reason, not_judged_by_reason, reach, by_path, by_rule,
-                                                by_mask, by_size, by_trait)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BackendInfo, version, modes, paths, capabilities)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Invocation, python, modes, timeout_seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WaiverLabel, id, text, link)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fixed, waiver, witness)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Finding, witness, outcome, recurrence, against_reference, pinned, count,
-                                                first_at, origins, waited_seconds, reproducer, saved_as,
-                                                reproducer_saved_as)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Disagreement, count, simplest, answers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results::Slices, valid, non_empty)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Results::Set, description, size)
+SLICECHECK_AS_JSON(OpReach, with_elements, in_any_mode, by_mode)
+SLICECHECK_AS_JSON(Tally, all, by_op, by_dialect, by_dtype, by_dialect_and_dtype, unsupported_by_reason,
+                   not_judged_by_reason, reach, by_path, by_mask, by_size, by_trait)
+SLICECHECK_AS_JSON(Invocation, python, modes, timeout_seconds)
+SLICECHECK_AS_JSON(WaiverLabel, id, text, link)
+SLICECHECK_AS_JSON(Fixed, waiver, witness)
+SLICECHECK_AS_JSON(Finding, witness, outcome, recurrence, against_reference, waiver, pinned, count, first_at, origins,
+                   given, waited_seconds, reproducer, saved_as, reproducer_saved_as)
+SLICECHECK_AS_JSON(BackendResults, name, info, invocation, tally, findings, fixed, changed_pins, lost, shortfalls)
+SLICECHECK_AS_JSON(Disagreement, count, simplest, answers)
+SLICECHECK_AS_JSON(Results::Slices, valid, non_empty)
+SLICECHECK_AS_JSON(Results::Set, description, size)
+SLICECHECK_AS_JSON(Results::Shard, number, count, run)
+SLICECHECK_AS_JSON(Results, sequence, cases_id, shard, named, seed, set, seconds, timed, interrupted, stopped,
+                   slices_by_rank, backends, not_loaded, disagreements)
 
 namespace {
 
-// Format 1 has no such key, and lacks the members that are read with a default.
-constexpr int64_t kFormat = 2;
+constexpr int64_t kFormat = 2;  // format 1 has no such key
 
-Json backend_state(const BackendResults& backend) {
-  Json findings = Json::array();
-  for (const Finding& finding : backend.findings) {
-    Json& json = findings.emplace_back(finding);
-    json["symptom"] = finding.signature.symptom;
-    if (finding.condition) json["condition"] = phrase_texts(*finding.condition);
-    if (finding.waiver) json["waiver"] = *finding.waiver;
-    if (finding.given) json["given"] = *finding.given;
-  }
-  return {{"name", backend.name},
-          {"info", backend.info},
-          {"invocation", backend.invocation},
-          {"tally", backend.tally},
-          {"findings", std::move(findings)},
-          {"fixed", backend.fixed},
-          {"changed_pins", backend.changed_pins},
-          {"lost", backend.lost},
-          {"shortfalls", backend.shortfalls}};
-}
-
-Finding finding_from(const Json& json, const Capabilities& backend) {
-  Finding finding = json;
-  finding.signature = signature_of(finding.witness, finding.outcome);
-  finding.signature.symptom = json.value("symptom", finding.signature.symptom);
-  finding.phrases = phrases_of(backend, finding.witness);
-  if (json.value("confirmed", false)) finding.recurrence = Recurrence::kAlways;  // as format 1 has it
-  if (json.contains("condition"))
-    finding.condition =
-        read_condition(fmt::to_string(fmt::join(json["condition"].get<std::vector<std::string>>(), ", and ")));
-  if (json.contains("waiver")) finding.waiver = json["waiver"].get<WaiverLabel>();
-  if (json.contains("given")) finding.given = json["given"].get<Case>();
-  return finding;
-}
-
-// An earlier version had fewer dialects.
-Tally tally_from(Json json) {
-  const Json empty = Tally();
-  for (const char* key : {"by_dialect", "by_dialect_and_dtype"}) {
-    while (json.at(key).size() < kDialectCount) json[key].push_back(empty[key].front());
-  }
-  return json;
-}
-
-BackendResults backend_from(const Json& state) {
-  BackendResults backend{.name = state.at("name"),
-                         .info = state.at("info"),
-                         .invocation = state.value("invocation", Invocation()),
-                         .tally = tally_from(state.at("tally")),
-                         .fixed = state.at("fixed"),
-                         .changed_pins = state.value("changed_pins", uint64_t{0}),
-                         .lost = state.value("lost", ""),
-                         .shortfalls = state.value("shortfalls", std::vector<std::string>())};
-  for (const Json& json : state.at("findings"))
-    backend.findings.push_back(finding_from(json, backend.info.capabilities));
-  // Format 1 has only each op's counts.
-  for (size_t op = 0; !state["tally"].contains("reach") && op < backend.tally.reach.size(); ++op) {
-    const Counts& counts = backend.tally.by_op[op];
-    const uint64_t passed = counts.native + counts.translated;
-    OpReach& reach = backend.tally.reach[op];
-    reach.by_mode.fill(
-        reach.in_any_mode = {std::min(counts.valid, passed + counts.findings + counts.known), passed, passed});
-  }
-  return backend;
-}
-
+// Rules and phrases go by their text, since their positions change from one version to the next.
 Json state_json(const Results& results) {
-  Json state{{"number", results.shard->number},
-             {"count", results.shard->count},
-             {"run", results.shard->run},
-             {"deck", sequence_json(results.sequence)},
-             {"named", results.named},
-             {"seconds", results.seconds},
-             {"interrupted", results.interrupted},
-             {"slices_by_rank", results.slices_by_rank},
-             {"cases_id", results.cases_id},
-             {"timed", results.timed},
-             {"stopped", results.stopped},
-             {"not_loaded", results.not_loaded},
-             {"backends", Json::array()},
-             {"disagreements", Json::array()}};
-  if (results.seed) state["seed"] = *results.seed;
-  if (results.set) state["set"] = *results.set;
-  for (const BackendResults& backend : results.backends) state["backends"].push_back(backend_state(backend));
-  for (const auto& [label, disagreement] : results.disagreements) state["disagreements"].push_back(disagreement);
+  Json state = results;
+  for (auto json = state["backends"].begin(); const BackendResults& backend : results.backends) {
+    for (size_t i = 0; i < reference::rule_labels().size(); ++i)
+      (*json)["rules"][reference::rule_labels()[i]] = backend.tally.by_rule.at(i);
+    for (auto entry = (*json++)["findings"].begin(); const Finding& finding : backend.findings) {
+      if (finding.condition) (*entry)["condition"] = phrase_texts(*finding.condition);
+      (*entry++)["symptom"] = finding.signature.symptom;
+    }
+  }
   return state;
 }
 
-Results results_from(const Json& state) {
-  Results results{.sequence = sequence_from(state.at("deck")),
-                  .cases_id = state.value("cases_id", uint64_t{0}),
-                  .shard = Results::Shard{state.at("number"), state.at("count"), state.at("run")},
-                  .named = state.at("named"),
-                  .seconds = state.at("seconds"),
-                  .timed = state.value("timed", false),
-                  .interrupted = state.at("interrupted"),
-                  .stopped = state.value("stopped", ""),
-                  .slices_by_rank = state.at("slices_by_rank")};
+Results results_from(Json state) {
+  const Json empty = Tally();
+  for (Json& backend : state.at("backends")) {  // an earlier version had fewer dialects
+    for (const char* key : {"by_dialect", "by_dialect_and_dtype"}) {
+      for (Json& list = backend.at("tally").at(key); list.size() < kDialectCount;) list.push_back(empty[key].front());
+    }
+  }
+  Results results = state;
   results.scope = results.sequence.scope;
-  results.not_loaded = state.value("not_loaded", results.not_loaded);
-  if (state.contains("seed")) results.seed = state["seed"].get<uint64_t>();
-  if (state.contains("set")) results.set = state["set"].get<Results::Set>();
-  for (const Json& backend : state.at("backends")) results.backends.push_back(backend_from(backend));
-  for (const Json& json : state.at("disagreements")) {
-    const Disagreement disagreement = json;
-    results.disagreements[reference::resolve(disagreement.simplest.call).rule.label] = disagreement;
+  for (auto json = state["backends"].begin(); BackendResults& backend : results.backends) {
+    for (size_t i = 0; i < reference::rule_labels().size(); ++i)
+      backend.tally.by_rule.at(i) = (*json)["rules"].value(reference::rule_labels()[i], uint64_t{0});
+    for (auto entry = (*json++)["findings"].begin(); Finding& finding : backend.findings) {
+      if (entry->contains("condition"))
+        finding.condition =
+            read_condition(fmt::to_string(fmt::join((*entry)["condition"].get<std::vector<std::string>>(), ", and ")));
+      finding.signature = signature_of(finding.witness, finding.outcome);
+      finding.signature.symptom = (entry++)->value("symptom", finding.signature.symptom);
+      finding.phrases = phrases_of(backend.info.capabilities, finding.witness);
+    }
   }
   return results;
+}
+
+// Format 1 counts rules in this order.
+constexpr const char* kRulesOfFormat1 =
+    "common.dtype common.int32 numpy.pick-range numpy.too-many numpy.two-ellipses numpy.zero-step tf.shrink-stride "
+    "acl.empty-output acl.entries acl.mask-width acl.no-input acl.rank acl.shrink-all acl.stride-after-shrink "
+    "acl.zero-stride cann-fill.complex cann-fill.dtype cann-fill.float-into-unsigned cann-fill.float8 "
+    "cann-fill.float8-range cann-fill.inexact-cast cann-fill.integer-range cann-fill.promotion cann-fill.rank "
+    "cann-fill.tensor-into-unsigned cann-fill.tiny-bool cann-fill.two-roundings cann-fill.unsigned-into-bool "
+    "cann-fill.value-dtype cann-fill.value-shape cann-fill.view cann.axis-range cann.axis-twice cann.entries "
+    "cann.lengths cann.output-rank cann.rank cann.short-lists cann.two-ellipses cann.unused-stride cldnn.begin-mask "
+    "cldnn.mask cldnn.masked-backward cldnn.masked-shrink cldnn.new-axis-drop cldnn.new-axis-order "
+    "cldnn.new-axis-shrink cldnn.padding-rank cldnn.range cldnn.rank cldnn.shrink cldnn.zero-stride "
+    "infinitensor.axis-alias infinitensor.axis-range infinitensor.axis-twice infinitensor.early-bound "
+    "infinitensor.lengths infinitensor.negative-step infinitensor.overflow infinitensor.start-past-end "
+    "infinitensor.zero-step onnx.axis-range onnx.axis-twice onnx.dtype onnx.early-start onnx.lengths onnx.max-end "
+    "onnx.rank-0 onnx.zero-step openvino.lengths openvino.library openvino.mask-entry openvino.masked-shrink "
+    "openvino.shared-ellipsis tf.entries tf.lengths tf.mask-width tf.masked-shrink tf.two-ellipses tf.unused-stride "
+    "torch-fill.broadcast torch-fill.cast-range torch-fill.e4m3-overflow torch-fill.fit torch-fill.fraction-past-max "
+    "torch-fill.one-element torch-fill.power-of-two torch-fill.value-shape torch.negative-step torch.negative-view "
+    "torch.two-ellipses";
+
+Json upgraded_from_format_1(Json state) {
+  state["shard"] = {{"number", state.at("number")}, {"count", state.at("count")}, {"run", state.at("run")}};
+  (state["sequence"] = state.at("deck"))["scope"] = state["deck"];
+  for (const Json& one : std::exchange(state.at("disagreements"), Json::object()))
+    state["disagreements"][reference::resolve(case_from_json(one.at("simplest")).call).rule.label] = one;
+  for (Json& backend : state.at("backends")) {
+    Json& tally = backend.at("tally");
+    std::istringstream labels(kRulesOfFormat1);
+    for (size_t i = 0; labels; ++i) {
+      if (std::string label; labels >> label) backend["rules"][label] = tally.at("by_rule").at(i);
+    }
+    for (const Counts& counts : tally.at("by_op").get<std::vector<Counts>>()) {  // it does not count by mode
+      const uint64_t passed = counts.native + counts.translated;
+      OpReach reach{0, {std::min(counts.valid, passed + counts.findings + counts.known), passed, passed}};
+      reach.by_mode.fill(reach.in_any_mode);
+      tally["reach"].push_back(reach);
+    }
+    for (Json& finding : backend.at("findings"))
+      finding["recurrence"] = finding.value("confirmed", false) ? Recurrence::kAlways : Recurrence::kUntried;
+  }
+  return state;
 }
 
 std::string checksum_of(const std::string& state) { return fmt::format("{:016x}", fingerprint(state)); }
@@ -191,7 +153,7 @@ Results read_shard(const std::string& path) {
     const std::string state = shard.at("state").text();
     if (shard.at("checksum").text() != checksum_of(state))
       throw InputError("this shard has been changed since it was written");
-    results = results_from(Json::parse(state));
+    results = results_from(shard.find("format") ? Json::parse(state) : upgraded_from_format_1(Json::parse(state)));
   });
   return results;
 }

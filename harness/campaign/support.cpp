@@ -10,13 +10,13 @@
 
 namespace slicecheck {
 
-Support support_of(const Subject& subject, const Results& results, const Tally& tally, Op op) {
+Support support_of(const GatedBackend& subject, const Results& results, const Tally& tally, Op op) {
   Support support{.backend = subject.baseline_name, .op = op, .valid = tally.by_op[ordinal(op)].valid};
   // A part of a set is no fair sample of it.
   if (results.seed || results.covers_set()) {
     SequenceSpec sequence = results.sequence;
     sequence.seed = 0;
-    support.drawn = fmt::format("{:08x}", fingerprint(json_text(sequence_json(sequence))) >> 32U);
+    support.drawn = fmt::format("{:08x}", fingerprint(json_text(sequence)) >> 32U);
   }
   for (const int mode : members_of(subject.modes()))
     support.judged[subject.info.mode_name(mode)] = tally.reach[ordinal(op)].by_mode[mode].judged;
@@ -33,7 +33,7 @@ std::vector<std::string> modes_with_less(const Support& one, const Support& othe
   return modes;
 }
 
-std::vector<std::string> support_shortfalls(const Subject& subject, const Results& results, const Tally& tally,
+std::vector<std::string> support_shortfalls(const GatedBackend& subject, const Results& results, const Tally& tally,
                                             const Baseline& baseline) {
   std::vector<std::string> sentences;
   for (const Support& before : baseline.support) {

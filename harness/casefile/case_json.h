@@ -12,7 +12,11 @@ namespace slicecheck {
 Case case_from_json(const Json& json);
 Json case_to_json(const Case& c);
 
+void to_json(Json& json, const Case& c);
+void from_json(const Json& json, Case& c);
+
 std::string case_text(const Case& c);
+std::string number_text(Dtype dtype, const Element& element);
 
 // "tf int16[35]  begin=[0] end=[0] strides=[-2]"
 std::string describe(const Case& c);

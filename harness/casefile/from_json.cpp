@@ -10,11 +10,8 @@
 #include "harness/base/names.h"
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/index_text.h"
-#include "harness/generate/fill_value.h"
-#include "harness/generate/geometry.h"
 #include "harness/model/dialects.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
+#include "reference/fill/number.h"
 
 namespace slicecheck {
 namespace {
@@ -39,7 +36,7 @@ Ints read_shape(const Field& field, size_t max_rank, Dtype dtype) {
   }
   check_bytes(field, "the tensor", elements, dtype);
   if (extent > 0x1p56L || std::ranges::any_of(shape, [](int64_t size) { return size > kMaxTensorBytes; })) {
-    field.fail("the limits on an empty tensor are 2^31 a side, and 2^56 for the product of the sides that are not 0");
+    field.fail("the limits on an empty tensor are 2^31 a dimension, and 2^56 for the product of those that are not 0");
   }
   return shape;
 }
@@ -57,7 +54,7 @@ void read_view(const Field& field, Call& call) {
                           [](int64_t stride) { return stride < -kMaxViewStride || stride > kMaxViewStride; })) {
     strides.fail("the limit on a stride is 2^30 elements either way");
   }
-  const int64_t least = reference::element_count(call.shape) == 0 ? 0 : least_offset(call.shape, view.strides);
+  const int64_t least = element_count(call.shape) == 0 ? 0 : least_offset(call.shape, view.strides);
   if (view.offset < least) {
     throw KeyError("view.offset",
                    fmt::format("the view starts before its buffer; the offset must be at least {}", least));
@@ -177,7 +174,7 @@ Data read_data(const Field& field, const Call& call) {
   if (values) data.values = static_cast<Values>(values->name_in(kValuesNames, "kind of values"));
   if (seed) data.seed = seed->json().is_number_unsigned() ? seed->json().get<uint64_t>() : seed->integer();
   if (hex) {
-    data.bytes = hex->hex(reference::element_count(call.shape) * width_bytes(call.dtype));
+    data.bytes = hex->hex(element_count(call.shape) * width_bytes(call.dtype));
     if (call.dtype == Dtype::kBool && std::ranges::any_of(*data.bytes, [](uint8_t byte) { return byte > 1; }))
       hex->fail("a bool is 00 or 01");
   }
@@ -185,18 +182,18 @@ Data read_data(const Field& field, const Call& call) {
 }
 
 Expect read_expect(const Field& field, const Call& call) {
-  field.allow_only(call.op == Op::kSlice ? Keys{"shape", "take", "error"} : Keys{"hex", "error"});
+  field.allow_only(has_scalar(call.op) ? Keys{"hex", "error"} : Keys{"shape", "take", "error"});
   Expect expect;
   if (const auto error = field.find("error")) {
     if (error->json() != true || field.json().size() > 1) error->fail("it must be true, and stand alone");
     expect.error = true;
-  } else if (call.op == Op::kFill) {
+  } else if (has_scalar(call.op)) {
     std::ranges::copy(field.at("hex").hex(width_bytes(call.dtype)), expect.element.begin());
   } else {
     expect.shape = read_shape(field.at("shape"), kMaxOutputRank, call.dtype);
     if (const auto take = field.find("take")) {
       const Ints& numbers = expect.take.emplace(take->integers(SIZE_MAX));
-      const int64_t outputs = reference::element_count(expect.shape), inputs = reference::element_count(call.shape);
+      const int64_t outputs = element_count(expect.shape), inputs = element_count(call.shape);
       if (std::ssize(numbers) != outputs)
         take->fail(fmt::format("it has {} entries for a shape of {} elements", numbers.size(), outputs));
       for (const int64_t number : numbers) {
@@ -262,20 +259,21 @@ Case case_from_json(const Json& json) {
   Call& call = c.call;
   call.op = static_cast<Op>(root.at("op").name_in(reference::kOpNames, "op"));
   call.dialect = static_cast<Dialect>(root.at("dialect").name_in(reference::kDialectNames, "dialect"));
-  if (!has_op(call.dialect, call.op)) root.at("dialect").fail("fill has the dialects cann and torch");
+  if (!has_op(call.dialect, call.op))
+    root.at("dialect").fail(
+        fmt::format("{} has the dialects {}", name(call.op), names_text(dialects_in(dialects_with(call.op)), " and ")));
   call.dtype = static_cast<Dtype>(root.at("dtype").name_in(reference::kDtypeNames, "dtype"));
   call.shape = read_shape(root.at("shape"), kMaxRank, call.dtype);
   if (const auto view = root.find("view")) read_view(*view, call);
-  if (call.op == Op::kSlice) {
-    read_slice_args(root.at("args"), call);
-  } else {
-    read_fill_args(root.at("args"), call.fill);
-  }
+  if (has_slice(call.op)) read_slice_args(root.at("args"), call);
+  if (has_scalar(call.op)) read_fill_args(root.at("args"), call.fill);
   if (const auto data = root.find("data")) c.data = read_data(*data, call);
   if (const auto expect = root.find("expect")) c.expect = read_expect(*expect, call);
   c.labels = read_labels(root);
   if (const auto earlier = root.find("earlier_calls")) c.earlier = read_earlier_calls(*earlier);
   return c;
 }
+
+void from_json(const Json& json, Case& c) { c = case_from_json(json); }
 
 }  // namespace slicecheck

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "harness/base/input_error.h"
+#include "harness/base/text.h"
 
 namespace slicecheck {
 namespace {
@@ -60,16 +61,6 @@ std::string item_text(const Item& item) {
   if (item.kind == Item::Kind::kEllipsis) return "...";
   if (item.kind == Item::Kind::kPick) return part(item.begin);
   return part(item.begin) + ":" + part(item.end) + (item.step ? ":" : "") + part(item.step);
-}
-
-std::string replaced(std::string_view text,
-                     std::initializer_list<std::pair<std::string_view, std::string_view>> pairs) {
-  std::string result(text);
-  for (const auto& [from, to] : pairs) {
-    for (size_t at = 0; (at = result.find(from, at)) != std::string::npos; at += to.size())
-      result.replace(at, from.size(), to);
-  }
-  return result;
 }
 
 // What is inside the brackets, if the text is in brackets or is a name before them, as in x[1:] and torch.Size([2]).

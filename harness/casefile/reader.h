@@ -16,6 +16,9 @@ namespace slicecheck {
 struct FiledCase {
   Case c;
   std::string origin;  // "file:line"
+
+  std::string id_or_origin() const { return c.labels && !c.labels->id.empty() ? c.labels->id : origin; }
+  std::string origin_with_id() const { return origin + (id_or_origin() == origin ? "" : " (" + c.labels->id + ")"); }
 };
 
 // Those with one of the endings, in any letter case, in name order. Links are followed. Hidden files and folders are

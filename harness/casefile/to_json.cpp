@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "harness/base/text.h"
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/index_text.h"
 #include "harness/model/dialects.h"
@@ -12,8 +13,6 @@
 
 namespace slicecheck {
 namespace {
-
-std::string hex(std::span<const uint8_t> bytes) { return fmt::format("{:02x}", fmt::join(bytes, "")); }
 
 Json slice_args(const Call& call) {
   const Syntax& syntax = syntax_of(call.dialect);
@@ -64,7 +63,7 @@ Json fill_args(const reference::FillArgs& args) {
 
 Json expect_to_json(const Expect& expect, const Call& call) {
   if (expect.error) return {{"error", true}};
-  if (call.op == Op::kFill) return {{"hex", hex(std::span(expect.element).first(width_bytes(call.dtype)))}};
+  if (has_scalar(call.op)) return {{"hex", hex(std::span(expect.element).first(width_bytes(call.dtype)))}};
   Json json{{"shape", expect.shape}};
   if (expect.take) json["take"] = *expect.take;
   return json;
@@ -81,7 +80,8 @@ Json case_to_json(const Case& c) {
   json["dialect"] = name(call.dialect);
   json["dtype"] = name(call.dtype);
   json["shape"] = call.shape;
-  json["args"] = call.op == Op::kSlice ? slice_args(call) : fill_args(call.fill);
+  if (has_slice(call.op)) json["args"] = slice_args(call);
+  if (has_scalar(call.op)) json["args"].update(fill_args(call.fill));
   if (call.view) json["view"] = {{"offset", call.view->offset}, {"strides", call.view->strides}};
   if (c.data.bytes) {
     json["data"] = {{"hex", hex(*c.data.bytes)}};
@@ -100,13 +100,23 @@ Json case_to_json(const Case& c) {
   return json;
 }
 
+void to_json(Json& json, const Case& c) { json = case_to_json(c); }
+
 std::string case_text(const Case& c) { return json_text(case_to_json(c)); }
+
+std::string number_text(Dtype dtype, const Element& element) {
+  const reference::Number value = decode(dtype, element);
+  const auto re = static_cast<double>(value.re), im = static_cast<double>(value.im);
+  if (is_complex(dtype)) return fmt::format("{}{:+}i", re, im);
+  return is_integer(dtype) ? fmt::format("{:.0f}", value.re) : fmt::to_string(re);
+}
 
 std::string describe(const Case& c) {
   const Call& call = c.call;
   const Json json = case_to_json({.call = call, .data = c.data.seeded()});
-  std::string text = fmt::format("{}{} {}{} ", name(call.dialect), call.op == Op::kFill ? " fill" : "",
-                                 name(call.dtype), json["shape"].dump());
+  std::string text =
+      fmt::format("{}{} {}{} ", name(call.dialect), call.op == Op::kSlice ? "" : fmt::format(" {}", name(call.op)),
+                  name(call.dtype), json["shape"].dump());
   for (const auto& arg : json["args"].items()) text += fmt::format(" {}={}", arg.key(), arg.value().dump());
   for (const char* key : {"view", "data"}) {
     if (json.contains(key)) text += fmt::format(" {}={}", key, json[key].dump());

@@ -7,11 +7,9 @@
 #include <charconv>
 
 #include "harness/base/input_error.h"
-#include "harness/base/json_file.h"
 #include "harness/base/names.h"
 #include "harness/base/text.h"
-#include "harness/cli/examples.h"
-#include "harness/report/version.h"
+#include "harness/report/forms.h"
 
 namespace slicecheck {
 namespace {
@@ -56,11 +54,21 @@ void add_set(CLI::App& app, const std::string& flag, Set& set, std::span<const s
 constexpr const char* kReportHelp = "Write a report: .json, .xml (JUnit), .html or .md; repeat it for several";
 constexpr const char* kPathHelp = "Case files (.jsonl, .json), folders of them, or - for standard input";
 
-CLI::App& add_command(CLI::App& app, Options& options, const char* name, Command command, const char* help) {
-  return *app.add_subcommand(name, help)->footer(examples_of(name))->callback([&options, command, name] {
-    options.command = command;
-    options.command_name = name;
-  });
+std::string examples_text(const std::string& command, std::initializer_list<std::string_view> examples) {
+  std::string text = "Examples:";
+  for (const std::string_view words : examples)
+    text += fmt::format("\n  {}{}{}", command, words.empty() ? "" : " ", words);
+  return text;
+}
+
+CLI::App& add_command(CLI::App& app, Options& options, const std::string& name, Command* command, const char* help,
+                      std::initializer_list<std::string_view> examples) {
+  return *app.add_subcommand(name, help)
+              ->footer(examples_text("slicecheck " + name, examples))
+              ->callback([&options, command, name] {
+                options.command = command;
+                options.command_name = name;
+              });
 }
 
 CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<std::string>& list, const std::string& type,
@@ -68,11 +76,18 @@ CLI::Option* add_list(CLI::App& app, const std::string& flag, std::vector<std::s
   return app.add_option(flag, list, help)->allow_extra_args(false)->type_name(type);
 }
 
+void add_python(CLI::App& app, Options& options) {
+  app.add_option("--python", options.python, "The Python interpreter (default: python3 if it has NumPy, else our own)")
+      ->type_name("PATH");
+}
+
 void add_scope_options(CLI::App& app, Options& options) {
   const auto read_op = [&](const std::string& typed) {
     options.scope.op = static_cast<Op>(read_name("--op", typed, reference::kOpNames));
   };
-  app.add_option_function<std::string>("--op", read_op, "Only slice, or only fill")->type_name("NAME");
+  app.add_option_function<std::string>("--op", read_op,
+                                       fmt::format("Only one of {}", fmt::join(reference::kOpNames, ", ")))
+      ->type_name("NAME");
   add_set(app, "--dialect", options.scope.dialects, reference::kDialectNames,
           fmt::format("Only these of {}", fmt::join(reference::kDialectNames, ", ")));
   add_set(app, "--dtype", options.scope.dtypes, reference::kDtypeNames, "Only these dtypes");
@@ -89,9 +104,7 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
 
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
                      "How long one call may take (default: 10)");
-  app.add_option("--python", options.python,
-                 "The interpreter for Python backends (default: python3 if it has NumPy, else our own)")
-      ->type_name("PATH");
+  add_python(app, options);
   app.add_flag("--verbose", options.verbose, "Show what backends print");
 }
 
@@ -155,15 +168,16 @@ void add_stream_options(CLI::App& app, Options& options, const std::string& out_
 }
 
 void add_explain(CLI::App& app, Options& options) {
-  CLI::App& explain = add_command(app, options, "explain", Command::kExplain,
-                                  "Show a case's rules, its selection, and its spelling in each dialect");
+  CLI::App& explain = add_command(app, options, "explain", explain_cases,
+                                  "Show a case's rules, its selection, and its spelling in each dialect",
+                                  {"2x3x4 '..., None, ::-1'", "found"});
   explain.usage(
       "slicecheck explain PATH...      case files, folders of them, or - for standard input\n"
       "slicecheck explain SHAPE INDEX  such as 4x6 '1:, ::-2'");
   // As a list of positionals, CLI11 would take a word in brackets apart. It gives the words after "--" to `app`.
   explain.allow_extras()->parse_complete_callback([&] { app.allow_extras(); });
   explain.final_callback([&] {
-    options.command = Command::kExplain;
+    options.command = explain_cases;
     options.paths = explain.remaining();
     std::ranges::copy(app.remaining(), std::back_inserter(options.paths));
   });
@@ -174,7 +188,8 @@ void add_explain(CLI::App& app, Options& options) {
 void add_case_commands(CLI::App& app, Options& options) {
   add_explain(app, options);
 
-  CLI::App& import = add_command(app, options, "import", Command::kImport, "Make cases of ONNX models and CANN tables");
+  CLI::App& import = add_command(app, options, "import", import_cases, "Make cases of ONNX models and CANN tables",
+                                 {"model.onnx --dim batch_size=8 --out model.jsonl"});
   import.add_option("FILE", options.paths, "Models (.onnx), tables (.csv), or folders of them")
       ->required()
       ->type_name("");
@@ -184,17 +199,20 @@ void add_case_commands(CLI::App& app, Options& options) {
       ->delimiter(',');
   import.add_option("--python", options.python, "An interpreter that has the onnx package")->type_name("PATH");
 
-  CLI::App& record = add_command(app, options, "record", Command::kRecord, "Store one backend's answers as `expect`");
+  CLI::App& record = add_command(app, options, "record", record_answers, "Store one backend's answers as `expect`",
+                                 {"--backend onnxruntime --dialect onnx --seed 1 --out answers.jsonl"});
   add_stream_options(record, options, "FILE.jsonl", "The case file to write");
   add_backend_options(record, options, "");
   record.remove_option(record.get_option("--report"));
   record.get_option("--backend")->required()->description("One that `backends` lists, plugin:FILE.so or py:FILE.py");
 
-  CLI::App& send = add_command(app, options, "export", Command::kExport, "Write cases and their inputs as .npy files");
+  CLI::App& send = add_command(app, options, "export", export_cases, "Write cases and their inputs as .npy files",
+                               {"--dialect tf --cases 500 --out bundle"});
   add_stream_options(send, options, "DIR", "A new or empty folder");
   add_scope_options(send, options);
 
-  CLI::App& judge = add_command(app, options, "judge", Command::kJudge, "Judge the outputs of exported cases");
+  CLI::App& judge = add_command(app, options, "judge", judge_device, "Judge the outputs of exported cases",
+                                {"bundle --name board --report board.html"});
   judge.add_option("DIR", options.paths, "The folder that `export` wrote")->required()->expected(1)->type_name("");
   judge.add_option("--outputs", options.outputs, "Where the outputs are (default: beside the inputs)")
       ->type_name("DIR");
@@ -205,9 +223,13 @@ void add_case_commands(CLI::App& app, Options& options) {
   judge.add_option("--corpus", options.corpus, "Save each finding in this folder")->type_name("DIR");
   add_list(judge, "--report", options.reports, "FILE", kReportHelp);
   add_scope_options(judge, options);
-  for (CLI::App* command : {&send, &judge})
-    command->add_option("--python", options.python, "An interpreter that has NumPy (default: our own)")
-        ->type_name("PATH");
+  for (CLI::App* command : {&send, &judge}) {
+    add_python(*command, options);
+    command->footer(
+        command->get_footer() +
+        "\n\nEach case has a folder with case.json and input.npy. The device's answer goes there too, as one of\n"
+        "output.npy, rejected.txt, unsupported.txt, crash.txt and timeout.txt.");
+  }
 }
 
 }  // namespace
@@ -218,36 +240,45 @@ std::optional<Options> parse_options(int argc, char** argv) {
   CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
   app.set_version_flag("--version", version_text());
   app.require_subcommand(0, 1);
-  app.footer(examples_of("slicecheck") +
-             "\n\nExit status: 0 all was judged, and conforms or is known; 1 findings; 2 a usage or input error;\n"
-             "3 no finding, but the run is incomplete; 130 no finding, but a signal ended the run.");
+  app.footer(
+      examples_text("slicecheck", {"fuzz --time 10", "fuzz --backend py:mine.py --corpus found --report report.html",
+                                   "replay found --backend py:mine.py", "explain 4x6 '1:, ::-2'"}) +
+      "\n\nExit status: 0 all was judged, and conforms or is known; 1 findings; 2 a usage or input error;\n"
+      "3 no finding, but the run is incomplete; 130 no finding, but a signal ended the run.");
   app.get_formatter()->enable_footer_formatting(false);
-  const auto add_command = [&](const char* name, Command command, const char* help) -> CLI::App& {
-    return slicecheck::add_command(app, options, name, command, help);
-  };
 
-  CLI::App& fuzz = add_command("fuzz", Command::kFuzz, "Run random cases");
+  CLI::App& fuzz = add_command(app, options, "fuzz", run_campaign, "Run random cases",
+                               {"--backend plugin:mine.so --dialect onnx --dtype fp16,bf16 --time 30",
+                                "--backend py:mine.py --baseline known.json --update-baseline",
+                                "--backend py:mine.py --baseline known.json --seed 1 --cases 200000 --report junit.xml",
+                                "--seed 1 --cases 1000000 --shard 2/4 --report shard-2.json"});
   add_run_options(fuzz, options);
   add_fuzz_options(fuzz, options);
 
-  CLI::App& replay = add_command("replay", Command::kReplay, "Run the cases in files");
+  CLI::App& replay =
+      add_command(app, options, "replay", run_campaign, "Run the cases in files", {"corpus --backend py:mine.py"});
   replay.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
   add_run_options(replay, options);
 
-  CLI::App& compare = add_command("compare", Command::kCompare, "Show backends side by side, by dialect and by dtype");
+  CLI::App& compare =
+      add_command(app, options, "compare", run_campaign, "Show backends side by side, by dialect and by dtype",
+                  {"--backend simd --backend libtorch --cases 20000 --report matrix.html"});
   compare.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: random cases)")->type_name("");
   add_run_options(compare, options);
   add_fuzz_options(compare, options);
 
   CLI::App& exhaust =
-      add_command("exhaust", Command::kExhaust, "Run every case of a small scope, and say what that proves");
+      add_command(app, options, "exhaust", run_campaign, "Run every case of a small scope, and say what that proves",
+                  {"--backend py:mine.py --max-side 2"});
   add_run_options(exhaust, options);
   add_number<int64_t>(exhaust, "--max-rank", options.max_rank, 0, 4, "a whole number from 0 to 4",
                       "The greatest rank, and number of entries (default: 2)");
   add_number<int64_t>(exhaust, "--max-side", options.max_side, 1, 16, "a whole number from 1 to 16",
-                      "The longest side (default: 3)");
+                      "The longest dimension (default: 3)");
 
-  CLI::App& sweep = add_command("sweep", Command::kSweep, "Run one row at every length, width, step and alignment");
+  CLI::App& sweep =
+      add_command(app, options, "sweep", run_campaign, "Run one row at every length, width, step and alignment",
+                  {"--backend plugin:mine.so --max-length 70"});
   add_run_options(sweep, options);
   add_number<int64_t>(sweep, "--max-length", options.max_length, 1, 8192, "a whole number from 1 to 8192",
                       "The longest row, in elements (default: 130)");
@@ -255,12 +286,14 @@ std::optional<Options> parse_options(int argc, char** argv) {
                       "The longest step (default: 17)");
 
   CLI::App& model =
-      add_command("model", Command::kModel, "Show what cases would cost on a device, by a simulator's model");
+      add_command(app, options, "model", model_costs, "Show what cases would cost on a device, by a simulator's model",
+                  {"cases.jsonl --mode a2"});
   model.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
   add_backend_options(model, options, "ascend-sim");
   model.get_option("--report")->description("Write a report (.json)");
 
-  CLI::App& bench = add_command("bench", Command::kBench, "Time backends beside memcpy and memset");
+  CLI::App& bench = add_command(app, options, "bench", run_benchmark, "Time backends beside memcpy and memset",
+                                {"--threads 2 --report chart.svg"});
   bench.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: built-in workloads)")->type_name("");
   add_backend_options(bench, options, "simd, libtorch, eigen");
   bench.get_option("--report")->type_name("FILE")->description("Write a report (.json) or a chart (.svg)");
@@ -269,11 +302,13 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_number<int64_t>(bench, "--grow", options.growth, 2, 1000, "a whole number from 2 to 1000",
                       "Also time each workload at this many times its size");
 
-  CLI::App& merge = add_command("merge", Command::kMerge, "Join the reports of a run's shards");
+  CLI::App& merge = add_command(app, options, "merge", merge_reports, "Join the reports of a run's shards",
+                                {"shard-*.json --report all.json --report all.html"});
   merge.add_option("REPORT", options.paths, "The .json report of each shard")->required()->type_name("");
   add_list(merge, "--report", options.reports, "FILE", kReportHelp);
 
-  CLI::App& diff = add_command("diff", Command::kDiff, "List what is new, worse and fixed between two reports");
+  CLI::App& diff = add_command(app, options, "diff", diff_reports,
+                               "List what is new, worse and fixed between two reports", {"before.json after.json"});
   diff.add_option("REPORT", options.paths, "The older .json report, and the newer")
       ->required()
       ->expected(2)
@@ -281,8 +316,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_list(diff, "--report", options.reports, "FILE.json", "Write the lists");
 
   add_case_commands(app, options);
-  add_command("backends", Command::kBackends, "List the built-in backends");
-  add_command("install", Command::kInstall, "Install runtimes, pinned, into the user's cache folder")
+  add_command(app, options, "backends", list_backends, "List the built-in backends", {""});
+  add_command(app, options, "install", install_runtimes, "Install runtimes, pinned, into the user's cache folder",
+              {"onnxruntime openvino"})
       .add_option("NAME", options.backends, "Runtimes that `backends` lists")
       ->required()
       ->type_name("");
@@ -298,12 +334,9 @@ std::optional<Options> parse_options(int argc, char** argv) {
     throw UsageError(printable(std::string(message)) + "\nRun with --help for the commands and options.");
   }
   if (app.get_subcommands().empty()) throw UsageError("a command is needed\n\n" + app.help());
-  if (options.command == Command::kJudge && options.backends.empty()) options.backends = {"device"};
-  if (options.command == Command::kExhaust) options.sequence_kind = SequenceSpec::Kind::kSmallScope;
-  if (options.command == Command::kSweep) options.sequence_kind = SequenceSpec::Kind::kSweep;
-  options.compares = options.command == Command::kCompare;
-  const bool random = options.paths.empty() && options.sequence_kind == SequenceSpec::Kind::kRandom;
-  if (options.shard && random && !options.seed) throw InputError("--shard needs --seed, the same one for every shard");
+  if (exhaust) options.sequence_kind = SequenceSpec::Kind::kSmallScope;
+  if (sweep) options.sequence_kind = SequenceSpec::Kind::kSweep;
+  options.compares = compare.parsed();
   return options;
 }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "harness/tools/options.h"
+#include "harness/tools/commands.h"
 
 namespace slicecheck {
 

@@ -19,29 +19,7 @@ int main(int argc, char** argv) {
   }
   try {
     const std::optional<Options> options = parse_options(argc, argv);
-    if (!options) return kExitConform;
-    switch (options->command) {
-      case Command::kBackends:
-        return list_backends();
-      case Command::kInstall:
-        return install_runtimes(*options);
-      case Command::kBench:
-        return run_benchmark(*options);
-      case Command::kModel:
-        return model_costs(*options);
-      case Command::kExplain:
-        return explain_cases(*options);
-      case Command::kImport:
-        return import_cases(*options);
-      case Command::kRecord:
-        return record_answers(*options);
-      case Command::kExport:
-        return export_cases(*options);
-      case Command::kDiff:
-        return diff_reports(*options);
-      default:
-        return check_backends(*options);
-    }
+    return options ? options->command(*options) : kExitConform;
   } catch (const UsageError& error) {
     std::fprintf(stderr, "slicecheck: %s\n", error.what());
     return kExitUsage;

@@ -5,7 +5,7 @@
 namespace slicecheck {
 namespace {
 
-static_assert(kDialectCount - 1 == SLICECHECK_STABLEHLO && ordinal(Dtype::kHifloat8) == SLICECHECK_HIFLOAT8 &&
+static_assert(kDialectCount == SLICECHECK_DIALECT_COUNT && ordinal(Dtype::kHifloat8) == SLICECHECK_HIFLOAT8 &&
                   ordinal(Item::Kind::kEllipsis) == SLICECHECK_ELLIPSIS &&
                   ordinal(reference::kShrinkMask) == SLICECHECK_SHRINK_AXIS_MASK,
               "the interface's enumerations are in the reference's order");
@@ -21,6 +21,15 @@ DLDataType dlpack_type(Dtype dtype) {
 }
 
 }  // namespace
+
+slicecheck_backend backend_of_all(slicecheck_result (*function)(const slicecheck_call*), slicecheck_limits limits) {
+  slicecheck_backend backend{.abi_version = SLICECHECK_ABI_VERSION, .struct_size = sizeof backend, .limits = limits};
+  for (const Op op : all_ops()) {
+    backend.*kEntryPoints[ordinal(op)].dialects = dialects_with(op).to_ulong();
+    backend.*kEntryPoints[ordinal(op)].function = function;
+  }
+  return backend;
+}
 
 slicecheck_list AbiCall::copy(const Ints& list) {
   int64_t* first = numbers_.data() + numbers_used_;
@@ -60,7 +69,7 @@ slicecheck_call& AbiCall::prepare(const Call& call, const reference::Layout& lay
     shape_[axis] = layout.axes[axis].size;
     strides_[axis] = layout.axes[axis].stride;
   }
-  const bool empty = reference::element_count(call.shape) == 0;
+  const bool empty = element_count(call.shape) == 0;
   call_ = {.struct_size = sizeof(slicecheck_call),
            .dialect = static_cast<int32_t>(call.dialect),
            .dtype = static_cast<int32_t>(call.dtype),
@@ -71,10 +80,11 @@ slicecheck_call& AbiCall::prepare(const Call& call, const reference::Layout& lay
                       .shape = shape_.data(),
                       .strides = strides_.data()},
            .offset_elements = empty ? 0 : layout.offset};
-  if (call.op == Op::kSlice) {
+  if (has_slice(call.op)) {
     prepare_slice(call.slice);
     call_.slice = &slice_;
-  } else {
+  }
+  if (has_scalar(call.op)) {
     value_ = call.fill.value;
     fill_ = {static_cast<int32_t>(call.fill.value_dtype), value_.data(), copy(call.fill.value_shape)};
     call_.fill = &fill_;

@@ -6,9 +6,21 @@
 #include <array>
 
 #include "harness/model/case.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
+
+// Where a backend has each op, in the order of Op.
+struct EntryPoint {
+  uint32_t slicecheck_backend::*dialects, slicecheck_backend::*translated_dialects;
+  slicecheck_result (*slicecheck_backend::*function)(const slicecheck_call*);
+};
+inline constexpr std::array<EntryPoint, kOpCount> kEntryPoints = std::to_array<EntryPoint>({
+    {&slicecheck_backend::slice_dialects, &slicecheck_backend::translated_slice_dialects, &slicecheck_backend::slice},
+    {&slicecheck_backend::fill_dialects, &slicecheck_backend::translated_fill_dialects, &slicecheck_backend::fill},
+});
+
+// It has every op and dialect, through one function.
+slicecheck_backend backend_of_all(slicecheck_result (*function)(const slicecheck_call*), slicecheck_limits limits = {});
 
 // It holds copies of the arguments, so a backend that writes to them spoils only its own call.
 class AbiCall {

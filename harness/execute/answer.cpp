@@ -8,7 +8,6 @@
 #include "harness/execute/arena.h"
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -56,22 +55,40 @@ bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* 
 
 [[gnu::cold]] void note_wrong(Difference& difference, int64_t number, int64_t position, const uint8_t* expected,
                               const uint8_t* got, int64_t width) {
-  difference.elements.add(number);
+  difference.wrong.add(number);
   std::array<uint64_t, 2> words{};
   std::memcpy(words.data(), got, width);
   difference.digest = mix(mix(mix(difference.digest + number + 1) + words[0]) + words[1]);
-  if (difference.wrong++ > 0) return;
+  if (difference.wrong.count > 1) return;
   difference.first = number;
   difference.position = position;
   std::memcpy(difference.expected.data(), expected, width);
   std::memcpy(difference.got.data(), got, width);
 }
 
-[[gnu::cold]] bool differ_in_nan_only(Dtype dtype, const uint8_t* a, const uint8_t* b) {
-  Element one{}, other{};
-  std::memcpy(one.data(), a, width_bytes(dtype));
-  std::memcpy(other.data(), b, width_bytes(dtype));
-  return same_element(dtype, one, other);
+// It remembers its last answer, which spares decoding each element of a fill with another NaN.
+[[gnu::cold]] bool differ_in_nan_only(Dtype dtype, const uint8_t* a, const uint8_t* b,
+                                      std::array<Element, 2>& accepted) {
+  std::array<Element, 2> pair{};
+  std::memcpy(pair[0].data(), a, width_bytes(dtype));
+  std::memcpy(pair[1].data(), b, width_bytes(dtype));
+  if (pair != accepted && same_element(dtype, pair[0], pair[1])) accepted = pair;
+  return pair == accepted;
+}
+
+// Calls visit(place in the buffer, place in row-major order, length) for each contiguous run, all in bytes.
+template <class Visit>
+void for_each_run(const reference::Layout& layout, Dtype dtype, Visit visit) {
+  with_width(dtype, [&](auto width) {
+    int64_t done = 0;
+    for_each_row(layout, [&](int64_t first, Axis row) {
+      const bool is_one_run = row.stride == 1 && row.size > kShortRow;
+      if (is_one_run) visit(first * width, done, row.size * width);
+      for (int64_t i = 0; !is_one_run && i < row.size; ++i)
+        visit((first + i * row.stride) * width, done + i * width, width);
+      done += row.size * width;
+    });
+  });
 }
 
 }  // namespace
@@ -87,109 +104,104 @@ int64_t position_of(const reference::Layout& layout, int64_t number) {
 Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
     : validity(validity_of(c, ruling)),
       dtype(c.call.dtype),
-      input(reference::input_layout(c.call)),
-      element(c.expect ? c.expect->element : ruling.element) {
-  if (c.call.op == Op::kFill) shape = c.call.shape;
-  if (validity != Validity::kValid || c.call.op == Op::kFill) return;
-  shape = reference::output_shape(ruling.selection);
-  const bool ruled = ruling.valid() && (!c.expect || c.expect->shape == shape);
-  if (c.expect) shape = c.expect->shape;
-  if (ruled && !translated && !ruling.padding.lower.empty()) {
+      in_place(is_in_place(c.call.op)),
+      input(input_layout(c.call)) {
+  if (validity != Validity::kValid) return;
+  ElementMap& map = *this;
+  if (ruling.valid()) map = row_of(c.call.op).map(input, ruling);
+  const bool is_ruled_shape = ruling.valid() && (!c.expect || c.expect->shape == shape);
+  if (is_ruled_shape && !translated && !ruling.padding.lower.empty()) {
     padding = ruling.padding;
     padded_shape = reference::padded_shape(shape, padding);
   }
-  if (c.expect && c.expect->take) {
-    listed_sources = c.expect->take;
+  if (c.expect && has_scalar(c.call.op)) {
+    map = {.shape = c.call.shape, .constant = c.expect->element};
+  } else if (c.expect && (c.expect->take || !is_ruled_shape)) {
+    map = {.shape = c.expect->shape, .listed_sources = c.expect->take};
+    if (!listed_sources) return;
     for (int64_t& source : *listed_sources) source = position_of(input, source);
-  } else if (ruled) {
-    sources = selected_layout(input, ruling.selection);
   }
 }
 
-Difference compare_slice(const Answer& answer, const uint8_t* input, const uint8_t* output) {
-  Difference difference{.total = reference::element_count(answer.shape)};
+Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* result) {
+  Difference difference;
+  const uint8_t* source = answer.constant ? answer.constant->data() : input;
+  const bool any_nan = answer.any_nan || answer.constant;
+  std::array<Element, 2> accepted{};
   with_width(answer.dtype, [&](auto width) {
     int64_t number = 0;
     const auto compare_row = [&](int64_t first, Axis row) {
-      const uint8_t *expected = input + first * width, *got = output + number * width;
+      const uint8_t *expected = source + first * width, *got = result + number * width;
       const bool right = row.stride == 1 && row.size > kShortRow
                              ? std::memcmp(expected, got, row.size * width) == 0
                              : rows_equal(width, expected, row.stride, got, 1, row.size);
       for (int64_t i = 0; !right && i < row.size; ++i) {
         const uint8_t *due = expected + i * row.stride * width, *came = got + i * width;
-        if (std::memcmp(due, came, width) != 0 && !(answer.any_nan && differ_in_nan_only(answer.dtype, due, came)))
+        if (std::memcmp(due, came, width) != 0 && !(any_nan && differ_in_nan_only(answer.dtype, due, came, accepted)))
           note_wrong(difference, number + i, first + i * row.stride, due, came, width);
       }
       number += row.size;
     };
+    if (answer.constant) compare_row(0, {element_count(answer.shape), 0});
     if (answer.sources) for_each_row(*answer.sources, compare_row);
     if (!answer.listed_sources) return;
-    for (const int64_t source : *answer.listed_sources) compare_row(source, {1, 0});
+    for (const int64_t position : *answer.listed_sources) compare_row(position, {1, 0});
   });
   return difference;
 }
 
-Difference compare_fill(const Answer& answer, const uint8_t* before, uint8_t* target) {
-  Difference difference{.total = reference::element_count(answer.shape)};
-  with_width(answer.dtype, [&](auto width) {
-    Element accepted = answer.element;  // or the last NaN that matched it, which spares decoding each element
-    int64_t number = 0;
-    const auto compare_row = [&](int64_t first, Axis row) {
-      const bool right = rows_equal(width, accepted.data(), 0, target + first * width, row.stride, row.size);
-      for (int64_t i = 0; !right && i < row.size; ++i) {
-        const int64_t at = first + i * row.stride;
-        Element got{};
-        std::memcpy(got.data(), target + at * width, width);
-        if (got == accepted || same_element(answer.dtype, got, answer.element)) {
-          accepted = got;
-        } else {
-          note_wrong(difference, number + i, at, answer.element.data(), got.data(), width);
-        }
-      }
-      number += row.size;
-    };
-    if (answer.validity == Validity::kValid) for_each_row(answer.input, compare_row);
-    for_each_row(answer.input, [=](int64_t first, Axis row) {
-      const int64_t run = row.stride == 1 && row.size > kShortRow ? row.size : 0;
-      if (run > 0) std::memcpy(target + first * width, before + first * width, run * width);
-      for (int64_t i = run, at = first * width; i < row.size; ++i, at += row.stride * width)
-        std::memcpy(target + at, before + at, width);
-    });
+Bytes gather(const reference::Layout& layout, Dtype dtype, const uint8_t* buffer) {
+  int64_t bytes = width_bytes(dtype);
+  for (const Axis& axis : layout.axes) bytes *= axis.size;
+  Bytes dense(bytes);
+  for_each_run(layout, dtype, [to = dense.data(), buffer](int64_t at, int64_t place, auto length) {
+    std::memcpy(to + place, buffer + at, length);
   });
-  return difference;
+  return dense;
+}
+
+Bytes take_target(const Answer& answer, const uint8_t* before, uint8_t* buffer) {
+  Bytes target = gather(answer.input, answer.dtype, buffer);
+  for_each_run(answer.input, answer.dtype,
+               [=](int64_t at, int64_t, auto length) { std::memcpy(buffer + at, before + at, length); });
+  return target;
 }
 
 Bytes take_interior(const Answer& answer, uint8_t* buffer) {
-  const int64_t width = width_bytes(answer.dtype);
-  Bytes interior(reference::element_count(answer.shape) * width);
-  uint8_t* next = interior.data();
-  for_each_position(interior_layout(answer.shape, answer.padding), [&](int64_t at) {
-    std::memcpy(next, buffer + at * width, width);
-    std::memset(buffer + at * width, kCanary, width);
-    next += width;
-  });
+  const reference::Layout layout = interior_layout(answer.shape, answer.padding);
+  Bytes interior = gather(layout, answer.dtype, buffer);
+  for_each_run(layout, answer.dtype,
+               [=](int64_t at, int64_t, auto length) { std::memset(buffer + at, kCanary, length); });
   return interior;
+}
+
+Expect expect_of(const Call& call, const Ruling& ruling, int64_t longest_take) {
+  if (!ruling.valid()) return {.error = true};
+  reference::ElementMap map = row_of(call.op).map(reference::dense_layout(call.shape), ruling);
+  if (map.constant) return {.element = *map.constant};
+  Expect expect{.shape = map.shape};
+  if (element_count(map.shape) > longest_take) return expect;
+  Ints& take = expect.take.emplace(std::move(map.listed_sources).value_or(Ints()));
+  if (map.sources) for_each_position(*map.sources, [&](int64_t at) { take.push_back(at); });
+  return expect;
+}
+
+bool agree(Dtype dtype, const Expect& a, const Expect& b) {
+  return a.error == b.error && a.shape == b.shape && (!a.take || !b.take || a.take == b.take) &&
+         same_element(dtype, a.element, b.element);
 }
 
 bool agrees_with_reference(const Case& c) {
   if (!c.expect) return true;
   const Ruling ruling = reference::resolve(c.call);
-  if (ruling.validity != validity_of(c, ruling)) return false;
-  if (!ruling.valid()) return true;
-  if (c.call.op == Op::kFill) return same_element(c.call.dtype, c.expect->element, ruling.element);
-  return c.expect->shape == output_shape(ruling.selection) &&
-         (!c.expect->take || c.expect->take == take(c.call.shape, ruling.selection));
+  return ruling.validity != Validity::kUnspecified &&
+         agree(c.call.dtype, *c.expect, expect_of(c.call, ruling, c.expect->take ? std::ssize(*c.expect->take) : -1));
 }
 
 Case with_expect(Case c) {
   constexpr int64_t kLongestTake = 4096;
   const Ruling ruling = reference::resolve(c.call);
-  if (c.expect || ruling.validity == Validity::kUnspecified) return c;
-  Expect& expect = c.expect.emplace(
-      Expect{.error = !ruling.valid(), .shape = reference::output_shape(ruling.selection), .element = ruling.element});
-  if (ruling.valid() && c.call.op == Op::kSlice && reference::element_count(expect.shape) <= kLongestTake) {
-    expect.take = reference::take(c.call.shape, ruling.selection);
-  }
+  if (!c.expect && ruling.validity != Validity::kUnspecified) c.expect = expect_of(c.call, ruling, kLongestTake);
   return c;
 }
 

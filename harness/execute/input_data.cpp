@@ -82,7 +82,7 @@ int InputData::data_pattern_count(const Case& c, int64_t buffer_elements) {
   const int position_bits =
       static_cast<int>(std::bit_width(static_cast<uint64_t>(std::max<int64_t>(buffer_elements - 1, 0))));
   const int bits = digit_bits(c.call.dtype);
-  return 2 + (c.call.op == Op::kSlice ? (position_bits + bits - 1) / bits : 0);
+  return 2 + (has_scalar(c.call.op) ? 0 : (position_bits + bits - 1) / bits);
 }
 
 const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "harness/model/case.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 
@@ -13,7 +12,7 @@ namespace slicecheck {
 // damage: a NaN with a payload, -0.0, a subnormal, an infinity, an extreme integer. Plain data is runs of 0, 1, -1 and
 // the like. Saved cases depend on both, so they never change.
 //
-// Narrow types have too few values to tell all elements apart in one run, so a close look runs more patterns. Pattern 1
+// Narrow types have too few values to tell all elements apart in one run, so there are more patterns. Pattern 1
 // is the complement of the seed's random bits, and each of the rest spells a digit of every element's position. Given
 // bytes have one pattern only.
 class InputData {

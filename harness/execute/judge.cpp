@@ -9,9 +9,8 @@
 #include <span>
 #include <utility>
 
+#include "harness/casefile/case_json.h"
 #include "harness/generate/admit.h"
-#include "reference/fill/number.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -28,12 +27,7 @@ std::string bits_text(Dtype dtype, const Element& element) {
 }
 
 std::string value_text(Dtype dtype, const Element& element) {
-  const reference::Number value = decode(dtype, element);
-  const auto re = static_cast<double>(value.re), im = static_cast<double>(value.im);
-  const std::string number = is_complex(dtype)   ? fmt::format("{}{:+}i", re, im)
-                             : is_integer(dtype) ? fmt::format("{:.0f}", value.re)
-                                                 : fmt::to_string(re);
-  return fmt::format("{}, which is {}", bits_text(dtype, element), number);
+  return fmt::format("{}, which is {}", bits_text(dtype, element), number_text(dtype, element));
 }
 
 std::string subscript(const Ints& shape, int64_t number) {
@@ -78,11 +72,13 @@ std::vector<std::string> names_in(const char* const* list) {
 }
 
 Capabilities capabilities_of(const slicecheck_backend& backend) {
-  Capabilities capabilities{{backend.slice_dialects, backend.fill_dialects},
-                            {backend.translated_slice_dialects, backend.translated_fill_dialects},
-                            backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
-                            limits_of(backend.limits),
-                            backend.limits.slow_calls != 0};
+  Capabilities capabilities{.dtypes = backend.dtypes != 0 ? DtypeSet(backend.dtypes) : ~DtypeSet(),
+                            .limits = limits_of(backend.limits),
+                            .slow_calls = backend.limits.slow_calls != 0};
+  for (size_t op = 0; op < kOpCount; ++op) {
+    capabilities.native_by_op[op] = backend.*kEntryPoints[op].dialects;
+    capabilities.translated_by_op[op] = backend.*kEntryPoints[op].translated_dialects;
+  }
   for (size_t mode = 0; backend.mode_limits != nullptr && mode < names_in(backend.modes).size(); ++mode)
     capabilities.mode_limits.push_back(limits_of(backend.mode_limits[mode]));
   return capabilities;
@@ -152,8 +148,8 @@ Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32
   return in_each_mode(c, ruling, run, modes);
 }
 
-// A stray read is a wrong element beside one guard and a fault beside the other. So a wrong element meets both, and
-// the verdict does not depend on which came first.
+// A read out of bounds is a wrong element beside one guard and a fault beside the other. So a wrong element meets both,
+// and the verdict does not depend on which came first.
 Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first) {
   report(first, setting.mode);
   if (first.wrong.count > 0) {
@@ -181,19 +177,10 @@ Outcome Judge::screen(const Case& c, const Ruling& ruling, std::optional<GuardSi
   return in_each_mode(c, ruling, run, modes);
 }
 
-Outcome Judge::model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls) {
-  return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
-    Outcome outcome = trial_.run(c, call, answer, {GuardSide::kFront, 0, mode});
-    if (outcome.verdict == Verdict::kPass && trial_.model().cores > 0)
-      calls.push_back({mode, trial_.paths(), trial_.model()});
-    return outcome;
-  });
-}
-
-Outcome Judge::qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes) {
+Outcome Judge::run_aligned(const Case& c, const Ruling& ruling, int threads, std::vector<ModelledCall>& calls) {
   return in_each_mode(c, ruling, [&](const Call& call, const Answer& answer, int mode) {
     Outcome outcome = call_once(c, call, answer, {GuardSide::kFront, 0, mode, threads}, true);
-    if (outcome.verdict == Verdict::kPass) modes.push_back(mode);
+    if (outcome.verdict == Verdict::kPass) calls.push_back({mode, trial_.paths(), trial_.model()});
     return outcome;
   });
 }
@@ -214,7 +201,7 @@ Outcome Judge::run_all_patterns(const Case& c, const Ruling& ruling, uint32_t mo
 
 Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint32_t modes) {
   const auto run = [&](const Call& call, const Answer& answer, int mode) {
-    // Both guards come first: a stray read is a wrong element beside one of them and a fault beside the other.
+    // Both guards come first: a read out of bounds is a wrong element beside one of them and a fault beside the other.
     Setting setting{GuardSide::kBack, 0, mode};
     Outcome outcome = trial_.run(c, call, answer, setting);
     Difference difference = trial_.difference();
@@ -222,8 +209,9 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
       if (is_finding(outcome.verdict)) report(outcome, mode);
       heartbeat_.passed_calls += is_finding(outcome.verdict) ? 0 : 1;
       Outcome next = trial_.run(c, call, answer, other);
-      const bool is_stray_read = outcome.wrong.count > 0 && next.verdict == Verdict::kOutOfBounds;
-      if (!is_stray_read && (!outranks(next.verdict, outcome.verdict) || next.verdict == outcome.verdict)) return;
+      const bool is_out_of_bounds_read = outcome.wrong.count > 0 && next.verdict == Verdict::kOutOfBounds;
+      if (!is_out_of_bounds_read && (!outranks(next.verdict, outcome.verdict) || next.verdict == outcome.verdict))
+        return;
       outcome = std::move(next);
       outcome.passed_calls = heartbeat_.passed_calls;
       difference = trial_.difference();
@@ -242,8 +230,8 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
       outcome.evidence = explain_wrong_element(c, call, answer, setting, difference);
     }
     if (outcome.verdict == Verdict::kUnspecified) {
-      const std::string gives = call.op == Op::kFill ? "fills with " + value_text(call.dtype, trial_.filled())
-                                                     : fmt::format("gives shape {}", trial_.output_shape());
+      const std::string gives = has_scalar(call.op) ? "fills with " + value_text(call.dtype, trial_.filled())
+                                                    : fmt::format("gives shape {}", trial_.output_shape());
       outcome.evidence = {{"answer", outcome.digest == 0 ? "rejects it" : gives}};
     }
     return outcome;
@@ -253,13 +241,13 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
 
 Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                       const Difference& difference) {
-  const bool fill = call.op == Op::kFill;
-  const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong, difference.total,
-                                        fill ? "target" : "output", subscript(answer.shape, difference.first));
-  if (fill) {
-    const int64_t width = width_bytes(call.dtype);
-    const uint8_t* before = trial_.input_under(c, answer, setting.data_pattern);
-    const bool unchanged = std::memcmp(difference.got.data(), before + difference.position * width, width) == 0;
+  const std::string wrong =
+      fmt::format("{} of {} elements, first at {}{}", difference.wrong.count, element_count(answer.shape),
+                  answer.in_place ? "target" : "output", subscript(answer.shape, difference.first));
+  if (answer.constant) {
+    const int64_t width = width_bytes(call.dtype), at = position_of(answer.input, difference.first) * width;
+    const bool unchanged =
+        std::memcmp(difference.got.data(), trial_.input_under(c, answer, setting.data_pattern) + at, width) == 0;
     return {{"wrong", wrong},
             {"expected", value_text(call.dtype, difference.expected)},
             {"got", unchanged ? bits_text(call.dtype, difference.got) + ", never written"

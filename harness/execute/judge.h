@@ -46,15 +46,13 @@ class Judge {
   // As fuzzing does: one call a mode, or with no `side` one against each guard. A call that fails is made again.
   Outcome screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes);
 
-  // A close look: both guards and every data pattern of data, with a wrong element traced to its source. The case's
+  // Both guards and every data pattern, with a wrong element traced to its source. The case's
   // earlier calls are made first.
   Outcome run_all_patterns(const Case& c, const Ruling& ruling, uint32_t modes = kAllModes);
 
-  // As check(), with each buffer at the start of a page. Adds the cost of each mode that has a model.
-  Outcome model(const Case& c, const Ruling& ruling, std::vector<ModelledCall>& calls);
-
-  // One call a mode, as a benchmark makes it. Adds the modes that pass.
-  Outcome qualify(const Case& c, const Ruling& ruling, int threads, std::vector<int>& modes);
+  // As check(), with each buffer at the start of a page, as benchmarks and cost models have them. Adds each call that
+  // passes.
+  Outcome run_aligned(const Case& c, const Ruling& ruling, int threads, std::vector<ModelledCall>& calls);
 
   const std::vector<int>& modes() const { return modes_; }
 

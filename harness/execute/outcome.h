@@ -86,7 +86,7 @@ struct Outcome {
   bool translated = false;
   bool worker_died = false;            // or was killed
   uint8_t mode = 0, data_pattern = 0;  // of the call that speaks for the case
-  uint8_t passed_calls = 0;            // of a close look, before the one that failed
+  uint8_t passed_calls = 0;            // of run_all_patterns(), before the one that failed
   uint32_t failed_modes = 0;
   uint64_t paths = 0;            // a bit for each of the backend's that the case took
   uint64_t digest = 0;           // of wrong elements, or of the answer to an unspecified case, where 0 is a rejection
@@ -96,5 +96,11 @@ struct Outcome {
   WrongElements wrong;                              // of a mismatch whose shape and dtype are right
   std::optional<std::vector<int64_t>> wrong_shape;  // of an output that has another shape than is due
 };
+
+// Of a result that has another rank, shape or dtype than is due.
+inline Outcome wrong_form(std::string what, std::string expected, std::string got) {
+  return {.verdict = Verdict::kMismatch,
+          .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
+}
 
 }  // namespace slicecheck

@@ -1,26 +1,19 @@
 #include "harness/execute/reproducer_request.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "harness/base/text.h"
 #include "harness/casefile/index_text.h"
 #include "harness/execute/answer.h"
 #include "harness/execute/input_data.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/translate.h"
 #include "reference/fill/number.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
-
-std::string hex(const uint8_t* bytes, size_t size) {
-  return fmt::format("{:02x}", fmt::join(std::span(bytes, size), ""));
-}
 
 Json call_json(const Case& c, const Admission& admission, int mode, int data_pattern) {
   const reference::Layout input = reference::input_layout(c.call);
@@ -28,16 +21,16 @@ Json call_json(const Case& c, const Admission& admission, int mode, int data_pat
   return {{"case", case_to_json({admission.translation.value_or(c.call)})},
           {"mode", mode},
           {"buffer",
-           hex(data.buffer(c, input, data_pattern), reference::buffer_elements(input) * width_bytes(c.call.dtype))}};
+           hex(std::span(data.buffer(c, input, data_pattern), buffer_elements(input) * width_bytes(c.call.dtype)))}};
 }
 
 Json due_json(const Case& c, const Ruling& ruling, const Answer& answer) {
   if (answer.validity == Validity::kUnspecified) return Json::object();
   if (answer.validity == Validity::kInvalid)
     return {{"error", ruling.validity == Validity::kInvalid ? ruling.rule.text : "the case expects one"}};
-  if (c.call.op == Op::kFill) {
-    const reference::Number value = decode(answer.dtype, answer.element);
-    return {{"element", hex(answer.element.data(), width_bytes(answer.dtype))},
+  if (answer.constant) {
+    const reference::Number value = decode(answer.dtype, *answer.constant);
+    return {{"element", hex(std::span(*answer.constant).first(width_bytes(answer.dtype)))},
             {"nan", std::isnan(value.re) || std::isnan(value.im)}};
   }
   Json due{{"shape", answer.shape}};
@@ -48,7 +41,7 @@ Json due_json(const Case& c, const Ruling& ruling, const Answer& answer) {
   } else if (c.expect && c.expect->take) {
     due["take"] = *c.expect->take;
   } else if (answer.sources) {
-    due["take"] = take(c.call.shape, ruling.selection);
+    due["take"] = *expect_of(c.call, ruling, INT64_MAX).take;
   }
   return due;
 }

@@ -4,10 +4,8 @@
 #include <cctype>
 #include <regex>
 
-#include <nlohmann/json.hpp>
 #include "harness/base/names.h"
 #include "harness/casefile/case_json.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -24,12 +22,6 @@ bool is_value(std::string_view word) {
                                                             "double", "half", "int", "long", "short", "char", "byte"});
   return std::ranges::any_of(word, is_digit) || word.find('/') != std::string_view::npos ||
          std::ranges::any_of(kValues, [&](std::string_view value) { return same_name(word, value); });
-}
-
-// As it comes back from a JSON file.
-std::string as_utf8(std::string text) {
-  if (std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; })) return text;
-  return Json::parse(json_text(text)).get<std::string>();
 }
 
 // "bounds: DataCopy (kernel.asc:12) on core 3: ..." is "bounds at kernel.asc:12".
@@ -57,7 +49,7 @@ std::string overrun_symptom(const std::string& where) {
 
 std::string without_values(std::string_view message) {
   constexpr size_t kMostWords = 40;
-  const std::string text = as_utf8(std::string(message));
+  const std::string text = as_utf8(message);
   std::string words;
   size_t count = 0;
   int depth = 0;
@@ -75,7 +67,7 @@ std::string without_values(std::string_view message) {
     words.append(count++ > 0 ? " " : "").append(word);
   }
   words.resize(std::min(words.size(), kMaxSymptomBytes - 2));  // a letter that is cut in two grows
-  return words.empty() ? "no words" : as_utf8(std::move(words));
+  return words.empty() ? "no words" : as_utf8(words);
 }
 
 std::string symptom_of(const Ruling& ruling, const Outcome& outcome) {

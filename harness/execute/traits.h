@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include "harness/model/case.h"
@@ -28,18 +27,10 @@ inline constexpr std::array<std::string_view, 9> kTraitNames{
     "backward-step", "step-above-1", "negative-index",  "number-from-2^31-1", "empty",
     "rank-above-5",  "view",         "negative-stride", "tensor-value"};
 
-// A rule that makes a call invalid, unspecified or disputed, and the dialects in which it can.
-struct ListedRule {
-  std::string_view label;
-  Op op;
-  DialectSet dialects;
-};
-std::span<const ListedRule> listed_rules();
-
 struct Traits {
   static constexpr uint8_t kNoRule = UINT8_MAX;
 
-  uint8_t rule = kNoRule;  // a position in listed_rules()
+  uint8_t rule = kNoRule;  // a position in rule_labels()
   uint8_t size_tier = 0;
   uint8_t masks = 0;    // a bit for each reference::Mask. In an index: an open bound, `...`, None, an integer
   uint16_t others = 0;  // a bit for each Trait

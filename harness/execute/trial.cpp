@@ -18,16 +18,6 @@ Outcome fault(Verdict verdict, std::string caption, std::string text) {
   return {.verdict = verdict, .evidence = {{std::move(caption), std::move(text)}}};
 }
 
-Outcome wrong(std::string what, std::string expected, std::string got) {
-  return {.verdict = Verdict::kMismatch,
-          .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
-}
-
-Outcome outcome_of(const Difference& difference) {
-  if (difference.wrong == 0) return {};
-  return {.verdict = Verdict::kMismatch, .digest = difference.digest, .wrong = difference.elements};
-}
-
 uint64_t digest_of(const void* data, size_t bytes) {
   return std::hash<std::string_view>()({static_cast<const char*>(data), bytes});
 }
@@ -80,7 +70,7 @@ slicecheck_result Trial::call_backend(const slicecheck_call& call) noexcept {
   heartbeat_.mode = call.mode;
   heartbeat_.side = side_;
   heartbeat_.beats.store(beats + 1, std::memory_order_release);
-  const slicecheck_result result = call.slice != nullptr ? backend_.slice(&call) : backend_.fill(&call);
+  const slicecheck_result result = (backend_.*kEntryPoints[ordinal(call_->op)].function)(&call);
   heartbeat_.beats.store(beats + 2, std::memory_order_release);
   return result;
 }
@@ -93,7 +83,7 @@ const char* Trial::guard_at(const void* address) const {
   return nullptr;
 }
 
-std::optional<Outcome> Trial::check_memory(const Answer& answer, Op op) {
+std::optional<Outcome> Trial::check_memory(const Answer& answer) {
   const auto damage = [](GuardSide side, std::string_view buffer) {
     return fault(Verdict::kOutOfBounds, "wrote",
                  fmt::format("{} the {}", side == GuardSide::kFront ? "before" : "past", buffer));
@@ -101,15 +91,16 @@ std::optional<Outcome> Trial::check_memory(const Answer& answer, Op op) {
   if (const auto side = input_arena_.damaged()) return damage(*side, "input");
   if (const auto side = output_.data != nullptr ? output_arena_.damaged() : std::nullopt)
     return damage(*side, "output");
-  if (op == Op::kFill) difference_ = compare_fill(answer, pristine_, input_);
+  if (answer.in_place) result_ = call_->view ? (gathered_ = take_target(answer, pristine_, input_)).data() : input_;
+  if (result_ == input_) return std::nullopt;
   if (std::memcmp(input_, pristine_, input_bytes_) == 0) return std::nullopt;
   const int64_t position = (std::mismatch(input_, input_ + input_bytes_, pristine_).first - input_) / width_;
   return fault(Verdict::kOutOfBounds, "wrote",
                fmt::format("{}, first at element {} of its buffer",
-                           op == Op::kFill ? "outside the view" : "to the input", position));
+                           answer.in_place ? "outside the view" : "to the input", position));
 }
 
-Outcome Trial::judge_slice(const Answer& answer, const char* message) {
+Outcome Trial::judge_output(const Answer& answer, const char* message) {
   const bool padded = answer.padded_shape.has_value();
   const Ints& shape = answer.buffer_shape();
   if (!output_.requested) {
@@ -117,41 +108,45 @@ Outcome Trial::judge_slice(const Answer& answer, const char* message) {
                  message != nullptr ? std::string(message).substr(0, 400) : "it reported success and made no output");
   }
   if (output_.rank != std::ssize(output_.shape))
-    return wrong("rank", std::to_string(shape.size()), std::to_string(output_.rank));
+    return wrong_form("rank", std::to_string(shape.size()), std::to_string(output_.rank));
   if (output_.shape != shape) {
     Outcome outcome =
-        wrong(padded ? "shape, with padding" : "shape", fmt::to_string(shape), fmt::to_string(output_.shape));
+        wrong_form(padded ? "shape, with padding" : "shape", fmt::to_string(shape), fmt::to_string(output_.shape));
     if (!padded) outcome.wrong_shape = output_.shape;
     return outcome;
   }
   if (std::cmp_not_equal(output_.dtype, ordinal(answer.dtype))) {
     const bool known = output_.data != nullptr;
-    return wrong("dtype", std::string(name(answer.dtype)),
-                 known ? std::string(name(static_cast<Dtype>(output_.dtype))) : std::to_string(output_.dtype));
+    return wrong_form("dtype", std::string(name(answer.dtype)),
+                      known ? std::string(name(static_cast<Dtype>(output_.dtype))) : std::to_string(output_.dtype));
   }
 
   result_ = output_.data;
   if (padded) {
-    interior_ = take_interior(answer, output_.data);
-    result_ = interior_.data();
+    result_ = (gathered_ = take_interior(answer, output_.data)).data();
     const bool touched =
         std::any_of(output_.data, output_.data + output_.bytes, [](uint8_t byte) { return byte != kCanary; });
     if (touched && answer.padding.fill == 0) return fault(Verdict::kOutOfBounds, "wrote", "to the output's padding");
   }
-  difference_ = compare_slice(answer, pristine_, result_);
-  return outcome_of(difference_);
+  return judge_elements(answer);
+}
+
+Outcome Trial::judge_elements(const Answer& answer) {
+  difference_ = compare(answer, pristine_, result_);
+  if (difference_.wrong.count == 0) return {};
+  return {.verdict = Verdict::kMismatch, .digest = difference_.digest, .wrong = difference_.wrong};
 }
 
 // Shape inference need not check a call, so it is not at fault for letting an invalid one through.
 Outcome Trial::judge_shape(const Answer& answer, const char* message) {
   if (answer.validity != Validity::kValid) return {.verdict = Verdict::kUnsupported, .reason = kShapeOnlyReason};
-  if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_slice(answer, message);
-  const auto fits = [](int64_t side, int64_t due) { return side == due || side == SLICECHECK_UNKNOWN_SIDE; };
+  if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_output(answer, message);
+  const auto fits = [](int64_t dim, int64_t due) { return dim == due || dim == SLICECHECK_UNKNOWN_SIDE; };
   if (std::ranges::equal(output_.shape, answer.buffer_shape(), fits)) return {};
-  std::vector<std::string> sides(output_.shape.size());
-  std::ranges::transform(output_.shape, sides.begin(),
-                         [](int64_t side) { return side == SLICECHECK_UNKNOWN_SIDE ? "?" : std::to_string(side); });
-  return wrong("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(sides, ", ")));
+  std::vector<std::string> dims(output_.shape.size());
+  std::ranges::transform(output_.shape, dims.begin(),
+                         [](int64_t dim) { return dim == SLICECHECK_UNKNOWN_SIDE ? "?" : std::to_string(dim); });
+  return wrong_form("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(dims, ", ")));
 }
 
 Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Setting setting) {
@@ -163,9 +158,9 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
                               input_bytes_ == 0 ? GuardSide::kBack : side_);  // an empty buffer's pointer faults
   std::memcpy(input_, pristine_, input_bytes_);
 
-  const int64_t due = reference::element_count(answer.buffer_shape());
-  output_limit_bytes_ = 2 * width_ * std::max(due, reference::element_count(call.shape)) + (size_t{1} << 20);
-  heartbeat_.tensor_bytes.store(width_ * reference::element_count(call.shape), std::memory_order_relaxed);
+  const int64_t due = element_count(answer.buffer_shape());
+  output_limit_bytes_ = 2 * width_ * std::max(due, element_count(call.shape)) + (size_t{1} << 20);
+  heartbeat_.tensor_bytes.store(width_ * element_count(call.shape), std::memory_order_relaxed);
   output_.requested = false;
   output_.data = nullptr;
   result_ = nullptr;
@@ -186,12 +181,11 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   if (result.status >= SLICECHECK_OUT_OF_BOUNDS && result.status <= SLICECHECK_HUNG) return self_reported(result);
   const bool open = answer.validity == Validity::kUnspecified;
   const bool rejected = result.status == SLICECHECK_REJECTED;
-  const uint64_t answer_digest = open && !rejected ? digest(call.op, answer) : 0;
-  if (std::optional<Outcome> damage = check_memory(answer, call.op)) return *std::move(damage);
+  if (std::optional<Outcome> damage = check_memory(answer)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
   if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
-  if (result.status == SLICECHECK_SHAPE_ONLY && call.op == Op::kSlice) return judge_shape(answer, result.message);
-  if (open) return {.verdict = Verdict::kUnspecified, .digest = answer_digest};
+  if (result.status == SLICECHECK_SHAPE_ONLY && !answer.in_place) return judge_shape(answer, result.message);
+  if (open) return {.verdict = Verdict::kUnspecified, .digest = rejected ? 0 : digest(answer)};
   if (!rejected && result.status != SLICECHECK_DONE)
     return fault(Verdict::kMismatch, "wrong", fmt::format("{} is not a status", result.status));
 
@@ -203,15 +197,14 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const bool refused_its_output = output_.requested && output_.data == nullptr;
   if (rejected && !refused_its_output)
     return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
-  if (call.op == Op::kSlice) return judge_slice(answer, result.message);
-  return outcome_of(difference_);
+  return answer.in_place ? judge_elements(answer) : judge_output(answer, result.message);
 }
 
 // Never 0. All NaNs of a fill count as one.
-uint64_t Trial::digest(Op op, const Answer& answer) {
-  if (op == Op::kFill) {
+uint64_t Trial::digest(const Answer& answer) {
+  if (has_scalar(call_->op)) {
     filled_ = {};
-    if (input_bytes_ > 0) std::memcpy(filled_.data(), input_ + answer.input.offset * width_, width_);
+    if (input_bytes_ > 0) std::memcpy(filled_.data(), result_, width_);
     return digest_of(encode(answer.dtype, decode(answer.dtype, filled_)).data(), width_) | 1U;
   }
   if (output_.data == nullptr) return 1;

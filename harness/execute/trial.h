@@ -64,11 +64,12 @@ class Trial {
 
   static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
-  std::optional<Outcome> check_memory(const Answer& answer, Op op);
+  std::optional<Outcome> check_memory(const Answer& answer);
   Outcome judge_shape(const Answer& answer, const char* message);
-  Outcome judge_slice(const Answer& answer, const char* message);
+  Outcome judge_output(const Answer& answer, const char* message);
   static const char* case_json(const slicecheck_call* call) noexcept;
-  uint64_t digest(Op op, const Answer& answer);
+  Outcome judge_elements(const Answer& answer);
+  uint64_t digest(const Answer& answer);
 
   const slicecheck_backend& backend_;
   Heartbeat& heartbeat_;
@@ -84,7 +85,7 @@ class Trial {
   uint8_t* input_ = nullptr;
   size_t input_bytes_ = 0, output_limit_bytes_ = 0;
   Output output_;
-  Bytes interior_;
+  Bytes gathered_;
   const uint8_t* result_ = nullptr;
   Difference difference_;
   Element filled_{};

@@ -37,7 +37,7 @@ void add_reach_gaps(const Results& results, std::span<const BackendResults> back
       return backend.info.capabilities.targets(static_cast<Op>(op)).any();
     });
   };
-  const auto ops = std::views::iota(size_t{0}, reference::kOpNames.size());
+  const auto ops = std::views::iota(size_t{0}, kOpCount);
   // An op that it does not have is held against it only if there was nothing else for it to do.
   const bool has_work = std::ranges::any_of(ops, [&](size_t op) { return is_valid(op) && is_declared(op); });
   for (const size_t op : ops) {

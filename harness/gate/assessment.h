@@ -21,6 +21,8 @@ struct Assessment {
 
   State state = State::kPassed;
   std::vector<Gap> gaps;  // a run that has failed may have some too
+
+  const char* name() const { return std::array{"passed", "failed", "incomplete"}.at(ordinal(state)); }
 };
 
 // It goes by the gate's counts, and never by how failures were grouped.

@@ -60,4 +60,14 @@ struct Baseline {
 // A backend's name without the folders of its file, which differ from one machine to the next.
 std::string portable_name(const std::string& backend);
 
+// Of format 1 or 2. Throws InputError, with the file, line and key.
+Baseline read_baseline(const std::string& path);
+
+// Format 2, with one line for each key, phrase and pin, so that a change shows in a diff as just that.
+std::string baseline_text(const Baseline& baseline);
+
+// Real faults of the pinned libtorch, each under as narrow a condition as is known. Another backend or version has
+// none.
+std::vector<Waiver> built_in_waivers(std::string_view backend, std::string_view version);
+
 }  // namespace slicecheck

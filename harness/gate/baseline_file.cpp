@@ -1,4 +1,4 @@
-#include "harness/gate/baseline_file.h"
+#include "harness/gate/baseline.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

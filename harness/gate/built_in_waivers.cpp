@@ -1,7 +1,6 @@
-#include "harness/gate/built_in_waivers.h"
+#include "harness/gate/baseline.h"
 
 #include "harness/casefile/index_text.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {

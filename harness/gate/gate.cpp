@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "harness/execute/answer.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 

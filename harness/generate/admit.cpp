@@ -5,14 +5,12 @@
 
 #include "harness/generate/edit.h"
 #include "harness/generate/translate.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 
 std::string_view broken_limit(const Limits& limits, const Call& call, const Ruling& ruling) {
   if (limits == Limits{}) return {};
-  const int64_t rank = std::ssize(call.shape), elements = reference::element_count(call.shape);
+  const int64_t rank = std::ssize(call.shape), elements = element_count(call.shape);
   if (rank < limits.min_rank || rank > limits.max_rank) return "the rank is outside its limits";
   if (elements > limits.max_elements) return "the input is above its limit of elements";
   if (!limits.views && call.view) return "it takes no view";
@@ -35,7 +33,12 @@ std::string_view broken_limit(const Limits& limits, const Call& call, const Ruli
 Admission admit(const Capabilities& backend, const Case& c, const Ruling& ruling) {
   const Op op = c.call.op;
   const DialectSet& targets = backend.targets(op);
-  if (targets.none()) return {op == Op::kSlice ? "it has no slice" : "it has no fill"};
+  static const auto kLacks = [] {
+    std::array<std::string, kOpCount> reasons;
+    for (const Op each : all_ops()) reasons[ordinal(each)] = "it has no " + std::string(name(each));
+    return reasons;
+  }();
+  if (targets.none()) return {kLacks[ordinal(op)]};
   if (!backend.dtypes[ordinal(c.call.dtype)]) return {"it lacks the dtype"};
   if (backend.native(op)[ordinal(c.call.dialect)]) return {broken_limit(backend.limits, c.call, ruling)};
 

@@ -28,7 +28,7 @@ struct SequenceSpec {
   Scope scope;
   std::vector<Capabilities> backends;
   uint64_t seed = 0;
-  std::array<int64_t, 2> bounds{};  // the greatest rank and side, or length and step
+  std::array<int64_t, 2> bounds{};  // the greatest rank and dimension, or length and step
   Centres centres;
 };
 

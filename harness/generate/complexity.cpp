@@ -1,4 +1,4 @@
-#include "harness/generate/complexity.h"
+#include "harness/generate/shrink.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,8 +6,6 @@
 
 #include "harness/generate/edit.h"
 #include "reference/fill/number.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -56,7 +54,7 @@ Complexity complexity(const Case& c, const Ruling& ruling) {
     words += list.size() - std::ranges::count(list, 0);
     numbers += list.size();
   }
-  if (call.op == Op::kFill) {
+  if (has_scalar(call.op)) {
     const Dtype held = call.fill.value_dtype;
     words += (call.fill.value_shape ? 4 : 0) + (held == Dtype::kInt64        ? 0
                                                 : held == Dtype::kFloat64    ? 1
@@ -68,7 +66,5 @@ Complexity complexity(const Case& c, const Ruling& ruling) {
   const uint64_t data = c.data == Data{} ? 0 : c.data == Data{.values = Values::kZeros} ? 1 : c.data.seed == 0 ? 2 : 3;
   return {elements, call.shape.size(), call.view ? 1U : 0U, empties, view, words, numbers, data};
 }
-
-Complexity complexity(const Case& c) { return complexity(c, reference::resolve(c.call)); }
 
 }  // namespace slicecheck

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "reference/layout.h"
-
 namespace slicecheck {
 namespace {
 
@@ -33,7 +31,7 @@ class SidesDrawer {
     constexpr std::array kDrawers{&SidesDrawer::tiny, &SidesDrawer::vector, &SidesDrawer::block,    &SidesDrawer::deep,
                                   &SidesDrawer::tile, &SidesDrawer::count,  &SidesDrawer::far_apart};
     (this->*kDrawers[style()])();
-    return std::move(sides_);
+    return std::move(dims_);
   }
 
  private:
@@ -62,10 +60,10 @@ class SidesDrawer {
   }
 
   // Returns the innermost axis.
-  int64_t start(int64_t rank, int64_t longest_side) {
+  int64_t start(int64_t rank, int64_t longest_dim) {
     if (rank < grammar_.min_rank || rank > grammar_.max_rank) rank = rng_.between(grammar_.min_rank, grammar_.max_rank);
-    sides_.sizes.resize(rank);
-    for (int64_t& size : sides_.sizes) size = rng_.between(1, longest_side);
+    dims_.sizes.resize(rank);
+    for (int64_t& size : dims_.sizes) size = rng_.between(1, longest_dim);
     return rank - 1;
   }
 
@@ -74,7 +72,7 @@ class SidesDrawer {
     const int64_t inner = start(rng_.one_of({1, 1, 2, 2, 2, 2, 3, 3, 4, 5}), 1);
     const bool rough = rng_.percent(15);
     for (int64_t axis = 0; axis < inner; ++axis)
-      sides_.set(axis, rough ? kRough : kAny, rough || rng_.percent(25) ? 2 : 1);
+      dims_.set(axis, rough ? kRough : kAny, rough || rng_.percent(25) ? 2 : 1);
     return inner;
   }
 
@@ -95,34 +93,34 @@ class SidesDrawer {
   void vector() {
     const int64_t inner = start(rng_.one_of({1, 1, 2, 2, 2, 3, 3, 4, 5}), 3);
     const int64_t axis = inner > 0 && rng_.percent(25) ? inner - 1 : inner;
-    sides_.sizes[inner] = rng_.between(1, 5);
-    if (inner > 1 && rng_.percent(20)) sides_.set(axis == inner ? inner - 1 : inner - 2, kRough, 2);
-    sides_.set(axis, kTaken, vector_length());
+    dims_.sizes[inner] = rng_.between(1, 5);
+    if (inner > 1 && rng_.percent(20)) dims_.set(axis == inner ? inner - 1 : inner - 2, kRough, 2);
+    dims_.set(axis, kTaken, vector_length());
   }
 
   void block() {
     const int64_t inner = start(rng_.one_of({2, 2, 3, 3, 4, 4}), 3);
     int64_t room = 2500;
     if (rng_.percent(25)) {  // a matrix
-      sides_.sizes.assign(inner + 1, 1);
-      for (const int64_t axis : {inner - 1, inner}) sides_.set(axis, kTaken, rng_.between(8, 70));
+      dims_.sizes.assign(inner + 1, 1);
+      for (const int64_t axis : {inner - 1, inner}) dims_.set(axis, kTaken, rng_.between(8, 70));
       return;
     }
     for (int picks = 0; picks < 3 && room > 4; ++picks) {
-      const int64_t side =
+      const int64_t dim =
           rng_.percent(30) ? rng_.one_of({4, 8, 16, 32, 64}) : rng_.between(4, rng_.percent(70) ? 20 : 80);
-      if (side > room) continue;
-      room /= side;
+      if (dim > room) continue;
+      room /= dim;
       const int64_t axis = rng_.between(0, inner);
-      sides_.set(axis, rng_.percent(50) ? kTaken : kAny, side);
+      dims_.set(axis, rng_.percent(50) ? kTaken : kAny, dim);
     }
   }
 
   void deep() {
     const int64_t inner = start(rng_.one_of({4, 5, 5, 6, 6, 6, 7, 7, 8, 8}), 1);
-    for (int64_t axis = 0; axis <= inner; ++axis) sides_.set(axis, kRough, inner < 6 && rng_.percent(20) ? 3 : 2);
+    for (int64_t axis = 0; axis <= inner; ++axis) dims_.set(axis, kRough, inner < 6 && rng_.percent(20) ? 3 : 2);
     if (inner < 6 && rng_.percent(sizing_.slow_calls ? 35 : 10))
-      sides_.set(inner, kTaken, rng_.between(3, 8 + 72 / width_));
+      dims_.set(inner, kTaken, rng_.between(3, 8 + 72 / width_));
   }
 
   void tile() {
@@ -132,40 +130,39 @@ class SidesDrawer {
           bytes <= 65536 ? 1024 * rng_.one_of({40, 48, 56, 64, 72, 120}) : 4096 * rng_.one_of({40, 46, 48, 56, 62, 72});
     }
     const int64_t inner = start_large();
-    if (bytes <= 1 << 20 && rng_.percent(20)) return sides_.set(inner, kTaken, near(bytes / width_));  // of each row
-    const int64_t elements = near(bytes / width_) / reference::element_count(sides_.sizes);
+    if (bytes <= 1 << 20 && rng_.percent(20)) return dims_.set(inner, kTaken, near(bytes / width_));  // of each row
+    const int64_t elements = near(bytes / width_) / element_count(dims_.sizes);
     const int64_t row = inner == 0 || rng_.percent(25) ? elements
                         : rng_.percent(25)             ? rng_.between(1, 4)
                         : rng_.percent(25)             ? elements / rng_.between(2, 12)
                                                        : vector_length();
-    sides_.set(inner, kTaken, std::max<int64_t>(row, 1));
-    if (row < elements)
-      sides_.set(rng_.between(0, inner - 1), kTaken, (elements + row - 1) / std::max<int64_t>(row, 1));
+    dims_.set(inner, kTaken, std::max<int64_t>(row, 1));
+    if (row < elements) dims_.set(rng_.between(0, inner - 1), kTaken, (elements + row - 1) / std::max<int64_t>(row, 1));
   }
 
   void count() {
     const int64_t threshold = rng_.percent(sizing_.slow_calls ? 30 : 4)
                                   ? rng_.one_of({4096, 16384, 32768, 65536, 65536})
                                   : int64_t{256} << doublings(12);
-    const int64_t inner = start_large(), side = near(threshold);
-    if (inner == 0 || rng_.percent(40)) return sides_.set(inner, kTaken, side);
-    const int64_t short_side = rng_.between(2, rng_.percent(75) ? 3 : 3 + 64 / width_);
-    sides_.set(inner, rng_.percent(50) ? kRough : kTaken, short_side);
-    sides_.set(rng_.percent(75) ? inner - 1 : 0, kTaken, side);
+    const int64_t inner = start_large(), dim = near(threshold);
+    if (inner == 0 || rng_.percent(40)) return dims_.set(inner, kTaken, dim);
+    const int64_t short_dim = rng_.between(2, rng_.percent(75) ? 3 : 3 + 64 / width_);
+    dims_.set(inner, rng_.percent(50) ? kRough : kTaken, short_dim);
+    dims_.set(rng_.percent(75) ? inner - 1 : 0, kTaken, dim);
   }
 
   void far_apart() {
     const int64_t inner = start(rng_.one_of({1, 1, 2, 2, 2, 3}), 3);
     const int64_t reach = rng_.percent(sizing_.slow_calls ? 40 : 5) ? 65536 : int64_t{256} << doublings(12);
     const int64_t axis = rng_.percent(70) ? inner : rng_.between(0, inner);
-    sides_.set(axis, kSparse, near(reach) * (axis == inner ? rng_.between(1, 2) : 1));
+    dims_.set(axis, kSparse, near(reach) * (axis == inner ? rng_.between(1, 2) : 1));
   }
 
   Rng& rng_;
   const Grammar& grammar_;
   int64_t width_;
   const Sizing& sizing_;
-  Dims sides_;
+  Dims dims_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Draws the sides of a tensor, in one of several styles that each aim at a kind of fault.
+// Draws the dimensions of a tensor, in one of several styles that each aim at a kind of fault.
 #pragma once
 
 #include <cstdint>
@@ -18,17 +18,17 @@ struct Sizing {
 
 struct Dims {
   enum class Use : uint8_t {
-    kAny,     // the side is the axis's size, and any cut will do
-    kTaken,   // the side is the number of elements to select
+    kAny,     // the dimension is the axis's size, and any cut will do
+    kTaken,   // the dimension is the number of elements to select
     kRough,   // the same, and the cut must not let the axis merge with its neighbours
-    kSparse,  // the side is the axis's size, and only a few elements far apart are selected
+    kSparse,  // the dimension is the axis's size, and only a few elements far apart are selected
   };
 
   Ints sizes;
   std::array<Use, kMaxRank> uses{};
 
-  void set(int64_t axis, Use use, int64_t side) {
-    sizes[axis] = side;
+  void set(int64_t axis, Use use, int64_t dim) {
+    sizes[axis] = dim;
     uses[axis] = use;
   }
 };

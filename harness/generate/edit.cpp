@@ -32,6 +32,22 @@ void flip_mask(Call& call, reference::Mask mask, size_t position) {
   list[position] ^= 1;
 }
 
+void append_entry(Call& call, const Item& item, int64_t ignored) {
+  SliceArgs& args = call.slice;
+  using enum reference::Mask;
+  using enum Item::Kind;
+  if (syntax_of(call.dialect).takes_index()) return args.index.push_back(item);
+  const size_t position = args.begin.size();
+  args.begin.push_back(item.begin.value_or(ignored));
+  args.end.push_back(item.kind == kPick ? std::min(*item.begin, INT64_MAX - 1) + 1 : item.end.value_or(ignored));
+  if (args.strides) args.strides->push_back(item.step.value_or(1));
+  if (item.kind == kRange && !item.begin) flip_mask(call, kBeginMask, position);
+  if (item.kind == kRange && !item.end) flip_mask(call, kEndMask, position);
+  if (item.kind == kPick) flip_mask(call, kShrinkMask, position);
+  if (item.kind == kNewAxis) flip_mask(call, kNewAxisMask, position);
+  if (item.kind == kEllipsis) flip_mask(call, kEllipsisMask, position);
+}
+
 int64_t* some_number(Rng& rng, SliceArgs& args, Role wanted) {
   int64_t* chosen = nullptr;
   size_t seen = 0;

@@ -23,6 +23,9 @@ inline bool is_masked(const SliceArgs& args, size_t mask, size_t entry) {
 
 void flip_mask(Call& call, reference::Mask mask, size_t position);
 
+// Writes the item as one more entry, with `ignored` for a number that a mask hides.
+void append_entry(Call& call, const Item& item, int64_t ignored);
+
 enum class Role : uint8_t { kBegin, kEnd, kStep, kAxis, kPadding };
 
 // Calls visit(number, role, entry) for each index, step, axis and padding that the arguments spell out.
@@ -55,6 +58,11 @@ inline uint64_t magnitude(int64_t value) { return value < 0 ? 0 - static_cast<ui
 template <class T>
 void erase_at(std::vector<T>& list, size_t position) {
   if (position < list.size()) list.erase(list.begin() + static_cast<ptrdiff_t>(position));
+}
+
+inline void erase_axis(Call& call, size_t axis) {
+  erase_at(call.shape, axis);
+  if (call.view) erase_at(call.view->strides, axis);
 }
 
 }  // namespace slicecheck

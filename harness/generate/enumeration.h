@@ -45,21 +45,40 @@ class Enumeration {
   std::vector<uint64_t> ends_;
 };
 
-// The dialects to enumerate: those of the scope if it names any, and otherwise the backends' own.
-std::vector<Dialect> dialects_to_enumerate(Op op, const Scope& scope, const std::vector<Capabilities>& backends);
-// The dtypes of the scope that the dialect and some backend have, float32 first.
-std::vector<Dtype> dtypes_to_enumerate(Dialect dialect, const Scope& scope, const std::vector<Capabilities>& backends);
-// A fill of a value that every dtype holds.
-Call plain_fill(Dialect dialect, Dtype dtype, Ints shape);
-
-template <class Enum>
-std::string names_text(const std::vector<Enum>& members) {
-  std::string text;
-  for (const Enum member : members) text.append(text.empty() ? "" : ", ").append(name(member));
-  return text;
+// All lists of up to `longest` of the choices, shortest first.
+template <class T>
+std::vector<std::vector<T>> lists_of(const std::vector<T>& choices, int64_t longest) {
+  std::vector<std::vector<T>> lists{{}};
+  for (size_t i = 0; std::ssize(lists[i]) < longest && !choices.empty(); ++i) {
+    for (const T& choice : choices) {
+      lists.push_back(lists[i]);
+      lists.back().push_back(choice);
+    }
+  }
+  return lists;
 }
 
-// Every call on tensors up to this rank and side.
+inline Ints numbers_below(int64_t count) {
+  Ints numbers(count);
+  for (int64_t i = 0; i < count; ++i) numbers[i] = i;
+  return numbers;
+}
+
+// What `exhaust` asks of one op.
+struct SmallScope {
+  int64_t max_entries, max_side;
+  std::vector<Dialect> dialects;
+  std::string names;        // of those, each with its dtypes
+  std::vector<Call> calls;  // each dialect, dtype and shape, with no arguments yet
+};
+void enumerate_slices(const SmallScope& scope, Enumeration& all);
+
+// What `sweep` asks for.
+struct Row {
+  int64_t length, lead, step;  // `lead` elements come before the lowest one
+};
+
+// Every call on tensors up to this rank and dimension.
 Enumeration small_scope(const Scope& scope, const std::vector<Capabilities>& backends, int64_t max_rank,
                         int64_t max_side);
 

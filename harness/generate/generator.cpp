@@ -5,14 +5,8 @@
 #include <stdexcept>
 
 #include "harness/generate/admit.h"
-#include "harness/generate/fill_value.h"
 #include "harness/generate/geometry.h"
-#include "harness/generate/mutate.h"
-#include "harness/generate/sibling.h"
-#include "harness/generate/speller.h"
-#include "harness/model/dialects.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
+#include "harness/generate/variation.h"
 
 namespace slicecheck {
 namespace {
@@ -20,37 +14,8 @@ namespace {
 // Limits are met by drawing again. Some leave no case of a style, or none at all, so the attempts are bounded.
 constexpr int kAttemptsInTurn = 8, kAttemptsInLimits = 300;
 
-reference::Padding draw_padding(Rng& rng) {
-  reference::Padding padding{Ints(4), Ints(4), rng.percent(10) ? 1.0 : 0.0};
-  for (int sides = 0; sides < 3; ++sides) {
-    const int64_t size = rng.one_of({1, 1, 2, -1});
-    Ints& list = rng.percent(50) ? padding.lower : padding.upper;
-    list[rng.below(4)] = size;
-  }
-  return padding;
-}
-
-void draw_slice(Rng& rng, Call& call, const Sizing& sizing) {
-  const Syntax& syntax = syntax_of(call.dialect);
-  call.slice.int32_indices = syntax.index_dtype && rng.percent(35);
-  Selection selection = draw_selection(rng, call, sizing);
-  while (!spell(selection, call, &rng)) {  // cann has room for a new axis only beside whole ones
-    selection.erase(std::ranges::find(selection, Cut::Kind::kNewAxis, &Cut::kind));
-  }
-  const bool small = reference::element_count(call.shape) < 4096;  // a border on each side multiplies the buffer
-  if (syntax.padding && small && rng.percent(25)) call.slice.padding = draw_padding(rng);
-}
-
 int64_t buffer_bytes(const Call& call) {
-  return width_bytes(call.dtype) *
-         (call.view ? buffer_elements(input_layout(call)) : reference::element_count(call.shape));
-}
-
-// Views that the dialect leaves unspecified are drawn too, but seldom.
-ViewKinds draw_view_kinds(Rng& rng, const Call& call) {
-  const bool cann_fill = call.op == Op::kFill && call.dialect == Dialect::kCann;
-  return {.backward = rng.percent(cann_fill || call.dialect == Dialect::kTorch ? 4 : 35),
-          .overlapping = rng.percent(cann_fill ? 4 : 20)};
+  return width_bytes(call.dtype) * (call.view ? buffer_elements(input_layout(call)) : element_count(call.shape));
 }
 
 }  // namespace
@@ -67,20 +32,13 @@ Generator::Generator(const Scope& scope, std::vector<Capabilities> backends) : b
 }
 
 void Generator::add_kinds(const Scope& scope) {
-  for (const Op op : {Op::kSlice, Op::kFill}) {
-    for (size_t d = 0; d < kDialectCount; ++d) {
-      Kind kind{op, static_cast<Dialect>(d), backends_.empty()};
-      DtypeSet taken = backends_.empty() ? ~DtypeSet() : DtypeSet();
-      for (const Capabilities& backend : backends_) {
-        kind.native |= backend.native(op)[d];
-        if (backend.targets(op).any()) taken |= backend.dtypes;
-      }
-      for (size_t t = 0; t < kDtypeCount; ++t) {
-        const auto dtype = static_cast<Dtype>(t);
-        if (!taken[t] || !has_op(kind.dialect, op) || !scope.holds({.op = op, .dialect = kind.dialect, .dtype = dtype}))
-          continue;
-        (has_dtype(kind.dialect, dtype) ? kind.dtypes : kind.foreign_dtypes).push_back(dtype);
-      }
+  for (const Op op : all_ops()) {
+    DtypeSet taken = backends_.empty() ? ~DtypeSet() : DtypeSet();
+    for (const Capabilities& backend : backends_) taken |= backend.targets(op).any() ? backend.dtypes : DtypeSet();
+    for (const Dialect dialect : dialects_in(scope.holds(op) ? scope.dialects & dialects_with(op) : DialectSet())) {
+      Kind kind{op, dialect, backends_.empty() || native_to_any(backends_, op)[ordinal(dialect)]};
+      for (const Dtype dtype : dtypes_in(scope.dtypes & taken))
+        (has_dtype(dialect, dtype) ? kind.dtypes : kind.foreign_dtypes).push_back(dtype);
       if (!kind.dtypes.empty()) kinds_.push_back(std::move(kind));
     }
   }
@@ -131,19 +89,16 @@ Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   const bool foreign = !kind.foreign_dtypes.empty() && rng.percent(1);
   call.dtype = rng.from(foreign ? kind.foreign_dtypes : kind.dtypes);
 
-  if (call.op == Op::kSlice) {
-    draw_slice(rng, call, sizing);
-  } else {
-    call.shape = draw_fill_shape(rng, call.dtype, sizing);
-    call.fill = draw_fill_args(rng, call.dialect, call.dtype);
-  }
+  const Operation& operation = operation_of(call.op);
+  const DrawShares shares = operation.shares(call.dialect, sizing);
+  operation.draw(rng, call, sizing);
   // A broken call does nothing with its elements, so a large one would be wasted.
-  const bool small = reference::element_count(call.shape) < 4096;
-  if (!foreign && small && rng.percent(call.op == Op::kSlice ? 18 : 4)) mutate(rng, call);
-  if (rng.percent(call.op == Op::kFill ? 45 : sizing.slow_calls ? 20 : 14))
-    call.view = draw_view(rng, call.shape, draw_view_kinds(rng, call));
+  if (!foreign && element_count(call.shape) < 4096 && rng.percent(shares.broken)) operation.mutate(rng, call);
+  if (rng.percent(shares.views))
+    call.view = draw_view(rng, call.shape, {rng.percent(shares.backward_views), rng.percent(shares.overlapping_views)});
   if (rng.percent(50)) c.data.seed = rng.below(256);
-  if (call.op == Op::kSlice && rng.percent(10)) c.data.values = rng.percent(85) ? Values::kPlain : Values::kZeros;
+  if (shares.plain_data > 0 && rng.percent(shares.plain_data))
+    c.data.values = rng.percent(85) ? Values::kPlain : Values::kZeros;
   return c;
 }
 

@@ -6,7 +6,6 @@
 
 #include "harness/generate/item_speller.h"
 #include "harness/model/dialects.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -14,9 +13,7 @@ namespace {
 class CutDrawer {
  public:
   CutDrawer(Rng& rng, const Call& call)
-      : rng_(rng),
-        grammar_(grammar_of(call.dialect)),
-        int32_(has_int32_indices(call.dialect, call.slice.int32_indices)) {}
+      : rng_(rng), grammar_(grammar_of(call.dialect)), int32_(has_int32_indices(call)) {}
 
   // A non-empty cut of an axis of the given size.
   Cut inside(int64_t size) {
@@ -82,7 +79,7 @@ class CutDrawer {
   bool int32_;
 };
 
-Selection draw_cldnn_reshape(Rng& rng, Ints& shape) {
+Selection draw_reshape(Rng& rng, Ints& shape) {
   const auto mask = rng.one_of<uint32_t>({0b1, 0b11, 0b111, 0b1111, 0b10, 0b101, 0b110, 0b1001});  // the palindromes
   Selection selection;
   shape.clear();
@@ -99,19 +96,19 @@ Selection draw_cldnn_reshape(Rng& rng, Ints& shape) {
 }  // namespace
 
 Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
-  if (call.dialect == Dialect::kCldnn && rng.percent(8)) return draw_cldnn_reshape(rng, call.shape);
   const Grammar& grammar = grammar_of(call.dialect);
-  Dims sides = draw_dims(rng, grammar, width_bytes(call.dtype), sizing);
-  Ints& shape = call.shape = std::move(sides.sizes);
+  if (grammar.reshapes && rng.percent(8)) return draw_reshape(rng, call.shape);
+  Dims dims = draw_dims(rng, grammar, width_bytes(call.dtype), sizing);
+  Ints& shape = call.shape = std::move(dims.sizes);
 
   CutDrawer drawer(rng, call);
   Selection selection;
   selection.reserve(shape.size() + 3);
-  const int64_t elements = reference::element_count(shape);
+  const int64_t elements = element_count(shape);
   int64_t growth = elements <= 2048 || (elements <= 70'000 && sizing.slow_calls) ? 17 : 4;
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     using enum Dims::Use;
-    const Dims::Use use = sides.uses[axis];
+    const Dims::Use use = dims.uses[axis];
     selection.push_back(use == kAny     ? drawer.inside(shape[axis])
                         : use == kTaken ? drawer.around(shape[axis], growth)
                         : use == kRough ? drawer.rough(shape[axis])
@@ -123,7 +120,8 @@ Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
     selection[axis] = drawer.nothing();
     if (rng.percent(40)) shape[axis] = 0;
   }
-  if (call.dialect == Dialect::kAcl && rng.percent(10)) {  // leading 1s do not count towards its rank
+  if (descriptor_of(call.dialect).entries == Entries::kInnermostFirst &&
+      rng.percent(10)) {  // leading 1s do not count towards its rank
     const size_t ones = rng.below(4) + 1;
     shape.insert(shape.begin(), ones, 1);
     selection.insert(selection.begin(), ones, Cut::whole(1));
@@ -132,20 +130,6 @@ Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
     selection.insert(selection.begin() + rng.between(0, std::ssize(selection)), Cut::new_axis());
   }
   return selection;
-}
-
-Ints draw_fill_shape(Rng& rng, Dtype dtype, const Sizing& sizing) {
-  Ints shape = draw_dims(rng, Grammar{}, width_bytes(dtype), sizing).sizes;
-  if (!shape.empty() && rng.percent(6)) shape[rng.below(shape.size())] = 0;
-  return shape;
-}
-
-int64_t least_offset(const Ints& shape, const Ints& strides) {
-  int64_t offset = 0;
-  for (size_t axis = 0; axis < shape.size(); ++axis) {
-    offset += std::max<int64_t>(shape[axis] - 1, 0) * std::max<int64_t>(-strides[axis], 0);
-  }
-  return offset;
 }
 
 reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
@@ -161,7 +145,7 @@ reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
 
   reference::View view{.strides = Ints(shape.size())};
   // Each gap can double the buffer. Sometimes there is one on every axis, so that none merge.
-  const bool all_gaps = !transposed && reference::element_count(shape) <= 1024 && rng.percent(12);
+  const bool all_gaps = !transposed && element_count(shape) <= 1024 && rng.percent(12);
   int64_t pitch = 1, gaps_left = transposed ? 0 : 2;
   for (const int64_t axis : order) {
     if (all_gaps) {

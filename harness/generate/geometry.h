@@ -10,14 +10,9 @@ namespace slicecheck {
 // The selection comes first and its spelling later, because independent random bounds nearly always select nothing.
 Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing = {});
 
-Ints draw_fill_shape(Rng& rng, Dtype dtype, const Sizing& sizing = {});
-
 struct ViewKinds {
   bool backward, overlapping;
 };
 reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds);
-
-// The least offset at which a view stays inside its buffer.
-int64_t least_offset(const Ints& shape, const Ints& strides);
 
 }  // namespace slicecheck

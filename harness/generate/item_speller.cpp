@@ -14,10 +14,7 @@ int64_t draw_huge(Rng& rng, bool int32) {
 }
 
 ItemSpeller::ItemSpeller(Dialect dialect, bool int32, Rng* rng)
-    : grammar_(grammar_of(dialect)),
-      takes_index_(syntax_of(dialect).takes_index()),
-      int32_(has_int32_indices(dialect, int32)),
-      rng_(rng) {}
+    : grammar_(grammar_of(dialect)), takes_index_(syntax_of(dialect).takes_index()), int32_(int32), rng_(rng) {}
 
 int64_t ItemSpeller::position(int64_t at, int64_t size) { return grammar_.wraps && sometimes(35) ? at - size : at; }
 

@@ -1,4 +1,4 @@
-#include "harness/generate/mutate.h"
+#include "harness/generate/variation.h"
 
 #include <array>
 
@@ -35,7 +35,7 @@ bool move_bound(Rng& rng, Call& call) {
 }
 
 bool widen_number(Rng& rng, Call& call) {
-  const bool int32 = has_int32_indices(call.dialect, call.slice.int32_indices);
+  const bool int32 = has_int32_indices(call);
   int64_t* number = some_number(rng, call.slice, rng.one_of<Role>({Role::kBegin, Role::kEnd, Role::kStep}));
   if (number == nullptr) return false;
   *number =
@@ -126,18 +126,9 @@ bool change_shape(Rng& rng, Call& call) {
   return true;
 }
 
-void mutate_fill(Rng& rng, Call& call) {
-  if (call.dialect == Dialect::kCann && rng.percent(25)) {
-    call.shape.resize(9, 1);
-  } else {
-    call.fill.value_shape = rng.one_of<Ints>({{0}, {1}, {2}, {1, 1}, {2, 3}});
-  }
-}
-
 }  // namespace
 
-void mutate(Rng& rng, Call& call) {
-  if (call.op == Op::kFill) return mutate_fill(rng, call);
+void mutate_slice(Rng& rng, Call& call) {
   constexpr std::array<Mutation, 14> kMutations{
       zero_step,    zero_step,    turn_step,    move_bound,     widen_number,   change_length, add_entries,
       misname_axis, misname_axis, add_ellipses, flip_some_mask, flip_some_mask, overfill_mask, change_shape};

@@ -5,23 +5,21 @@
 #include "harness/generate/admit.h"
 #include "harness/generate/edit.h"
 #include "harness/generate/generator.h"
-#include "harness/generate/mutate.h"
-#include "harness/generate/sibling.h"
 #include "harness/generate/speller.h"
 #include "harness/generate/translate.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
+#include "harness/generate/variation.h"
 
 namespace slicecheck {
 namespace {
 
 // Most neighbours of a large case are cut down to this, so that a run gets through many.
 constexpr int64_t kUsualBytes = 64 << 10;
-// Halving a side keeps its remainder by this, and with that a row's alignment and its vector tail.
+// Halving a dimension keeps its remainder by this, and with that a row's alignment and its vector tail.
 constexpr int64_t kAlignment = 32;
 constexpr int kAttempts = 50;
 
-// An empty side counts as 1, since the reference still walks the others. A padded output counts if it is the larger.
+// An empty dimension counts as 1, since the reference still walks the others. A padded output counts if it is the
+// larger.
 double bytes_of(const Call& call) {
   auto elements = static_cast<double>(call.view ? buffer_elements(input_layout(call)) : 0);
   double padded = 1;
@@ -41,13 +39,6 @@ bool has_room(const Call& call) {
                    args.axes.value_or(Ints{}).size()}) < kMaxEntries - kMaxRank;
 }
 
-void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call) {
-  Call other = call;
-  other.dialect = dialect;
-  other.slice = {.int32_indices = dialect == call.dialect && call.slice.int32_indices};
-  if (spell(selection, other, rng)) call = std::move(other);
-}
-
 // The same part of a shorter axis, with the same step.
 Cut scaled(Cut cut, int64_t from, int64_t to) {
   if (cut.count == 0) return cut;
@@ -57,7 +48,7 @@ Cut scaled(Cut cut, int64_t from, int64_t to) {
   return cut;
 }
 
-// Halves the longest side until the call fits. Its arguments stay as they are if they still select the same part.
+// Halves the longest dimension until the call fits. Its arguments stay as they are if they still select the same part.
 Call cut_down(Call call, int64_t most_bytes) {
   const auto fits = [&] { return bytes_of(call) <= static_cast<double>(most_bytes); };
   if (fits()) return call;
@@ -65,13 +56,13 @@ Call cut_down(Call call, int64_t most_bytes) {
   call.view.reset();
   call.slice.padding.reset();
   while (!fits()) {
-    const auto side = std::ranges::max_element(call.shape);
-    const int64_t half = (*side + 1) / 2, size = half + (half < 2 * kAlignment ? 0 : (*side - half) % kAlignment);
-    auto before = side - call.shape.begin();
+    const auto dim = std::ranges::max_element(call.shape);
+    const int64_t half = (*dim + 1) / 2, size = half + (half < 2 * kAlignment ? 0 : (*dim - half) % kAlignment);
+    auto before = dim - call.shape.begin();
     for (Cut& cut : selection) {
-      if (cut.kind != Cut::Kind::kNewAxis && before-- == 0) cut = scaled(cut, *side, size);
+      if (cut.kind != Cut::Kind::kNewAxis && before-- == 0) cut = scaled(cut, *dim, size);
     }
-    *side = size;
+    *dim = size;
   }
   if (!selection.empty() && !same_output(reference::resolve(call).selection, selection))
     respell(selection, call.dialect, nullptr, call);
@@ -81,37 +72,32 @@ Call cut_down(Call call, int64_t most_bytes) {
 // As when a model runs with another batch or length: the arguments stay.
 void resize_axis(Rng& rng, Call& call) {
   if (call.shape.empty()) return;
-  int64_t& side = call.shape[rng.below(call.shape.size())];
-  side = rng.percent(50) ? rng.between(0, 2 * side + 2) : rng.one_of({0, 1, 1, 2, 3, 7, 8, 17, 33});
+  int64_t& dim = call.shape[rng.below(call.shape.size())];
+  dim = rng.percent(50) ? rng.between(0, 2 * dim + 2) : rng.one_of({0, 1, 1, 2, 3, 7, 8, 17, 33});
   call.view.reset();
 }
 
 }  // namespace
 
 Neighbourhood::Neighbourhood(const std::vector<Call>& centres, const Scope& scope, std::vector<Capabilities> backends)
-    : backends_(std::move(backends)) {
+    : backends_(std::move(backends)), dtypes_(dtypes_in(scope.dtypes)) {
   for (const Call& centre : centres) centres_.push_back(cut_down(centre, kMaxGeneratedBytes));
-  for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
-    if (scope.dtypes[dtype]) dtypes_.push_back(static_cast<Dtype>(dtype));
-  }
-  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
-    const auto slices = [&](const Capabilities& backend) { return backend.native(Op::kSlice)[dialect]; };
-    if (scope.dialects[dialect] && std::ranges::any_of(backends_, slices))
-      native_dialects_.push_back(static_cast<Dialect>(dialect));
-  }
+  for (const Op op : all_ops())
+    native_dialects_[ordinal(op)] = dialects_in(scope.dialects & native_to_any(backends_, op));
 }
 
 void Neighbourhood::vary(Rng& rng, Case& c) const {
   Call& call = c.call;
   const size_t how = rng.below(100);
   if (how < 20) return resize_axis(rng, call);
-  if (how < 28 && !call.view) return mutate(rng, call);
-  if (how >= 50 || call.op == Op::kFill) {
+  if (how < 28 && !call.view) return operation_of(call.op).mutate(rng, call);
+  if (how >= 50 || !has_slice(call.op)) {
     c = draw_sibling(rng, std::move(c), dtypes_);
   } else if (const Ruling ruling = reference::resolve(call); ruling.valid()) {
     // A backend that would get a plain translation gets its own dialect's many spellings instead.
-    const bool stays = native_dialects_.empty() || std::ranges::count(native_dialects_, call.dialect) > 0;
-    respell(ruling.selection, stays ? call.dialect : rng.from(native_dialects_), &rng, call);
+    const std::vector<Dialect>& native = native_dialects_[ordinal(call.op)];
+    const bool stays = native.empty() || std::ranges::count(native, call.dialect) > 0;
+    respell(ruling.selection, stays ? call.dialect : rng.from(native), &rng, call);
   }
 }
 

@@ -24,7 +24,7 @@ class Neighbourhood {
   std::vector<Call> centres_;
   std::vector<Capabilities> backends_;
   std::vector<Dtype> dtypes_;
-  std::vector<Dialect> native_dialects_;  // in which some backend slices
+  std::array<std::vector<Dialect>, kOpCount> native_dialects_;  // to some backend
 };
 
 }  // namespace slicecheck

@@ -1,12 +1,10 @@
-#include "harness/generate/sibling.h"
+#include "harness/generate/variation.h"
 
 #include <algorithm>
 
 #include "harness/generate/edit.h"
-#include "harness/generate/fill_value.h"
 #include "harness/generate/geometry.h"
 #include "harness/generate/speller.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -31,43 +29,23 @@ void move_cut(Rng& rng, Call& call) {
   } else if (cut.count > 0 && std::min(cut.start, cut.start + (cut.count - 1) * cut.step) > 0) {
     --cut.start;
   }
-  Call moved = call;
-  moved.slice = {.int32_indices = call.slice.int32_indices};
-  if (spell(selection, moved)) call = std::move(moved);
+  respell(selection, call.dialect, nullptr, call);
 }
 
-void change_side(Rng& rng, Call& call) {
+void change_dim(Rng& rng, Call& call) {
   if (call.shape.empty()) return;
-  int64_t& side = call.shape[rng.below(call.shape.size())];
+  int64_t& dim = call.shape[rng.below(call.shape.size())];
   if (rng.percent(25)) {
-    std::swap(side, call.shape[rng.below(call.shape.size())]);
+    std::swap(dim, call.shape[rng.below(call.shape.size())]);
   } else {
-    side += side > 1 && rng.percent(40) ? -1 : 1;
+    dim += dim > 1 && rng.percent(40) ? -1 : 1;
   }
   call.view.reset();
 }
 
-// Another value; or one that compares or converts alike; or the same bits in another type.
-void change_value(Rng& rng, Call& call) {
-  reference::FillArgs& args = call.fill;
-  const reference::Number value = decode(args.value_dtype, args.value);
-  const auto other = rng.one_of<reference::Number>({{-value.re, value.im},
-                                                    {value.re, -value.im},
-                                                    {value.re + 0.5L, value.im},
-                                                    {value.re * (1 + 0x1p-40L), value.im}});
-  const std::optional<Element> held = hold(args.value_dtype, other);
-  if (held && *held != args.value && rng.percent(50)) {
-    args.value = *held;
-  } else if (width_bytes(args.value_dtype) == 8 && !is_complex(args.value_dtype) && rng.percent(20)) {
-    args.value_dtype = is_integer(args.value_dtype) ? Dtype::kFloat64 : Dtype::kInt64;
-    args.value = *hold(args.value_dtype, decode(args.value_dtype, args.value));
-  } else {
-    args = draw_fill_args(rng, call.dialect, call.dtype);
-  }
-}
+}  // namespace
 
-void change_arguments(Rng& rng, Call& call) {
-  if (call.op == Op::kFill) return change_value(rng, call);
+void change_slice(Rng& rng, Call& call) {
   SliceArgs& args = call.slice;
   const size_t how = rng.below(10);
   if (how < 5) return nudge_number(rng, call);
@@ -82,15 +60,13 @@ void change_arguments(Rng& rng, Call& call) {
   }
 }
 
-}  // namespace
-
 Case draw_sibling(Rng& rng, Case c, const std::vector<Dtype>& dtypes) {
   Call& call = c.call;
   const size_t how = rng.below(100);
   if (how < 52) {
-    change_arguments(rng, call);
+    operation_of(call.op).change_argument(rng, call);
   } else if (how < 68) {
-    change_side(rng, call);
+    change_dim(rng, call);
   } else if (how < 80) {
     call.dtype = rng.from(dtypes);
   } else if (how < 92) {

@@ -18,7 +18,7 @@ class Speller {
       : call_(call),
         args_(call.slice),
         syntax_(syntax_of(call.dialect)),
-        choose_(call.dialect, call.slice.int32_indices, rng) {
+        choose_(call.dialect, has_int32_indices(call), rng) {
     items_.reserve(selection.size() + 1);
     size_t axis = 0;
     for (const Cut& cut : selection) {
@@ -45,7 +45,7 @@ class Speller {
 
   // The masks go by position in lists as long as the rank, so with an ellipsis or new axes there are just so many
   // items.
-  bool as_cann() {
+  bool as_masked_axes() {
     const size_t rank = call_.shape.size(), surplus = items_.size() - rank;
     bool shifted = (surplus > 0 || choose_.sometimes(20)) && elide_exactly(surplus + 1);
     if (!shifted && surplus > 0) {
@@ -67,7 +67,7 @@ class Speller {
   }
 
   bool as_every_axis() {
-    if (items_.size() > call_.shape.size()) return as_cldnn_reshape();
+    if (items_.size() > call_.shape.size()) return as_reshape();
     append_all();
     const bool may_give_sizes = !syntax_.sizes.empty() && has_unit_strides();
     args_.end_is_size = may_give_sizes && (args_.end_is_size || choose_.sometimes(70));
@@ -76,7 +76,7 @@ class Speller {
     return true;
   }
 
-  bool as_acl() {
+  bool as_innermost_first() {
     const size_t first =
         std::find_if(call_.shape.begin(), call_.shape.end() - 1, [](int64_t size) { return size != 1; }) -
         call_.shape.begin();
@@ -145,7 +145,7 @@ class Speller {
           : item.kind == Item::Kind::kNewAxis ? kNewAxisMask
                                               : kEllipsisMask,
           position);
-      const bool noisy = call_.dialect != Dialect::kCldnn && choose_.sometimes(40);
+      const bool noisy = descriptor_of(call_.dialect).entries != Entries::kEveryAxis && choose_.sometimes(40);
       if (noisy) stride = add_ignored_parts(item.kind, position);
       if (!noisy && item.kind == Item::Kind::kPick) end = begin + 1;
     }
@@ -156,14 +156,13 @@ class Speller {
 
   // Sets bits that lose to the entry's own, and returns a stride that changes nothing.
   int64_t add_ignored_parts(Item::Kind kind, size_t position) {
-    const bool tf_rules = call_.dialect == Dialect::kTf || call_.dialect == Dialect::kCann;
-    const bool pick = kind == Item::Kind::kPick;
-    if ((tf_rules || !pick) && choose_.sometimes(40)) set(kBeginMask, position);
+    const bool ranked = syntax_.ranks_masks, pick = kind == Item::Kind::kPick;
+    if ((ranked || !pick) && choose_.sometimes(40)) set(kBeginMask, position);
     if (choose_.sometimes(40)) set(kEndMask, position);
-    if (tf_rules && kind == Item::Kind::kEllipsis && choose_.sometimes(30)) set(kNewAxisMask, position);
-    if ((tf_rules || kind == Item::Kind::kNewAxis) && choose_.sometimes(30)) set(kShrinkMask, position);
-    const int64_t stride = choose_.between(1, pick && tf_rules ? 1 : -3, 3);
-    return stride == 0 && (call_.dialect == Dialect::kCann || call_.dialect == Dialect::kAcl) ? 1 : stride;
+    if (ranked && kind == Item::Kind::kEllipsis && choose_.sometimes(30)) set(kNewAxisMask, position);
+    if ((ranked || kind == Item::Kind::kNewAxis) && choose_.sometimes(30)) set(kShrinkMask, position);
+    const int64_t stride = choose_.between(1, pick && ranked ? 1 : -3, 3);
+    return stride == 0 && !syntax_.zero_strides ? 1 : stride;
   }
 
   void append_all() {
@@ -214,7 +213,7 @@ class Speller {
   }
 
   // The lists are ignored. The mask must read the same backwards, so it ends with as many 0s as it starts with.
-  bool as_cldnn_reshape() {
+  bool as_reshape() {
     Ints& mask = args_.mask_lists[kNewAxisMask];
     for (const Item& item : items_) mask.push_back(item.kind == Item::Kind::kNewAxis ? 1 : 0);
     const auto leading = std::ranges::find(mask, 1) - mask.begin(),
@@ -253,7 +252,7 @@ class Speller {
 bool has_words_for(const Selection& selection, const Call& call) {
   const Grammar& grammar = grammar_of(call.dialect);
   if (std::ssize(call.shape) < grammar.min_rank || selection.size() > 60) return false;
-  const bool reshapes = call.dialect == Dialect::kCldnn && selection.size() > call.shape.size();
+  const bool reshapes = grammar.reshapes && selection.size() > call.shape.size();
   return std::ranges::all_of(selection, [&](const Cut& cut) {
     if (cut.kind == Cut::Kind::kNewAxis) return grammar.new_axes || reshapes;
     if (cut.kind == Cut::Kind::kPick) return grammar.picks;
@@ -273,15 +272,22 @@ bool spell(const Selection& selection, Call& call, Rng* rng) {
     case Entries::kMaskedLists:
       return speller.as_masked_lists();
     case Entries::kMaskedAxes:
-      return speller.as_cann();
+      return speller.as_masked_axes();
     case Entries::kNamedAxes:
       return speller.as_named_axes();
     case Entries::kEveryAxis:
       return speller.as_every_axis();
     case Entries::kInnermostFirst:
-      return speller.as_acl();
+      return speller.as_innermost_first();
   }
   return false;
+}
+
+void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call) {
+  Call other = call;
+  other.dialect = dialect;
+  other.slice = {.int32_indices = dialect == call.dialect && call.slice.int32_indices};
+  if (spell(selection, other, rng)) call = std::move(other);
 }
 
 }  // namespace slicecheck

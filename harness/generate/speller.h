@@ -12,4 +12,7 @@ namespace slicecheck {
 // callers that need exactness ask it.
 [[nodiscard]] bool spell(const Selection& selection, Call& call, Rng* rng = nullptr);
 
+// The same in place of the arguments that the call has. It stays as it is if the dialect has no words for it.
+void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call);
+
 }  // namespace slicecheck

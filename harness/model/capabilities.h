@@ -24,7 +24,7 @@ struct Limits {
 };
 
 struct Capabilities {
-  std::array<DialectSet, 2> native_by_op, translated_by_op;
+  std::array<DialectSet, kOpCount> native_by_op, translated_by_op;
   DtypeSet dtypes = DtypeSet().set();
   Limits limits;
   bool slow_calls = false;  // a call costs tens of microseconds whatever its size
@@ -37,5 +37,11 @@ struct Capabilities {
     return translated_by_op[ordinal(op)].any() ? translated_by_op[ordinal(op)] : native(op);
   }
 };
+
+inline DialectSet native_to_any(const std::vector<Capabilities>& backends, Op op) {
+  DialectSet dialects;
+  for (const Capabilities& backend : backends) dialects |= backend.native(op);
+  return dialects;
+}
 
 }  // namespace slicecheck

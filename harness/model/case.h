@@ -9,9 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reference/call.h"
-#include "reference/dialects.h"
-#include "reference/ruling.h"
+#include "reference/reference.h"
 
 namespace slicecheck {
 
@@ -20,10 +18,13 @@ using reference::Cut;
 using reference::Dialect;
 using reference::Dtype;
 using reference::Element;
+using reference::element_count;
 using reference::Ints;
 using reference::Item;
 using reference::kDialectCount;
 using reference::kDtypeCount;
+using reference::kOpCount;
+using reference::least_offset;
 using reference::Op;
 using reference::Ruling;
 using reference::Selection;
@@ -37,6 +38,31 @@ using DtypeSet = std::bitset<kDtypeCount>;
 template <class Enum>
 constexpr size_t ordinal(Enum value) {
   return static_cast<size_t>(value);
+}
+
+template <class Enum, size_t kCount>
+std::vector<Enum> members_of(const std::bitset<kCount>& set) {
+  std::vector<Enum> members;
+  for (size_t i = 0; i < kCount; ++i) {
+    if (set[i]) members.push_back(static_cast<Enum>(i));
+  }
+  return members;
+}
+inline std::vector<Op> all_ops() { return members_of<Op>(~std::bitset<kOpCount>()); }
+inline std::vector<Dialect> dialects_in(const DialectSet& set = ~DialectSet()) { return members_of<Dialect>(set); }
+inline std::vector<Dtype> dtypes_in(const DtypeSet& set = ~DtypeSet()) { return members_of<Dtype>(set); }
+
+inline DialectSet dialects_with(Op op) {
+  DialectSet set;
+  for (const Dialect dialect : dialects_in()) set[ordinal(dialect)] = has_op(dialect, op);
+  return set;
+}
+
+template <class Enum>
+std::string names_text(const std::vector<Enum>& members, std::string_view between = ", ") {
+  std::string text;
+  for (const Enum member : members) text.append(text.empty() ? "" : between).append(name(member));
+  return text;
 }
 
 // Limits on a case from a file. Within them, no position or size overflows int64.
@@ -97,8 +123,9 @@ struct Scope {
   DialectSet dialects = DialectSet().set();
   DtypeSet dtypes = DtypeSet().set();
 
+  bool holds(Op other) const { return op.value_or(other) == other; }
   bool holds(const Call& call) const {
-    return op.value_or(call.op) == call.op && dialects[ordinal(call.dialect)] && dtypes[ordinal(call.dtype)];
+    return holds(call.op) && dialects[ordinal(call.dialect)] && dtypes[ordinal(call.dtype)];
   }
 };
 

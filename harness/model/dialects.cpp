@@ -10,10 +10,16 @@ constexpr DialectDescriptor kNumpy{Entries::kIndex, {}, {}};
 
 constexpr DialectDescriptor kTorch{Entries::kIndex, {}, {.backward = false}};
 
-constexpr DialectDescriptor kTf{
-    Entries::kMaskedLists,
-    {.begin = "begin", .end = "end", .strides = "strides", .index_dtype = true, .masks = kBits, .has_mask = kAllMasks},
-    {}};
+constexpr DialectDescriptor kTf{Entries::kMaskedLists,
+                                {.begin = "begin",
+                                 .end = "end",
+                                 .strides = "strides",
+                                 .index_dtype = true,
+                                 .masks = kBits,
+                                 .has_mask = kAllMasks,
+                                 .ranks_masks = true,
+                                 .zero_strides = true},
+                                {}};
 
 constexpr DialectDescriptor kCann{Entries::kMaskedAxes,
                                   {.begin = "begin",
@@ -22,7 +28,8 @@ constexpr DialectDescriptor kCann{Entries::kMaskedAxes,
                                    .axes = true,
                                    .index_dtype = true,
                                    .masks = kBits,
-                                   .has_mask = kAllMasks},
+                                   .has_mask = kAllMasks,
+                                   .ranks_masks = true},
                                   {.min_rank = 1}};
 
 constexpr DialectDescriptor kOnnx{
@@ -35,12 +42,16 @@ constexpr DialectDescriptor kInfinitensor{
     {.begin = "starts", .end = "ends", .strides = "steps", .axes = true},
     {.picks = false, .new_axes = false, .backward = false, .open_bounds = false, .clamps_below = false}};
 
-constexpr DialectDescriptor kOpenvino{
-    Entries::kMaskedLists,
-    {.begin = "begin", .end = "end", .strides = "strides", .index_dtype = true, .masks = kLists, .has_mask = kAllMasks},
-    {.early_begin_is_first = true}};
+constexpr DialectDescriptor kOpenvino{Entries::kMaskedLists,
+                                      {.begin = "begin",
+                                       .end = "end",
+                                       .strides = "strides",
+                                       .index_dtype = true,
+                                       .masks = kLists,
+                                       .has_mask = kAllMasks,
+                                       .zero_strides = true},
+                                      {.early_begin_is_first = true}};
 
-// Its new axes make a reshape.
 constexpr DialectDescriptor kCldnn{Entries::kEveryAxis,
                                    {.begin = "begin",
                                     .end = "end",
@@ -55,7 +66,8 @@ constexpr DialectDescriptor kCldnn{Entries::kEveryAxis,
                                     .empty = false,
                                     .wraps = false,
                                     .clamps_above = false,
-                                    .clamps_below = false}};
+                                    .clamps_below = false,
+                                    .reshapes = true}};
 
 constexpr DialectDescriptor kAcl{Entries::kInnermostFirst,
                                  {.begin = "starts",

@@ -18,6 +18,8 @@ struct Syntax {
   bool strides_required = false, axes = false, index_dtype = false, padding = false;
   Masks masks = Masks::kNone;
   std::array<bool, reference::kMaskCount> has_mask{};
+  bool ranks_masks = false;  // any masks may share an entry, where the highest wins; a shrink's stride must be positive
+  bool zero_strides = false;  // a stride that is not used may be 0
 
   bool takes_index() const { return begin.empty(); }
 };
@@ -34,6 +36,9 @@ struct Grammar {
   bool clamps_above = true, clamps_below = true;
   bool early_begin_is_first = false;  // a backward begin before the axis selects element 0
   bool late_begin_is_last = false;    // a forward begin past the axis selects the last element
+  bool reshapes = false;              // a new axis makes the call a reshape, which pushes out a trailing 1
+
+  bool has_fixed_rank() const { return min_rank == max_rank; }
 };
 
 // How the entries of its lists are matched with axes.
@@ -59,6 +64,9 @@ const DialectDescriptor& descriptor_of(Dialect dialect);
 inline const Syntax& syntax_of(Dialect dialect) { return descriptor_of(dialect).syntax; }
 inline const Grammar& grammar_of(Dialect dialect) { return descriptor_of(dialect).grammar; }
 
-inline bool has_int32_indices(Dialect dialect, bool asked_for) { return asked_for || row_of(dialect).index_bits == 32; }
+// The axis that an entry is about, counting only those that take one.
+inline int64_t axis_at(const Call& call, int64_t entry) {
+  return descriptor_of(call.dialect).entries == Entries::kInnermostFirst ? std::ssize(call.shape) - 1 - entry : entry;
+}
 
 }  // namespace slicecheck

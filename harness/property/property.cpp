@@ -6,12 +6,12 @@
 #include <span>
 
 #include "harness/base/names.h"
+#include "harness/base/text.h"
 #include "harness/casefile/case_json.h"
 #include "harness/execute/judge.h"
 #include "harness/generate/admit.h"
 #include "harness/generate/generator.h"
 #include "harness/generate/shrink.h"
-#include "reference/reference.h"
 
 namespace slicecheck::property {
 namespace {
@@ -24,15 +24,6 @@ Set set_of(const std::vector<std::string>& typed, std::span<const std::string_vi
 }
 
 Json argument(const Case& c, const std::string& key) { return case_to_json({c.call})["args"].value(key, Json()); }
-
-std::string wrong_elements(const Difference& difference, int64_t width) {
-  if (difference.wrong == 0) return "";
-  const auto hex = [&](const Element& element) {
-    return fmt::format("{:02x}", fmt::join(std::span(element).first(width), ""));
-  };
-  return fmt::format("{} of {} elements are wrong; the first, number {}, has the bytes {} and not {}", difference.wrong,
-                     difference.total, difference.first, hex(difference.got), hex(difference.expected));
-}
 
 }  // namespace
 
@@ -98,14 +89,17 @@ std::string Example::fault_in(const std::optional<Output>& output) const {
 
   const int64_t width = width_bytes(c.call.dtype);
   const Bytes input = input_bytes(width);
-  const bool fill = c.call.op == Op::kFill;
-  const size_t due_bytes = fill ? input.size() : reference::element_count(answer.shape) * width;
+  const size_t due_bytes = answer.in_place ? input.size() : element_count(answer.shape) * width;
   if (output->bytes.size() != due_bytes)
     return fmt::format("it has {} bytes and not {}", output->bytes.size(), due_bytes);
-  if (!fill) return wrong_elements(compare_slice(answer, input.data(), output->bytes.data()), width);
-  Bytes target = output->bytes;
-  const Difference difference = compare_fill(answer, input.data(), target.data());
-  return target != input ? "it wrote outside the view" : wrong_elements(difference, width);
+  Bytes buffer = output->bytes;
+  const Bytes result = answer.in_place ? take_target(answer, input.data(), buffer.data()) : buffer;
+  if (answer.in_place && buffer != input) return "it wrote outside the view";
+  const Difference difference = compare(answer, input.data(), result.data());
+  if (difference.wrong.count == 0) return "";
+  return fmt::format("{} of {} elements are wrong; the first, number {}, has the bytes {} and not {}",
+                     difference.wrong.count, element_count(answer.shape), difference.first,
+                     hex(std::span(difference.got).first(width)), hex(std::span(difference.expected).first(width)));
 }
 
 std::vector<Example> Example::smaller() const {
@@ -121,8 +115,7 @@ Source::Source(const Wanted& wanted) {
   const Scope scope{static_cast<Op>(look_up(wanted.op, reference::kOpNames, "op")),
                     set_of<DialectSet>(wanted.dialects, reference::kDialectNames, "dialect"),
                     set_of<DtypeSet>(wanted.dtypes, reference::kDtypeNames, "dtype")};
-  const Capabilities kernel =
-      capabilities_of({.slice_dialects = UINT32_MAX, .fill_dialects = UINT32_MAX, .limits = wanted.limits});
+  const Capabilities kernel = capabilities_of(backend_of_all(nullptr, wanted.limits));
   state_ = std::make_shared<State>(Generator(scope, {kernel}), kernel.limits);
 }
 

@@ -3,61 +3,67 @@
 #include <algorithm>
 
 #include "harness/model/dialects.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
-namespace {
 
-template <class Test>
-bool any_dialect(const DialectSet& dialects, Test test) {
-  for (size_t i = 0; i < kDialectCount; ++i) {
-    if (dialects[i] && test(static_cast<Dialect>(i))) return true;
+std::vector<std::string> CoverageGroup::missed() const {
+  std::vector<std::string> names;
+  for (const auto& [what, count] : counts) {
+    if (count == 0) names.emplace_back(what);
   }
-  return false;
+  return names;
 }
 
-}  // namespace
+CoverageGroup paths_of(const BackendResults& backend) {
+  CoverageGroup group{"paths"};
+  for (const std::string& path : backend.info.paths)
+    group.counts.emplace_back(path, backend.tally.by_path.at(group.counts.size()));
+  return group;
+}
 
 std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scope& scope) {
   const Capabilities& takes = backend.info.capabilities;
   const Limits& limits = takes.limits;
   const Tally& tally = backend.tally;
-  const auto in_scope = [&](Op op, const DialectSet& dialects) {
-    return scope.op.value_or(op) == op ? dialects & scope.dialects : DialectSet();
+  // Whether the test holds for an op and dialect of the scope that reach the backend: as they are, or at all.
+  const auto any_own = [&](auto test, bool translated_too = false) {
+    return std::ranges::any_of(all_ops(), [&](Op op) {
+      const DialectSet reaching = translated_too && takes.targets(op).any() ? ~DialectSet() : takes.native(op);
+      return scope.holds(op) &&
+             std::ranges::any_of(dialects_in(reaching & scope.dialects & dialects_with(op)), std::bind_front(test, op));
+    });
   };
-  const auto reaching = [&](Op op) {
-    DialectSet dialects;
-    for (size_t i = 0; i < kDialectCount; ++i)
-      dialects[i] = has_op(static_cast<Dialect>(i), op) && takes.targets(op).any();
-    return in_scope(op, dialects);
+  // The same, where it must also hold in a dialect that the backend gets.
+  const auto any_case = [&](auto test) {
+    return any_own(
+        [&](Op op, Dialect dialect) {
+          return test(op, dialect) &&
+                 std::ranges::any_of(dialects_in(takes.native(op) | takes.targets(op)), std::bind_front(test, op));
+        },
+        true);
   };
-  const DialectSet own_slices = in_scope(Op::kSlice, takes.native(Op::kSlice)), slices = reaching(Op::kSlice),
-                   fills = reaching(Op::kFill);
 
   std::vector<CoverageGroup> groups;
   const auto add = [&](std::string_view name, uint64_t count, bool possible) {
     if (possible || count > 0) groups.back().counts.emplace_back(name, count);
   };
   groups.push_back({"rules"});
-  for (size_t i = 0; i < listed_rules().size(); ++i) {
-    const ListedRule& rule = listed_rules()[i];
-    add(rule.label, tally.by_rule.at(i),
-        limits.invalid && (in_scope(rule.op, takes.native(rule.op)) & rule.dialects).any());
+  for (size_t i = 0; const std::string_view label : reference::rule_labels()) {
+    add(label, tally.by_rule.at(i++), limits.invalid && any_own([&](Op op, Dialect dialect) {
+                                        return std::ranges::count(row_of(op).semantics(dialect)->labels, label) > 0;
+                                      }));
   }
   groups.push_back({"masks"});
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
-    add(kMaskKeys[mask], tally.by_mask[mask], any_dialect(own_slices, [&](Dialect dialect) {
-          return syntax_of(dialect).takes_index() || syntax_of(dialect).has_mask[mask];
+    add(kMaskKeys[mask], tally.by_mask[mask], any_own([&](Op op, Dialect dialect) {
+          return has_slice(op) && (syntax_of(dialect).takes_index() || syntax_of(dialect).has_mask[mask]);
         }));
   }
   groups.push_back({"dtypes"});
-  for (size_t i = 0; i < kDtypeCount; ++i) {
-    const auto has_it = [&](Dialect dialect) { return has_dtype(dialect, static_cast<Dtype>(i)); };
-    const auto gets_it = [&](Op op) {
-      return any_dialect(reaching(op), has_it) && any_dialect(takes.native(op) | takes.targets(op), has_it);
-    };
-    add(reference::kDtypeNames[i], tally.by_dtype[i].ran(),
-        scope.dtypes[i] && takes.dtypes[i] && (gets_it(Op::kSlice) || gets_it(Op::kFill)));
+  for (const Dtype dtype : dtypes_in()) {
+    add(name(dtype), tally.by_dtype[ordinal(dtype)].ran(),
+        (scope.dtypes & takes.dtypes)[ordinal(dtype)] &&
+            any_case([&](Op, Dialect dialect) { return has_dtype(dialect, dtype); }));
   }
   groups.push_back({"sizes"});
   constexpr std::array<int64_t, kSizeTiers.size()> kLeastElements{0, 17, 257, 65536};  // in the widest dtype
@@ -65,18 +71,18 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
     add(kSizeTiers[tier], tally.by_size[tier], limits.max_elements >= kLeastElements[tier]);
 
   groups.push_back({"features"});
-  const auto backward = [](Dialect dialect) { return grammar_of(dialect).backward; };
-  const std::array<bool, kTraitNames.size()> possible{
-      limits.negative_steps && any_dialect(slices, backward) &&
-          any_dialect(takes.native(Op::kSlice) | takes.targets(Op::kSlice), backward),
-      slices.any() && limits.max_step > 1,
-      own_slices.any(),
-      own_slices.any(),
-      limits.empty,
-      limits.max_rank > 5,
-      limits.views,
-      limits.views && limits.negative_strides,
-      fills.any()};
+  const auto slices = [](Op op, Dialect) { return has_slice(op); };
+  const std::array<bool, kTraitNames.size()> possible{limits.negative_steps && any_case([](Op op, Dialect dialect) {
+                                                        return has_slice(op) && grammar_of(dialect).backward;
+                                                      }),
+                                                      any_case(slices) && limits.max_step > 1,
+                                                      any_own(slices),
+                                                      any_own(slices),
+                                                      limits.empty,
+                                                      limits.max_rank > 5,
+                                                      limits.views,
+                                                      limits.views && limits.negative_strides,
+                                                      any_case([](Op op, Dialect) { return has_scalar(op); })};
   for (size_t trait = 0; trait < kTraitNames.size(); ++trait)
     add(kTraitNames[trait], tally.by_trait[trait], possible[trait]);
   return groups;

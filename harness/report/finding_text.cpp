@@ -10,8 +10,6 @@
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/index_text.h"
 #include "harness/generate/translate.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -22,9 +20,7 @@ std::string shell_word(std::string_view text) {
            std::string_view("_-./:+").find(static_cast<char>(letter)) != std::string_view::npos;
   };
   if (std::ranges::all_of(text, plain)) return std::string(text);
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
+  return "'" + replaced(text, {{"'", "'\\''"}}) + "'";
 }
 
 std::string replay_command(const BackendResults& backend, const Finding& finding) {
@@ -49,8 +45,8 @@ std::string replay_command(const BackendResults& backend, const Finding& finding
 std::string given_lines(const Finding& finding) {
   if (finding.origins.empty()) return "";
   const Case& given = finding.given ? *finding.given : finding.witness;
-  const std::string id = given.labels && !given.labels->id.empty() ? " (" + given.labels->id + ")" : "";
-  return captioned("from", finding.origins.front() + id + (finding.count > 1 ? " and others" : "")) +
+  return captioned("from", FiledCase{given, finding.origins.front()}.origin_with_id() +
+                               (finding.count > 1 ? " and others" : "")) +
          (given.call == finding.witness.call ? "" : captioned("as given", describe(given)));
 }
 
@@ -119,7 +115,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
 
   if (!finding.pinned.empty()) text += captioned("pinned", finding.pinned);
   const Ruling ruling = reference::resolve(c.call);
-  if (c.call.op == Op::kSlice && ruling.valid() && !finding.against_reference) {
+  if (has_slice(c.call.op) && ruling.valid() && !finding.against_reference) {
     if (const auto index = numpy_index(c.call, ruling))
       text += captioned("in NumPy", fmt::format("x[{}], shape {}", index_text(*index), output_shape(ruling.selection)));
   }

@@ -1,4 +1,4 @@
-#include "harness/report/html_grid.h"
+#include "harness/report/forms.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,6 @@
 
 #include "harness/execute/answer.h"
 #include "harness/report/finding_text.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -55,7 +54,7 @@ std::string planes_html(const Grid& grid, size_t& widest) {
   const size_t rank = grid.shape.size();
   const auto outer = std::span(grid.shape).first(rank > 2 ? rank - 2 : 0);
   const int64_t columns = rank > 0 ? grid.shape.back() : 1, rows = rank > 1 ? grid.shape[rank - 2] : 1;
-  const int64_t planes = reference::element_count(outer);
+  const int64_t planes = element_count(outer);
   const bool lone = planes * rows == 1;
   const Ints shown_columns = window(columns, grid.focus % columns, lone ? kMostInLoneRow : kMostColumns);
   const auto row_html = [&](int64_t first, bool numbered) {
@@ -95,8 +94,8 @@ std::string planes_html(const Grid& grid, size_t& widest) {
 std::string figure_html(const Grid& grid) {
   // A backend's wrong shape may be anything.
   double elements = 1;
-  for (const int64_t side : grid.shape) elements *= static_cast<double>(side);
-  const bool absurd = std::ranges::any_of(grid.shape, [](int64_t side) { return side < 0; }) || elements > 0x1p62;
+  for (const int64_t dim : grid.shape) elements *= static_cast<double>(dim);
+  const bool absurd = std::ranges::any_of(grid.shape, [](int64_t dim) { return dim < 0; }) || elements > 0x1p62;
   size_t widest = 2;
   const std::string body = absurd ? R"(<div class="none">no tensor has this shape</div>)"
                            : std::ranges::count(grid.shape, 0) > 0 ? R"(<div class="none">no elements</div>)"
@@ -135,25 +134,25 @@ void mark_wrong(Grid& grid, const WrongElements& wrong) {
   };
 }
 
-std::string slice_html(const Case& c, const Ruling& ruling, const Outcome& outcome, Grid input) {
-  const Ints ruled_shape = reference::output_shape(ruling.selection);
-  Grid output{outcome.wrong.count > 0 ? "output" : "due output", c.expect ? c.expect->shape : ruled_shape};
-  std::function<int64_t(int64_t)> source;
-  std::function<bool(int64_t)> taken = [](int64_t) { return false; };
-  if (c.expect && c.expect->take) {
-    const Ints& take = *c.expect->take;
-    source = [&take](int64_t number) { return take.at(number); };
-    taken = [&take](int64_t number) { return std::ranges::find(take, number) != take.end(); };
-  } else if (ruling.valid() && ruled_shape == output.shape) {
-    source = [layout = selected_layout(reference::dense_layout(input.shape), ruling.selection)](int64_t number) {
-      return position_of(layout, number);
-    };
-    taken = [&](int64_t number) { return is_taken(ruling.selection, c.call.shape, number); };
-  }
-  if (source) output.cell = [&](int64_t number) { return Cell{"taken", std::to_string(source(number))}; };
+// Each cell has the number of the input element that belongs there, by the same map as the verdict.
+std::string map_html(Case c, const Ruling& ruling, const Outcome& outcome, Grid input) {
+  c.call.view.reset();  // so that a position is an element's row-major number
+  const Answer answer(c, ruling, true);
+  const auto source = [&](int64_t number) {
+    return answer.sources ? position_of(*answer.sources, number) : answer.listed_sources->at(number);
+  };
+  const bool has_sources = answer.sources || answer.listed_sources;
+  Grid output = answer.in_place ? input : Grid{outcome.wrong.count > 0 ? "output" : "due output", answer.shape};
+  if (has_sources || answer.constant)
+    output.cell = [&](int64_t number) { return Cell{"taken", has_sources ? std::to_string(source(number)) : ""}; };
   mark_wrong(output, outcome.wrong);
-  if (source && reference::element_count(output.shape) > 0) input.focus = source(output.focus);
-  input.cell = [&](int64_t number) { return Cell{taken(number) ? "taken" : "", std::to_string(number)}; };
+  if (answer.in_place) return figure_html(output);
+  if (has_sources && element_count(output.shape) > 0) input.focus = source(output.focus);
+  input.cell = [&](int64_t number) {
+    const bool taken = answer.listed_sources ? std::ranges::count(*answer.listed_sources, number) > 0
+                                             : answer.sources && is_taken(ruling.selection, c.call.shape, number);
+    return Cell{taken ? "taken" : "", std::to_string(number)};
+  };
   std::string html = figure_html(input) + figure_html(output);
   if (outcome.wrong_shape) {
     html += figure_html({.title = "it gave",
@@ -169,17 +168,14 @@ std::string slice_html(const Case& c, const Ruling& ruling, const Outcome& outco
 std::string html_grid(const Finding& finding) {
   const Case& c = finding.witness;
   const Ruling ruling = reference::resolve(c.call);
-  const bool fill = c.call.op == Op::kFill;
-  Grid tensor{fmt::format("{}{}", fill ? "target" : "input", c.call.view ? ", a view," : ""), c.call.shape};
+  Grid tensor{fmt::format("{}{}", is_in_place(c.call.op) ? "target" : "input", c.call.view ? ", a view," : ""),
+              c.call.shape};
   const Validity validity = validity_of(c, ruling);
   if (validity != Validity::kValid) {
     tensor.note = validity == Validity::kInvalid ? "the call must be rejected" : "the answer is left open";
     return figure_html(tensor);
   }
-  if (!fill) return slice_html(c, ruling, finding.outcome, tensor);
-  tensor.cell = [](int64_t) { return Cell{"taken"}; };
-  mark_wrong(tensor, finding.outcome.wrong);
-  return figure_html(tensor);
+  return map_html(c, ruling, finding.outcome, tensor);
 }
 
 }  // namespace slicecheck

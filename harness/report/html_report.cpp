@@ -1,4 +1,4 @@
-#include "harness/report/html_report.h"
+#include "harness/report/forms.h"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,6 @@
 #include "harness/casefile/case_json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
-#include "harness/report/html_grid.h"
 #include "harness/report/markup.h"
 #include "harness/report/overview.h"
 
@@ -154,9 +153,7 @@ std::string matrices_html(const Results& results) {
 
 std::string coverage_html(const BackendResults& backend, const Scope& scope) {
   std::vector<CoverageGroup> groups = coverage_of(backend, scope);
-  groups.push_back({"paths"});
-  for (size_t path = 0; path < backend.info.paths.size(); ++path)
-    groups.back().counts.emplace_back(backend.info.paths[path], backend.tally.by_path.at(path));
+  groups.push_back(paths_of(backend));
   std::string meters, lists;
   for (const CoverageGroup& group : groups) {
     if (group.counts.empty()) continue;
@@ -207,7 +204,6 @@ constexpr std::string_view kGridKey =
 
 std::string html_report(const Results& results) {
   const Overview overview(results);
-  constexpr std::array kStates{"passed", "failed", "incomplete"};
   std::string coverage, gaps;
   for (const Gap& gap : overview.gaps) gaps += fmt::format("<p><b>Incomplete: {}.</b></p>", escaped(gap.text));
   for (const BackendResults& backend : results.backends) coverage += coverage_html(backend, results.scope);
@@ -236,8 +232,8 @@ std::string html_report(const Results& results) {
 </body>
 </html>
 )",
-                     overview.headline, kPageStyle, kStates.at(ordinal(overview.state)), SLICECHECK_VERSION,
-                     overview.extent, gaps, counts_table(results, overview), sections);
+                     overview.headline, kPageStyle, overview.name(), SLICECHECK_VERSION, overview.extent, gaps,
+                     counts_table(results, overview), sections);
 }
 
 }  // namespace slicecheck

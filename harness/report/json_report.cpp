@@ -1,4 +1,4 @@
-#include "harness/report/json_report.h"
+#include "harness/report/forms.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 #include <array>
-#include "harness/campaign/shard_state.h"
+#include "harness/campaign/shards.h"
 #include "harness/casefile/case_json.h"
 #include "harness/gate/assessment.h"
 #include "harness/report/coverage.h"
@@ -47,18 +47,14 @@ Json backend_json(const BackendResults& backend, const Scope& scope) {
     const Reach reach = tally.reach_of(mode);
     json["modes"][backend.info.modes[mode]] = {{"judged", reach.judged}, {"pass", reach.passed}};
   }
-  for (size_t path = 0; path < backend.info.paths.size(); ++path)
-    json["paths"][backend.info.paths[path]] = tally.by_path.at(path);
+  for (const CoverageGroup paths = paths_of(backend); const auto& [path, count] : paths.counts)
+    json["paths"][path] = count;
   for (const CoverageGroup& group : coverage_of(backend, scope)) {
-    Json &reached = json["coverage"][group.name] = Json::object(), missed = Json::array();
+    Json& reached = json["coverage"][group.name] = Json::object();
     for (const auto& [what, count] : group.counts) {
-      if (count > 0) {
-        reached[what] = count;
-      } else {
-        missed.push_back(what);
-      }
+      if (count > 0) reached[what] = count;
     }
-    json["never_reached"][group.name] = missed;
+    json["never_reached"][group.name] = group.missed();
   }
   return json;
 }
@@ -100,9 +96,8 @@ Json finding_json(const BackendResults& backend, const Finding& finding) {
 
 std::string json_report(const Results& results) {
   const Assessment assessment = assess(results);
-  constexpr std::array kStates{"passed", "failed", "incomplete"};
   Json json{{"format", 1},
-            {"result", kStates.at(ordinal(assessment.state))},
+            {"result", assessment.name()},
             {"incomplete", Json::array()},
             {"seed", results.seed ? Json(*results.seed) : Json()},
             {"cases", results.counts().cases()},

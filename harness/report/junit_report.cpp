@@ -1,4 +1,4 @@
-#include "harness/report/junit_report.h"
+#include "harness/report/forms.h"
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>

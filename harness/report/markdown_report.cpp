@@ -1,4 +1,4 @@
-#include "harness/report/markdown_report.h"
+#include "harness/report/forms.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -68,10 +68,8 @@ std::string gaps_markdown(const BackendResults& backend, const Scope& scope) {
   std::string list;
   std::vector<std::string> totals;
   for (const CoverageGroup& group : coverage_of(backend, scope)) {
-    std::vector<std::string> missed;
-    for (const auto& [what, count] : group.counts) {
-      if (count == 0) missed.push_back(code_span(what));
-    }
+    std::vector<std::string> missed = group.missed();
+    for (std::string& what : missed) what = code_span(what);
     if (missed.empty()) continue;
     list += fmt::format("- {}: {}\n", group.name, fmt::join(missed, ", "));
     totals.push_back(fmt::format("{} of {} {}", missed.size(), group.counts.size(), group.name));

@@ -4,25 +4,19 @@
 
 #include <algorithm>
 #include <cctype>
-#include <nlohmann/json.hpp>
 
-#include "harness/casefile/case_json.h"
-#include "harness/report/finding_text.h"
+#include "harness/base/json.h"
+#include "harness/base/names.h"
+#include "harness/base/text.h"
 
 namespace slicecheck {
 namespace {
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
-  return text;
-}
-
 // UTF-8 with only what XML allows, and no control character but the line feed.
 std::string legible(std::string_view bytes) {
-  auto text = Json::parse(json_text(bytes)).get<std::string>();
+  std::string text = as_utf8(bytes);
   std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0 && letter != '\n'; }, ' ');
-  return replaced(replaced(std::move(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
+  return replaced(text, {{"\uFFFE", "\uFFFD"}, {"\uFFFF", "\uFFFD"}});
 }
 
 // More backticks than the text has in a row.
@@ -34,10 +28,7 @@ std::string fence_for(const std::string& text, std::string fence) {
 }  // namespace
 
 std::string escaped(std::string_view text) {
-  std::string markup = legible(text);
-  for (const auto& [letter, entity] : {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}})
-    markup = replaced(std::move(markup), letter, entity);
-  return markup;
+  return replaced(legible(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}});
 }
 
 std::string code_span(std::string_view text) {
@@ -46,7 +37,7 @@ std::string code_span(std::string_view text) {
   return fmt::format("{0}{1}{2}{1}{0}", fence_for(line, "`"), line.find('`') == std::string::npos ? "" : " ", line);
 }
 
-std::string code_cell(std::string_view text) { return replaced(code_span(text), "|", "\\|"); }
+std::string code_cell(std::string_view text) { return replaced(code_span(text), {{"|", "\\|"}}); }
 
 std::string code_block(std::string_view lines) {
   const std::string text = legible(lines);
@@ -55,8 +46,7 @@ std::string code_block(std::string_view lines) {
 
 std::optional<std::string> web_link(std::string_view link) {
   const auto has_scheme = [&](std::string_view scheme) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return link.size() > scheme.size() && std::ranges::equal(link.substr(0, scheme.size()), scheme, {}, lower);
+    return link.size() > scheme.size() && same_name(link.substr(0, scheme.size()), scheme);
   };
   if (!has_scheme("http://") && !has_scheme("https://")) return std::nullopt;
   constexpr std::string_view kPlain = "-._~:/?#[]@!$&*+,;=%";

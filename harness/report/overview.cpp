@@ -8,13 +8,6 @@
 #include "harness/report/finding_text.h"
 
 namespace slicecheck {
-namespace {
-
-std::string counted(size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count == 0 ? "no" : grouped(count), thing, count == 1 ? "" : "s");
-}
-
-}  // namespace
 
 Overview::Overview(const Results& results) : Assessment(assess(results)) {
   for (const BackendResults& backend : results.backends) {

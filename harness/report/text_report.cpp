@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 #include "harness/casefile/case_json.h"
 #include "harness/report/coverage.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/overview.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -44,20 +42,14 @@ std::string matrix_text(const Results& results, const std::string& heading,
 // A run of random cases on the default backends is a first look at slicecheck, and not at a user's kernel.
 bool is_brief(const Results& results) { return !results.named && results.seed; }
 
-std::string findings_text(const Results& results, bool known) {
+std::string findings_text(const std::vector<Overview::Entry>& entries, bool brief) {
   std::string text;
-  std::map<std::string, uint64_t> by_waiver;
-  for (const BackendResults& backend : results.backends) {
-    for (const Finding& finding : backend.findings) {
-      if (finding.waiver && known && is_brief(results)) {
-        by_waiver[finding.waiver->id] += finding.count;
-      } else if (finding.waiver.has_value() == known) {
-        text += finding_text(backend, finding) + "\n";
-      }
-    }
+  for (const auto& [backend, finding] : entries) {
+    text += finding.waiver && brief ? printable(fmt::format("known: {}, {}, {}", finding.waiver->id,
+                                                            name(finding.outcome.verdict), cases_text(finding.count)))
+                                    : finding_text(backend, finding);
+    text += '\n';
   }
-  for (const auto& [id, count] : by_waiver)
-    text += printable(fmt::format("known: {}, {}", id, cases_text(count))) + "\n";
   return text;
 }
 
@@ -90,24 +82,18 @@ std::string wrapped(std::string_view caption, const std::vector<std::string>& en
 
 std::string paths_text(const BackendResults& backend) {
   if (backend.info.paths.empty()) return "";
-  std::vector<std::string> reached, missed;
-  for (size_t path = 0; path < backend.info.paths.size(); ++path) {
-    const uint64_t count = backend.tally.by_path.at(path);
-    (count > 0 ? reached : missed).push_back(backend.info.paths[path] + (count > 0 ? " " + grouped(count) : ""));
+  const CoverageGroup paths = paths_of(backend);
+  std::vector<std::string> reached;
+  for (const auto& [path, count] : paths.counts) {
+    if (count > 0) reached.push_back(fmt::format("{} {}", path, grouped(count)));
   }
   return fmt::format("{} reached {} of its {} paths\n{}{}\n", printable(backend.name), reached.size(),
-                     backend.info.paths.size(), wrapped("cases", reached), wrapped("missed", missed));
+                     backend.info.paths.size(), wrapped("cases", reached), wrapped("missed", paths.missed()));
 }
 
 std::string gaps_text(const BackendResults& backend, const Scope& scope) {
   std::string text;
-  for (const CoverageGroup& group : coverage_of(backend, scope)) {
-    std::vector<std::string> missed;
-    for (const auto& [what, count] : group.counts) {
-      if (count == 0) missed.emplace_back(what);
-    }
-    text += wrapped(group.name, missed);
-  }
+  for (const CoverageGroup& group : coverage_of(backend, scope)) text += wrapped(group.name, group.missed());
   return text.empty() ? "" : fmt::format("{} never reached\n{}\n", printable(backend.name), text);
 }
 
@@ -156,15 +142,12 @@ std::string proof_text(const Results& results) {
 }
 
 std::string counts_text(const Results& results) {
-  Rows rows{{"backend", "version", "pass", "native", "translated", "unsupported", "unspecified", "known", "failed"}};
+  Rows rows{{"backend", "version"}};
+  for (const auto& [caption, count] : kCountColumns) rows[0].emplace_back(caption);
   std::string reasons;
   for (const BackendResults& backend : results.backends) {
-    const Counts& all = backend.tally.all;
     rows.push_back({backend.name, backend.info.version});
-    for (const uint64_t count :
-         {all.pass, all.native, all.translated, all.unsupported, all.unspecified, all.known, all.findings}) {
-      rows.back().push_back(grouped(count));
-    }
+    for (const auto& [caption, count] : kCountColumns) rows.back().push_back(grouped(backend.tally.all.*count));
     for (const auto& [reason, count] : backend.tally.unsupported_by_reason) {
       reasons += captioned(backend.name, fmt::format("{:>9}  {}", grouped(count), reason));
     }
@@ -212,15 +195,16 @@ std::string comparison_text(const Results& results) {
 std::string summary_text(const Results& results) {
   const Overview overview(results);
   const size_t findings = overview.findings.size(), known = overview.known.size(), fixed = overview.fixed;
-  std::string text = findings_text(results, true) + fixed_text(results) + findings_text(results, false) +
-                     reach_text(results) + counts_text(results) + proof_text(results) + "\n";
+  std::string text = findings_text(overview.known, is_brief(results)) + fixed_text(results) +
+                     findings_text(overview.findings, false) + reach_text(results) + counts_text(results) +
+                     proof_text(results) + "\n";
   for (const Gap& gap : overview.gaps) text += "incomplete: " + printable(gap.text) + "\n";
   if (results.shard) text += fmt::format("shard {}/{}: ", results.shard->number, results.shard->count);
   if (results.interrupted) text += "interrupted after ";
   text += fmt::format("{} ({} valid) in {:.1f} s", cases_text(results.counts().cases()),
                       grouped(results.counts().valid), results.seconds);
   if (results.seed) text += fmt::format(", seed {}", *results.seed);
-  text += fmt::format(": {} finding{}", findings == 0 ? "no" : std::to_string(findings), findings == 1 ? "" : "s");
+  text += ": " + counted(findings, "finding");
   if (known > 0) text += fmt::format(", {} known", known);
   if (fixed > 0) text += fmt::format(", {} fixed", fixed);
   return text + (overview.gaps.empty() ? "\n" : "; the run is incomplete\n");

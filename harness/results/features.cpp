@@ -12,8 +12,6 @@
 #include "harness/generate/translate.h"
 #include "harness/model/dialects.h"
 #include "reference/fill/number.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -53,10 +51,10 @@ struct Axis {
   bool is_whole() const { return cut.count == size && (cut.step == 1 || !moves()); }
 };
 
-// A valid fill takes all of each axis. A call that is not valid takes nothing.
+// An op with no slice takes all of each axis. A slice that is not valid takes nothing.
 std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
   std::vector<Axis> axes;
-  for (size_t axis = 0; call.op == Op::kFill && axis < call.shape.size(); ++axis)
+  for (size_t axis = 0; !has_slice(call.op) && axis < call.shape.size(); ++axis)
     axes.push_back({call.shape[axis], Cut::whole(call.shape[axis])});
   for (const Cut& cut : ruling.selection) {
     if (cut.kind != Cut::Kind::kNewAxis && axes.size() < call.shape.size())
@@ -68,12 +66,8 @@ std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
 void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   const Dtype dtype = call.dtype;
   const int64_t width = width_bytes(dtype);
-  const uint8_t rule = traits_of(call, ruling, false).rule;
-  for (size_t i = 0; i < listed_rules().size(); ++i) {
-    const std::string_view label = listed_rules()[i].label;
-    list.add(rule == i || std::ranges::count(ruling.also_disputed, label) > 0, "it comes under the rule {}", label);
-  }
-
+  for (const std::string_view label : reference::rule_labels())
+    list.add(ruling.rule.label == label || ruling.is_under_dispute(label), "it comes under the rule {}", label);
   for (size_t i = 0; i < kDialectCount; ++i)
     list.add(ordinal(call.dialect) == i, "the dialect is {}", reference::kDialectNames[i]);
   for (size_t i = 0; i < kDtypeCount; ++i) list.add(ordinal(dtype) == i, "the dtype is {}", reference::kDtypeNames[i]);
@@ -214,14 +208,14 @@ void add_walk(FeatureList& list, const Call& call, const std::vector<Axis>& axes
 }
 
 void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const std::vector<Axis>& axes) {
-  const int64_t width = width_bytes(call.dtype), inputs = reference::element_count(call.shape);
+  const int64_t width = width_bytes(call.dtype), inputs = element_count(call.shape);
   int64_t outputs = ruling.valid() ? 1 : 0, longest = 0;
   for (const Axis& axis : axes) {
     outputs *= axis.cut.count;
     longest = std::max(longest, axis.cut.count);
   }
   list.add(ruling.valid(), "the call is valid");
-  list.add(ruling.valid() && outputs == inputs && inputs > 1 && call.op == Op::kSlice,
+  list.add(ruling.valid() && outputs == inputs && inputs > 1 && has_slice(call.op),
            "the output has as many elements as the input");
   list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
   list.add_ladder(outputs, "the output has", " elements", 1, 22);
@@ -234,14 +228,14 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
 }
 
 void add_input(FeatureList& list, const Call& call) {
-  const int64_t elements = reference::element_count(call.shape);
+  const int64_t elements = element_count(call.shape);
   for (const size_t rank : {8, 7, 6, 5, 4, 3, 2, 1})
     list.add(call.shape.size() >= rank, "the rank is at least {}", rank);
   for (size_t rank = 0; rank <= 8; ++rank) {
     list.add(call.shape.size() == rank, "the rank is {}", rank);
   }
-  for (int64_t side = 1; side <= 8; ++side)
-    list.add(!call.shape.empty() && call.shape.back() == side, "the last side is {}", side);
+  for (int64_t dim = 1; dim <= 8; ++dim)
+    list.add(!call.shape.empty() && call.shape.back() == dim, "the last side is {}", dim);
   list.add(!call.shape.empty() && call.shape.back() % 2 == 1, "the last side is odd");
   list.add(elements == 0, "the input is empty");
   list.add_ladder(elements, "the input has", " elements", 1, 22);
@@ -284,7 +278,7 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   }
   list.add((masks & 3U) != 0, "a bound is open or masked");
   list.add((masks & 12U) != 0, "there is an ellipsis or a new axis");
-  const bool slice = call.op == Op::kSlice, lists = slice && !syntax_of(call.dialect).takes_index();
+  const bool slice = has_slice(call.op), lists = slice && !syntax_of(call.dialect).takes_index();
   for (size_t first = 0; first < reference::kMaskCount; ++first) {
     for (size_t second = std::max<size_t>(first + 1, reference::kEllipsisMask); second < reference::kMaskCount;
          ++second) {
@@ -309,7 +303,7 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
 // How the entries stand to each other and to the axes, which decides how a kernel lines the two up.
 void add_order(FeatureList& list, const Call& call) {
   const SliceArgs& args = call.slice;
-  const size_t entries = call.op == Op::kSlice ? entry_count(args) : 0;
+  const size_t entries = has_slice(call.op) ? entry_count(args) : 0;
   using enum Item::Kind;
   std::vector<Item::Kind> kinds(entries);
   for (size_t entry = 0; entry < entries; ++entry) {
@@ -343,7 +337,7 @@ void add_order(FeatureList& list, const Call& call) {
 }
 
 void add_value(FeatureList& list, const Call& call) {
-  const bool fill = call.op == Op::kFill;
+  const bool fill = has_scalar(call.op);
   const Dtype held = call.fill.value_dtype;
   const reference::Number value = fill ? decode(held, call.fill.value) : reference::Number{1};
   const bool finite = std::isfinite(value.re);
@@ -385,27 +379,26 @@ void add_further_cuts(FeatureList& list, const std::vector<Axis>& axes) {
   }
 }
 
-void add_further_sides(FeatureList& list, const Ints& shape) {
-  for (int64_t side = 1; side <= 8; ++side) {
-    list.add(std::ranges::count(shape, side) > 0, "a side is {}", side);
-    list.add(!shape.empty() && shape.front() == side, "the first side is {}", side);
-    list.add(shape.size() > 1 && shape[shape.size() - 2] == side, "the next-to-last side is {}", side);
+void add_further_dims(FeatureList& list, const Ints& shape) {
+  for (int64_t dim = 1; dim <= 8; ++dim) {
+    list.add(std::ranges::count(shape, dim) > 0, "a side is {}", dim);
+    list.add(!shape.empty() && shape.front() == dim, "the first side is {}", dim);
+    list.add(shape.size() > 1 && shape[shape.size() - 2] == dim, "the next-to-last side is {}", dim);
   }
 }
 
 void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
   using enum Item::Kind;
-  const std::vector<Item> index =
-      call.op == Op::kSlice && ruling.valid() ? index_as_written(call) : std::vector<Item>();
+  const std::vector<Item> index = has_slice(call.op) && ruling.valid() ? index_as_written(call) : std::vector<Item>();
   const auto rank = std::ssize(call.shape);
   const auto taken = std::ranges::count(index, kRange, &Item::kind) + std::ranges::count(index, kPick, &Item::kind);
   for (const auto& [what, bound] : {std::pair("a begin", &Item::begin), {"an end", &Item::end}}) {
     bool past = false, before = false;
     for (int64_t axis = 0; const Item& item : index) {
       if (item.kind == kRange && item.*bound && axis < rank) {
-        const int64_t side = call.shape[call.dialect == Dialect::kAcl ? rank - 1 - axis : axis];
-        past |= *(item.*bound) > side;
-        before |= *(item.*bound) < -side;
+        const int64_t dim = call.shape[axis_at(call, axis)];
+        past |= *(item.*bound) > dim;
+        before |= *(item.*bound) < -dim;
       }
       axis += item.kind == kEllipsis ? std::max<int64_t>(rank - taken, 0) : item.kind == kNewAxis ? 0 : 1;
     }
@@ -441,7 +434,7 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   for (const int64_t rank : {1, 2, 3, 4, 5, 6, 7, 8, 9})
     list.add(std::ssize(ruling.selection) - dropped >= rank, "the output's rank is at least {}", rank);
   of_selection |= added_since(first);
-  add_further_sides(list, call.shape);
+  add_further_dims(list, call.shape);
   add_clamping(list, call, ruling);
   list.add(values != Values::kBits, "the data is plain values or zeros");
   return {list.bits(), of_selection};

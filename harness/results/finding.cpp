@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "harness/generate/complexity.h"
-#include "reference/reference.h"
+#include "harness/generate/shrink.h"
 
 namespace slicecheck {
 namespace {

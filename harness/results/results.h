@@ -79,12 +79,12 @@ struct Results {
   std::array<Slices, kMaxRank + 1> slices_by_rank;
   std::vector<BackendResults> backends;                         // all have seen the same cases
   std::vector<std::pair<std::string, std::string>> not_loaded;  // the other backends' names, and why
-  std::map<std::string_view, Disagreement> disagreements;       // by the rule's label; only `compare` looks for them
+  std::map<std::string, Disagreement> disagreements;            // by the rule's label; only `compare` looks for them
 
   Counts counts() const { return backends.empty() ? Counts() : backends.front().tally.all; }
   bool from_files() const { return !seed && !set; }
   void count_slice(const Record& record) {
-    if (record.validity != Validity::kValid || record.op != Op::kSlice) return;
+    if (record.validity != Validity::kValid || !has_slice(record.op)) return;
     Slices& slices = slices_by_rank.at(record.rank);
     ++slices.valid;
     slices.non_empty += record.selects_nothing ? 0 : 1;

@@ -81,12 +81,12 @@ struct OpReach {
 // One backend's counts.
 struct Tally {
   Counts all;
-  std::array<Counts, reference::kOpNames.size()> by_op;
+  std::array<Counts, kOpCount> by_op;
   std::array<Counts, kDialectCount> by_dialect;
   std::array<Counts, kDtypeCount> by_dtype;
   std::array<std::array<Counts, kDtypeCount>, kDialectCount> by_dialect_and_dtype;
   std::map<std::string, uint64_t> unsupported_by_reason, not_judged_by_reason;
-  std::array<OpReach, reference::kOpNames.size()> reach;
+  std::array<OpReach, kOpCount> reach;
   // Of the cases that ran.
   std::array<uint64_t, 64> by_path{};
   std::array<uint64_t, Traits::kNoRule + 1> by_rule{};

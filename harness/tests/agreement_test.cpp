@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "harness/casefile/index_text.h"
-#include "harness/gate/built_in_waivers.h"
+#include "harness/gate/baseline.h"
 #include "harness/gate/gate.h"
 #include "harness/generate/property.h"
 #include "harness/tests/in_process.h"

@@ -71,7 +71,7 @@ TEST_CASE("a bad value is refused under its key") {
       {kSlice, R"({"expect":{"shape":[2],"take":[0,3]}})", R"("expect.take": 3 is outside)"},
       {kSlice, R"({"expect":{"shape":[2],"take":[0]}})", R"("expect.take": it has 1 entries)"},
       {kSlice, R"({"expect":{"error":false}})", R"("expect.error")"},
-      {kFill, R"({"dialect":"tf"})", R"("dialect": fill has the dialects cann and torch)"},
+      {kFill, R"({"dialect":"tf"})", R"("dialect": fill has the dialects torch and cann)"},
       {kFill, R"({"args":{"value":"one"}})", R"("args.value")"},
       {kFill, R"({"args":{"value":300,"value_dtype":"int8"}})", "int8 cannot hold 300"},
   }));
@@ -193,7 +193,7 @@ TEST_CASE("a broken file gives the cases before the break, and then its line and
       {"@\n&\"note\":\"caf\xe9 \"}", ":1:2: this is not UTF-8 text"},
       {"&\"x\":NaN}", R"(write "nan")"},
       {"&\"x\":-Infinity}", R"(write "nan")"},
-      {"&\"x\":1e999}", "number overflow"},
+      {"&\"x\":1e999}", "the number is too large"},
       {"&\n\"Expect\":{\"error\":true}}", R"(:2: key "Expect": unknown key; the nearest is "expect")"},
       {R"(&"expected":"error"})", R"(key "expected": unknown key; the nearest is "expect")"},
       {R"(&"expected_output":{"shape":[2]}})", R"(the nearest is "expect")"},

@@ -79,15 +79,17 @@ TEST_CASE("coverage knows each rule that the reference can give, in each dialect
     for (std::sregex_iterator match(text.begin(), text.end(), given), end; match != end; ++match)
       in_reference.insert(match->str(2));
   }
-  for (const ListedRule& rule : listed_rules()) listed.emplace(rule.label);
+  for (const std::string_view label : reference::rule_labels()) listed.emplace(label);
   CHECK(listed == in_reference);
 
   CaseReader reader({SOURCE_DIR "/corpus/rules"});
   while (const std::optional<FiledCase> filed = reader.next()) {
     INFO(filed->origin);
     const Call& call = filed->c.call;
-    const uint8_t rule = traits_of(call, reference::resolve(call), false).rule;
-    if (rule != Traits::kNoRule) CHECK(listed_rules()[rule].dialects[ordinal(call.dialect)]);
+    const std::string_view label = reference::resolve(call).rule.label;
+    const auto& own = row_of(Op::kSlice).semantics(call.dialect)->labels;
+    const auto& of_op = row_of(call.op).semantics(call.dialect)->labels;
+    if (!label.empty()) CHECK(std::ranges::count(own, label) + std::ranges::count(of_op, label) > 0);
   }
 }
 

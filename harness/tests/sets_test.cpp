@@ -77,7 +77,7 @@ TEST_CASE("exhaust and sweep prove our kernels on small sets, and say what that 
   const Scratch scratch;
   const Ran ran = scratch.shell("slicecheck exhaust --backend simd --max-rank 1 --max-side 2 --report report.json");
   CHECK(ran.status == 0);
-  CHECK_THAT(ran.out, ContainsSubstring("rank 0 to 1 with sides 0 to 2") && ContainsSubstring("Proved for simd"));
+  CHECK_THAT(ran.out, ContainsSubstring("rank 0 to 1 with dimensions 0 to 2") && ContainsSubstring("Proved for simd"));
   CHECK(scratch.report()["set"]["complete"] == true);
   CHECK(scratch.report()["set"]["cases"] == scratch.report()["cases"]);
   CHECK_THAT(scratch.shell("slicecheck sweep --backend simd --max-length 20 --max-step 3").out,
@@ -109,7 +109,7 @@ TEST_CASE("the first few hundred cases reach every mask, dtype, size and feature
   }
   CHECK_THAT(scratch.shell("slicecheck fuzz --backend simd --cases 150000 --seed 1 --report report.json").out,
              !ContainsSubstring("never reached"));
-  CHECK(scratch.report()["backends"]["simd"]["coverage"]["rules"].size() == listed_rules().size());
+  CHECK(scratch.report()["backends"]["simd"]["coverage"]["rules"].size() == reference::rule_labels().size());
 }
 
 TEST_CASE("coverage counts only what a backend ran, and misses only what it could have") {

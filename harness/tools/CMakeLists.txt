@@ -1,5 +1,4 @@
 slicecheck_add_layer(tools slicecheck-report)
-target_compile_definitions(slicecheck-tools PRIVATE SLICECHECK_PYTHON="${SLICECHECK_PYTHON}")
 
 configure_file(bench/workloads.jsonl ${PROJECT_BINARY_DIR}/lib/slicecheck/workloads.jsonl COPYONLY)
 install(FILES bench/workloads.jsonl DESTINATION lib/slicecheck)

@@ -9,7 +9,7 @@
 
 #include "harness/casefile/reader.h"
 #include "harness/generate/case_sequence.h"
-#include "harness/tools/options.h"
+#include "harness/tools/commands.h"
 
 namespace slicecheck {
 

@@ -6,9 +6,9 @@
 #include "harness/base/files.h"
 #include "harness/base/text.h"
 #include "harness/campaign/campaign.h"
-#include "harness/campaign/merge.h"
+#include "harness/campaign/shards.h"
+#include "harness/report/forms.h"
 #include "harness/report/text_report.h"
-#include "harness/report/write_report.h"
 #include "harness/tools/commands.h"
 #include "harness/worker/interrupt.h"
 
@@ -39,11 +39,11 @@ class Progress {
   double shown_seconds_ = 0;
 };
 
-void check_output_paths(const Options& options) {
-  check_report_paths(options);
-  for (const std::string& report : options.reports) {
-    if (options.baseline) require_apart(report, std::span(&*options.baseline, 1), "--report");
-  }
+void prepare(const Options& options, std::vector<std::string> inputs) {
+  inputs.insert(inputs.end(), options.near.begin(), options.near.end());
+  if (options.baseline) inputs.push_back(*options.baseline);
+  check_report_paths(options, inputs, report_endings());
+  catch_interrupts();
   if (options.baseline && options.update_baseline) require_writable(*options.baseline, "--baseline");
   if (!options.corpus) return;
   std::error_code error;
@@ -77,7 +77,17 @@ int exit_status(const Results& results, bool findings_are_waived = false) {
   return assessment.gaps.empty() ? kExitConform : kExitIncomplete;
 }
 
+int publish_only(const Options& options, Results results) {
+  for (BackendResults& backend : results.backends) backend.invocation.program = options.program;
+  return publish(options, results) ? exit_status(results) : kExitUsage;
+}
+
+}  // namespace
+
 int run_campaign(const Options& options) {
+  if (options.shard && options.paths.empty() && options.sequence_kind == SequenceSpec::Kind::kRandom && !options.seed)
+    throw InputError("--shard needs --seed, the same one for every shard");
+  prepare(options, options.paths);
   // Should this shard not get to its end, `merge` must not find the report of an earlier run.
   for (const std::string& report : options.reports) {
     if (!options.shard || !fs::is_regular_file(report)) continue;
@@ -103,15 +113,14 @@ int run_campaign(const Options& options) {
   return status == kExitConform && !update.waives_all ? kExitIncomplete : status;
 }
 
-}  // namespace
+int merge_reports(const Options& options) {
+  prepare(options, options.paths);
+  return publish_only(options, merge_shards(options.paths));
+}
 
-int check_backends(const Options& options) {
-  check_output_paths(options);
-  catch_interrupts();
-  if (options.command != Command::kJudge && options.command != Command::kMerge) return run_campaign(options);
-  Results results = options.command == Command::kJudge ? judge_outputs(options) : merge_shards(options.paths);
-  for (BackendResults& backend : results.backends) backend.invocation.program = options.program;
-  return publish(options, results) ? exit_status(results) : kExitUsage;
+int judge_device(const Options& options) {
+  prepare(options, {});  // its folder is no input: a report may go there
+  return publish_only(options, judge_outputs(options));
 }
 
 }  // namespace slicecheck

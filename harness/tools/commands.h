@@ -1,34 +1,42 @@
-// The commands. Each returns the exit status.
+// The commands, and what they are asked to do.
 #pragma once
 
-#include "harness/tools/options.h"
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "harness/base/input_error.h"
+#include "harness/campaign/run_options.h"
+#include "harness/gate/assessment.h"
+#include "harness/worker/library.h"
 
 namespace slicecheck {
 
-struct Results;
+struct Options;
+using Command = int(const Options& options);  // it returns the exit status
 
-// fuzz, replay, compare, exhaust, sweep, judge and merge, which differ in where the verdicts come from and in what is
-// printed.
-int check_backends(const Options& options);
+struct Options : RunOptions {
+  Command* command = nullptr;
+  std::vector<std::string> reports;
+  std::vector<std::string> sizes;  // for a model's symbolic dimensions, each NAME=N or N
+  std::string out, outputs;        // where a command writes, and where `judge` reads
+  int threads = 1;
+  int64_t growth = 0;
+};
+
+// The first is fuzz, replay, compare, exhaust and sweep.
+Command run_campaign, merge_reports, judge_device, diff_reports, model_costs, run_benchmark, list_backends,
+    install_runtimes, explain_cases, import_cases, record_answers, export_cases;
+
+// Throws InputError unless each --report has one of the endings, can be written, and is none of the `inputs`.
+void check_report_paths(const Options& options, const std::vector<std::string>& inputs,
+                        const std::vector<std::string>& endings);
+
+// One worker a backend, for the commands that ask about one case at a time. Throws LoadError if a backend does not
+// load, and InputError for a mode that none has.
+std::deque<StartedWorker> start_workers(const Options& options, const std::vector<std::string>& default_backends,
+                                        Purpose purpose = Purpose::kChecking);
 
 Results judge_outputs(const Options& options);
-
-int diff_reports(const Options& options);
-
-int model_costs(const Options& options);
-
-int run_benchmark(const Options& options);
-
-int list_backends();
-
-int install_runtimes(const Options& options);
-
-int explain_cases(const Options& options);
-
-int import_cases(const Options& options);
-
-int record_answers(const Options& options);
-
-int export_cases(const Options& options);
 
 }  // namespace slicecheck

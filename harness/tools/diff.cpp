@@ -50,7 +50,7 @@ std::string changes_text(const Changes& changes) {
 }  // namespace
 
 int diff_reports(const Options& options) {
-  check_report_paths(options);
+  check_report_paths(options, options.paths, {".json"});
   const Changes changes = changes_between(options.paths.at(0), options.paths.at(1));
   Json json{{"format", 1},
             {"backends", Json::array()},

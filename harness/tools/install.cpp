@@ -1,6 +1,4 @@
 #include <fmt/format.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "harness/base/names.h"
 #include "harness/base/posix.h"
@@ -9,17 +7,6 @@
 #include "harness/worker/runtimes.h"
 
 namespace slicecheck {
-namespace {
-
-// The script says for itself why it has failed.
-bool run_installer(const Runtime& runtime) {
-  const pid_t child =
-      spawn({"bash", own_file("python/runtimes/install.sh"), runtime.requirements, runtime.environment()});
-  int status = 0;
-  return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
-}
-
-}  // namespace
 
 int install_runtimes(const Options& options) {
   std::vector<Runtime> runtimes;
@@ -29,7 +16,9 @@ int install_runtimes(const Options& options) {
     if (std::optional<Runtime> runtime = find_runtime(own + name.substr(at))) runtimes.push_back(*std::move(runtime));
   }
   for (const Runtime& runtime : runtimes) {
-    if (!runtime.is_installed() && !run_installer(runtime)) return kExitUsage;
+    if (!runtime.is_installed() &&
+        !succeeds({"bash", own_file("python/runtimes/install.sh"), runtime.requirements, runtime.environment()}))
+      return kExitUsage;  // the script has said why
     fmt::print("{} {}: {}\n", runtime.name, runtime.version(), runtime.python().string());
     std::fflush(stdout);
   }

@@ -14,27 +14,24 @@ std::string dialects_text(const Capabilities& backend, Op op) {
   const DialectSet& dialects = backend.native(op);
   if (backend.targets(op).none()) return "none";
   if (dialects.all()) return "all";
-  std::string text;
-  for (size_t i = 0; i < dialects.size(); ++i) {
-    if (dialects[i]) text += fmt::format("{}{}", text.empty() ? "" : ",", reference::kDialectNames[i]);
-  }
-  return text.empty() ? "translated only" : text;
+  return dialects.none() ? "translated only" : names_text(dialects_in(dialects), ",");
 }
 
 }  // namespace
 
-int list_backends() {
-  std::vector<std::vector<std::string>> rows{
-      {"backend", "default", "version", "slice dialects", "fill dialects", "dtypes"}};
+int list_backends(const Options& /*options*/) {
+  std::vector<std::vector<std::string>> rows{{"backend", "default", "version"}};
+  for (const Op op : all_ops()) rows[0].push_back(fmt::format("{} dialects", name(op)));
+  rows[0].emplace_back("dtypes");
   std::string failures;
   for (const std::string_view known : kBuiltInBackends) {
     const std::string name(known);
     rows.push_back({name, std::ranges::count(kDefaultBackends, known) > 0 ? "yes" : "no"});
     try {
       const BackendInfo info = Worker({name, worker_command(name, "")}).start();
-      rows.back().insert(rows.back().end(), {info.version, dialects_text(info.capabilities, Op::kSlice),
-                                             dialects_text(info.capabilities, Op::kFill),
-                                             std::to_string(info.capabilities.dtypes.count())});
+      rows.back().push_back(info.version);
+      for (const Op op : all_ops()) rows.back().push_back(dialects_text(info.capabilities, op));
+      rows.back().push_back(std::to_string(info.capabilities.dtypes.count()));
     } catch (const LoadError& error) {
       rows.back().emplace_back("missing");
       failures += fmt::format("{} did not load: {}\n", name, error.what());

@@ -1,17 +1,16 @@
+// `model`. Every form of its output says that the figures are modelled.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <deque>
+#include <set>
 
 #include "harness/base/files.h"
-#include "harness/base/input_error.h"
+#include "harness/base/text.h"
+#include "harness/execute/answer.h"
+#include "harness/report/text_report.h"
 #include "harness/tools/commands.h"
-#include "harness/tools/model_report.h"
-#include "harness/tools/start_workers.h"
-#include "harness/worker/library.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
+#include "harness/worker/protocol.h"
 
 namespace slicecheck {
 namespace {
@@ -25,67 +24,81 @@ int64_t block_bytes(const reference::Layout& layout, int64_t width) {
   return std::count(held.begin(), held.end(), true) * kBlockBytes;
 }
 
-// The sizes come from the reference, so no backend sets its own yardstick.
-ModelRow sizes_of(const Call& call, const Ruling& ruling) {
-  const int64_t width = width_bytes(call.dtype);
-  const reference::Layout input = input_layout(call);
-  if (call.op == Op::kFill)
-    return {.output_bytes = reference::element_count(call.shape) * width, .wanted_bytes = block_bytes(input, width)};
-  const Ints shape = output_shape(ruling.selection);
-  const reference::Layout output =
-      ruling.padding.lower.empty() ? reference::dense_layout(shape) : interior_layout(shape, ruling.padding);
-  return {.output_bytes = reference::element_count(shape) * width,
-          .wanted_bytes = block_bytes(selected_layout(input, ruling.selection), width) + block_bytes(output, width)};
+// Those that have to be read or written. They come from the reference, so no backend sets its own yardstick.
+int64_t wanted_bytes(const Answer& answer) {
+  const int64_t width = width_bytes(answer.dtype);
+  return block_bytes(answer.in_place ? answer.input : interior_layout(answer.shape, answer.padding), width) +
+         (answer.sources ? block_bytes(*answer.sources, width) : 0);
 }
 
-void model_case(const std::string& id, const Case& c, const Ruling& ruling, std::deque<StartedWorker>& modellers,
-                ModelResults& results) {
-  ModelRow row = sizes_of(c.call, ruling);
-  row.id = id;
-  for (StartedWorker& modeller : modellers) {
-    std::vector<ModelledCall> calls;
-    const Verdict verdict = modeller.worker.model(c, calls).verdict;
-    if (verdict != Verdict::kPass) {
-      results.others.push_back({id, modeller.name, verdict});
-      continue;
+struct Costs {
+  Json report{{"format", 1}, {"modelled", true}, {"cases", Json::array()}, {"unmodelled", Json::array()}};
+  std::vector<std::vector<std::string>> table{
+      {"case", "backend", "paths", "output bytes", "busy cores", "calls", "traffic", "modelled us"}};
+  std::string remarks;
+  std::set<std::string> modellers;
+  bool has_finding = false;
+
+  void add(const std::string& id, const Answer& answer, const StartedWorker& backend, const ModelledCall& call) {
+    const slicecheck_model& model = call.model;
+    const std::string mode = backend.info.mode_name(call.mode);
+    const int64_t bytes = element_count(answer.shape) * width_bytes(answer.dtype), wanted = wanted_bytes(answer);
+    std::vector<std::string> paths;
+    for (size_t path = 0; path < backend.info.paths.size(); ++path) {
+      if ((call.paths >> path & 1U) != 0) paths.push_back(backend.info.paths[path]);
     }
-    for (const ModelledCall& call : calls) {
-      row.backend = modeller.name;
-      row.mode = modeller.info.modes.empty() ? "" : modeller.info.modes.at(call.mode);
-      row.model = call.model;
-      row.paths.clear();
-      for (size_t path = 0; path < modeller.info.paths.size(); ++path) {
-        if ((call.paths >> path & 1U) != 0) row.paths.push_back(modeller.info.paths[path]);
-      }
-      results.rows.push_back(row);
-    }
+    Json& json =
+        report["cases"].emplace_back(Json{{"id", id}, {"backend", backend.name}, {"mode", mode}, {"paths", paths}});
+    json.update({{"bytes", bytes}, {"wanted_bytes", wanted}, {"modelled_seconds", model.seconds}});
+    json.update(model);
+    json.erase("seconds");
+    const double traffic =
+        static_cast<double>(model.read_bytes + model.written_bytes) / static_cast<double>(std::max<int64_t>(wanted, 1));
+    table.push_back({id, mode.empty() ? backend.name : backend.name + " " + mode, fmt::to_string(fmt::join(paths, " ")),
+                     grouped(bytes), fmt::format("{}/{}", model.busy_cores, model.cores), grouped(model.calls),
+                     wanted == 0 ? "-" : fmt::format("{:.2f}", traffic), fmt::format("{:.2f}", model.seconds * 1e6)});
+    modellers.insert(backend.name);
   }
-}
+
+  void add_unmodelled(const std::string& id, const std::string& backend, Verdict verdict) {
+    report["unmodelled"].push_back({{"id", id}, {"backend", backend}, {"verdict", name(verdict)}});
+    remarks += fmt::format("{} on {}: {}, so it has no cost\n", printable(id), backend, name(verdict));
+    has_finding |= is_finding(verdict);
+  }
+};
 
 }  // namespace
 
 int model_costs(const Options& options) {
-  check_report_paths(options);
+  check_report_paths(options, options.paths, {".json"});
   CaseReader reader(options.paths);
-  std::deque<StartedWorker> modellers = start_workers(options, {"ascend-sim"});
-
-  ModelResults results;
+  std::deque<StartedWorker> backends = start_workers(options, {"ascend-sim"});
+  Costs costs;
   bool any_case = false;
   while (const std::optional<FiledCase> filed = reader.next()) {
-    const Case& c = filed->c;
-    const Ruling ruling = reference::resolve(c.call);
-    if (!options.scope.holds(c.call) || !ruling.valid()) continue;
+    const Ruling ruling = reference::resolve(filed->c.call);
+    if (!options.scope.holds(filed->c.call) || !ruling.valid()) continue;
     any_case = true;
-    model_case(c.labels && !c.labels->id.empty() ? c.labels->id : filed->origin, c, ruling, modellers, results);
+    for (StartedWorker& backend : backends) {
+      Json reply;
+      const Verdict verdict = backend.worker.ask({{"aligned", filed->c}}, reply, options.timeout_seconds).verdict;
+      if (verdict != Verdict::kPass) costs.add_unmodelled(filed->id_or_origin(), backend.name, verdict);
+      for (const ModelledCall call : verdict == Verdict::kPass ? reply["calls"] : Json::array()) {
+        if (call.model.cores > 0)
+          costs.add(filed->id_or_origin(), Answer({filed->c.call}, ruling, false), backend, call);
+      }
+    }
   }
   if (!any_case) throw InputError(fmt::format("no valid case to model in {}", fmt::join(options.paths, ", ")));
-  for (const std::string& report : options.reports) write_whole(report, model_json(results));
-  std::fputs(model_text(results).c_str(), stdout);
-
-  if (std::ranges::any_of(results.others, is_finding, &Unmodelled::verdict)) return kExitFindings;
-  for (const StartedWorker& modeller : modellers) {
-    if (std::ranges::count(results.rows, modeller.name, &ModelRow::backend) == 0)
-      throw LoadError(fmt::format("the backend {} modelled no case", modeller.name));
+  for (const std::string& report : options.reports) write_whole(report, json_text(costs.report, 1) + "\n");
+  fmt::print(
+      "{}\n{}All figures are modelled on a simulator, not measured on a device. Traffic is the bytes of global memory\n"
+      "moved, over those of the 32-byte blocks that hold the wanted bytes.\n",
+      table_text(costs.table, 3), costs.remarks);
+  if (costs.has_finding) return kExitFindings;
+  for (const StartedWorker& backend : backends) {
+    if (!costs.modellers.contains(backend.name))
+      throw LoadError(fmt::format("the backend {} modelled no case", backend.name));
   }
   return kExitConform;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "harness/base/files.h"
 #include "harness/base/input_error.h"
@@ -12,11 +13,8 @@
 #include "harness/tools/case_stream.h"
 #include "harness/tools/commands.h"
 #include "harness/tools/explain/explain.h"
-#include "harness/tools/start_workers.h"
 #include "harness/worker/library.h"
 #include "harness/worker/recorder.h"
-#include "reference/fill/number.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -28,12 +26,6 @@ struct Recorded {
   std::string why;  // there is none
   bool fault = false, not_judged = false;
 };
-
-// A shape alone agrees with that shape and any elements.
-bool agree(Dtype dtype, const Expect& a, const Expect& b) {
-  return a.error == b.error && a.shape == b.shape && (!a.take || !b.take || a.take == b.take) &&
-         same_element(dtype, a.element, b.element);
-}
 
 std::string failure_text(const Outcome& outcome) {
   std::vector<std::string> parts;
@@ -104,7 +96,8 @@ int record_answers(const Options& options) {
   StartedWorker& backend = workers.front();
   Capabilities own = backend.info.capabilities;
   own.translated_by_op = {};
-  CaseStream stream(options, {own}, own.native(Op::kSlice) | own.native(Op::kFill));
+  CaseStream stream(options, {own},
+                    std::reduce(own.native_by_op.begin(), own.native_by_op.end(), DialectSet(), std::bit_or()));
 
   std::string lines;
   Remarks unanswered, differing, notes;
@@ -127,7 +120,7 @@ int record_answers(const Options& options) {
     } else if (!agrees_with_reference(c)) {
       differing.add(disagreement_text(c), place);
     }
-    if (c.call.op == Op::kSlice && !c.expect->error && !c.expect->take)
+    if (!has_scalar(c.call.op) && !c.expect->error && !c.expect->take)
       notes.add(
           fmt::format("only the shape is stored: the output has more than {} elements", grouped(kLongestRecordedTake)),
           place);

@@ -78,9 +78,9 @@ Phrases shared_by_failures(const Samples& samples, const Condition& one, const C
 const Phrases& plain_phrases() {
   static const Phrases kPlain = [] {
     Phrases phrases;
-    for (const int64_t side : {1, 2}) {
+    for (const int64_t dim : {1, 2}) {
       const Call call{
-          .dialect = Dialect::kOnnx, .dtype = Dtype::kFloat32, .shape = {side}, .slice = {.begin = {0}, .end = {side}}};
+          .dialect = Dialect::kOnnx, .dtype = Dtype::kFloat32, .shape = {dim}, .slice = {.begin = {0}, .end = {dim}}};
       phrases |= phrases_of({}, {call});
     }
     return phrases;

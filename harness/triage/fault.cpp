@@ -31,7 +31,7 @@ void Fault::take_in(Fault other) {
   of_hits &= other.of_hits;
   all_repeat &= other.all_repeat;
   const auto append = [&](auto... lists) { (std::ranges::move(other.*lists, std::back_inserter(this->*lists)), ...); };
-  append(&Fault::witnesses, &Fault::samples, &Fault::first_hits, &Fault::audited, &Fault::came_home);
+  append(&Fault::witnesses, &Fault::samples, &Fault::first_hits, &Fault::audited, &Fault::shrunk_to_witness);
 }
 
 std::vector<Hit> Fault::release() {
@@ -50,7 +50,7 @@ std::vector<Hit> Fault::release() {
 // it shrinks to the same witness. Each feature needs two such hits, since shrinking may slip from one fault to another.
 const Hit* Fault::next_to_audit(const std::vector<Condition>& others) const {
   Phrases lacked_once, lacked_twice;
-  for (const Phrases& phrases : came_home) {
+  for (const Phrases& phrases : shrunk_to_witness) {
     lacked_twice |= lacked_once & ~phrases;
     lacked_once |= ~phrases;
   }

@@ -14,7 +14,7 @@ namespace slicecheck {
 
 struct Fault {
   Finding finding;
-  Way way;
+  CallOptions way;
   bool fails_alone = false;
   uint32_t modes = 0;                          // in which its witnesses or hits have failed
   Phrases of_witnesses, of_hits = ~Phrases();  // those that all of them have
@@ -22,8 +22,8 @@ struct Fault {
   std::vector<Call> witnesses;                 // of all the findings that it has taken in
   std::vector<Sample> samples;                 // around its witnesses
   std::vector<Hit> first_hits;
-  std::vector<uint64_t> audited;   // the indices of hits that were shrunk although they met the condition
-  std::vector<Phrases> came_home;  // those of them that led to one of its witnesses
+  std::vector<uint64_t> audited;           // the indices of hits that were shrunk although they met the condition
+  std::vector<Phrases> shrunk_to_witness;  // those of them that led to one of its witnesses
 
   // Whether the two have conditions that could claim the same hit.
   bool is_rival_of(const Fault& other) const;

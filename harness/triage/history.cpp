@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "harness/generate/shrink.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -13,7 +11,7 @@ namespace {
 constexpr size_t kFarBack = 50'000;
 
 bool fails(Prober& prober, const Case& c, const Failure& failure) {
-  return signature_of(c, prober.probe(c, way_of(failure))) == failure.signature;
+  return signature_of(c, prober.probe(c, options_of(failure))) == failure.signature;
 }
 
 // In how many of the things that a cache might key on two calls agree, as a set.
@@ -89,11 +87,11 @@ std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& f
       sequence.earlier.resize(std::min(sequence.earlier.size(), kMaxEarlierCalls));
     }
     if (sequence.earlier.empty()) continue;
-    const Outcome outcome = prober.probe(sequence, way_of(failure));
+    const Outcome outcome = prober.probe(sequence, options_of(failure));
     if (signature_of(sequence, outcome) == failure.signature) return sequence;
     if (outcome.earlier_failure <= 0) continue;
     Case other = sequence.earlier[outcome.earlier_failure];
-    if (is_finding(prober.run_alone(other, way_of(failure)).verdict)) continue;
+    if (is_finding(prober.run_alone(other, options_of(failure)).verdict)) continue;
     other.earlier.assign(sequence.earlier.begin(), sequence.earlier.begin() + outcome.earlier_failure);
     if (fails(prober, other, failure)) return other;
   }

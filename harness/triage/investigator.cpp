@@ -7,19 +7,14 @@
 #include <array>
 
 #include "harness/casefile/case_json.h"
-#include "harness/generate/neighbour.h"
 #include "harness/generate/property.h"
 #include "harness/generate/translate.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
+#include "harness/generate/variation.h"
 
 namespace slicecheck {
 
 std::vector<Dtype> dtypes_to_try(const Scope& scope, const Capabilities& backend, Dtype own) {
-  std::vector<Dtype> dtypes;
-  for (size_t dtype = 0; dtype < kDtypeCount; ++dtype) {
-    if (scope.dtypes[dtype] && backend.dtypes[dtype]) dtypes.push_back(static_cast<Dtype>(dtype));
-  }
+  const std::vector<Dtype> dtypes = dtypes_in(scope.dtypes & backend.dtypes);
   return dtypes.empty() ? std::vector{own} : dtypes;
 }
 
@@ -55,7 +50,7 @@ std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) cons
 std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   Case other{.call = c.call, .data = c.data.seeded()};
   other.call.dtype = static_cast<Dtype>(dtype);
-  const int64_t elements = std::max(reference::element_count(c.call.shape), buffer_elements(input_layout(c.call)));
+  const int64_t elements = std::max(element_count(c.call.shape), buffer_elements(input_layout(c.call)));
   if (!scope_.dtypes[dtype] || elements * width_bytes(other.call.dtype) > kMaxTensorBytes / 16) return std::nullopt;
   const Ruling before = reference::resolve(c.call), after = reference::resolve(other.call);
   const bool same_rule = before.validity == after.validity && (before.valid() || before.rule.label == after.rule.label);

@@ -19,7 +19,7 @@ class Investigator {
   using Avoided = std::function<bool(const Case&, const Phrases&)>;
 
   // No `avoided` case is tried: another fault would make it fail.
-  Investigator(Prober& prober, const Scope& scope, Signature signature, Way way, Avoided avoided)
+  Investigator(Prober& prober, const Scope& scope, Signature signature, CallOptions way, Avoided avoided)
       : prober_(prober), scope_(scope), signature_(std::move(signature)), way_(way), avoided_(std::move(avoided)) {}
 
   // It keeps the signature. With `any_kind`, it may move to another dialect and dtype of the scope.
@@ -41,13 +41,13 @@ class Investigator {
   Prober& prober_;
   Scope scope_;
   Signature signature_;
-  Way way_;
+  CallOptions way_;
   Avoided avoided_;
   std::unordered_map<std::string, bool> tried_;  // each step offers many of the same small cases again
   std::vector<Sample> samples_;
 };
 
-// Where calls are dear, a witness of this size is not worth more of them.
+// Where calls are expensive, a witness of this size is not worth more of them.
 inline constexpr int64_t kSmallElements = 32;
 
 }  // namespace slicecheck

@@ -7,7 +7,6 @@
 #include "harness/worker/batch_runner.h"
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -18,19 +17,19 @@ constexpr size_t kMostRemembered = 50'000;
 
 }  // namespace
 
-bool Prober::is_dear(const Case& c) const {
-  return info_.compiles || reference::element_count(c.call.shape) > kLargeElements;
+bool Prober::is_expensive(const Case& c) const {
+  return info_.compiles || element_count(c.call.shape) > kLargeElements;
 }
 
-Outcome Prober::ask(const Case& c, const Way& way, double seconds, bool shown) try {
+Outcome Prober::ask(const Case& c, const CallOptions& way, double seconds, bool shown) try {
   if (!spec_.health->lost().empty()) return {.verdict = Verdict::kNotJudged};
   Outcome outcome;
   for (int tries = 0; tries < way.tries && !is_finding(outcome.verdict); ++tries) {
-    outcome = (way.one_call || (!shown && is_dear(c))) && c.earlier.empty()
+    outcome = (way.one_call || (!shown && is_expensive(c))) && c.earlier.empty()
                   ? worker_.run_once(c, way.side, seconds, 1U << way.mode, shown)
                   : worker_.run_all_patterns(c, seconds, 1U << way.mode);
-    budget_ -= 1 + reference::element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit +
-               std::ssize(c.earlier) / 2 + (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
+    budget_ -= 1 + element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit + std::ssize(c.earlier) / 2 +
+               (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
     if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
     if (info_.compiles && outcome.verdict != Verdict::kUnsupported)
       budget_ -= kCompileCost * (1 + std::ssize(c.earlier) * std::ssize(info_.modes));
@@ -44,16 +43,17 @@ Outcome Prober::ask(const Case& c, const Way& way, double seconds, bool shown) t
 
 double Prober::seconds_to_show_hang(const Case& c) const {
   const bool has_pace = spec_.health->slowest_seconds() >= 0;
-  return std::max(spec_.timeout_seconds / 10, has_pace ? patience_seconds(spec_, info_, c) : 0);
+  return std::max(spec_.timeout_seconds / 10, has_pace ? hang_threshold_seconds(spec_, info_, c) : 0);
 }
 
-Outcome Prober::run(const Case& c, const Way& way) {
-  return ask(c, way,
-             way.expects_hang || spec_.health->has_hung ? patience_seconds(spec_, info_, c) : spec_.timeout_seconds,
-             false);
+Outcome Prober::run(const Case& c, const CallOptions& way) {
+  return ask(
+      c, way,
+      way.expects_hang || spec_.health->has_hung ? hang_threshold_seconds(spec_, info_, c) : spec_.timeout_seconds,
+      false);
 }
 
-Outcome Prober::run_alone(const Case& c, const Way& way) {
+Outcome Prober::run_alone(const Case& c, const CallOptions& way) {
   const bool was_fresh = is_fresh_;
   Outcome outcome = run(c, way);
   if (was_fresh || !is_finding(outcome.verdict)) return outcome;
@@ -61,7 +61,7 @@ Outcome Prober::run_alone(const Case& c, const Way& way) {
   return run(c, way);
 }
 
-Outcome Prober::show(const Case& c, const Way& way, bool fresh) {
+Outcome Prober::show(const Case& c, const CallOptions& way, bool fresh) {
   if (fresh) restart();
   return ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds,
              true);
@@ -84,7 +84,7 @@ bool Prober::distrust_worker() {
 }
 
 // A probe that hangs only steers a search, so it gets less time than any call that is judged.
-Outcome Prober::probe(const Case& c, const Way& way) {
+Outcome Prober::probe(const Case& c, const CallOptions& way) {
   const Admission admission = admit(info_.capabilities, c, reference::resolve(c.call));
   if (!admission.refusal.empty()) return {.verdict = Verdict::kUnsupported};
   std::string key;
@@ -95,7 +95,7 @@ Outcome Prober::probe(const Case& c, const Way& way) {
     if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   }
   if (is_exhausted()) return {.verdict = Verdict::kNotJudged};
-  const double seconds = way.expects_hang ? patience_seconds(spec_, info_, c) / 3 : seconds_to_show_hang(c);
+  const double seconds = way.expects_hang ? hang_threshold_seconds(spec_, info_, c) / 3 : seconds_to_show_hang(c);
   const bool was_fresh = is_fresh_ || !c.earlier.empty();
   Outcome outcome = ask(c, way, seconds, false);
   if (distrusts_ && !was_fresh && is_finding(outcome.verdict)) {

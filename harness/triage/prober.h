@@ -11,15 +11,15 @@
 namespace slicecheck {
 
 // How to try a case.
-struct Way {
+struct CallOptions {
   int mode = 0;
   GuardSide side = GuardSide::kBack;  // the guard, where there is one call
-  bool one_call = false;      // in place of a close look, which a large case or a backend that compiles never gets
+  bool one_call = false;  // in place of run_all_patterns(), which a large case or a backend that compiles never gets
   bool expects_hang = false;  // the wait is then short
   int tries = 1;              // until it fails, for a fault that does not always show
 };
 
-inline Way way_of(const Failure& failure) {
+inline CallOptions options_of(const Failure& failure) {
   return {failure.mode, failure.side, false, failure.signature.verdict == Verdict::kTimeout};
 }
 
@@ -38,13 +38,13 @@ class Prober {
   }
 
   // In the worker as it is, with whatever earlier calls have left there.
-  Outcome run(const Case& c, const Way& way);
+  Outcome run(const Case& c, const CallOptions& way);
   // The same, but a failure counts only if a fresh worker has it too.
-  Outcome run_alone(const Case& c, const Way& way);
-  // Whether those two give the case one call, in place of a close look.
-  bool is_dear(const Case& c) const;
+  Outcome run_alone(const Case& c, const CallOptions& way);
+  // Whether those two give the case one call, in place of all data patterns.
+  bool is_expensive(const Case& c) const;
   // For a finding: with evidence and a longer wait, and in a fresh worker if that is asked for.
-  Outcome show(const Case& c, const Way& way, bool fresh = true);
+  Outcome show(const Case& c, const CallOptions& way, bool fresh = true);
   // How long that waits for a call that is expected to hang.
   double seconds_to_show_hang(const Case& c) const;
   Worker::Script script(const Case& c, const Outcome& outcome);
@@ -55,12 +55,12 @@ class Prober {
   bool is_exhausted() const { return budget_ <= 0 || is_out_of_time(); }
   bool is_out_of_time() const;
   // A step of a search. Outcomes are remembered.
-  Outcome probe(const Case& c, const Way& way);
+  Outcome probe(const Case& c, const CallOptions& way);
   // From now on a probe's failure counts only if a fresh worker has it too. Returns whether that is new.
   bool distrust_worker();
 
  private:
-  Outcome ask(const Case& c, const Way& way, double seconds, bool shown);
+  Outcome ask(const Case& c, const CallOptions& way, double seconds, bool shown);
 
   WorkerSpec spec_;
   BackendInfo info_;
@@ -79,7 +79,7 @@ inline constexpr double kMostOvertimeSeconds = 7;
 // The input's elements, as shrinking counts them.
 inline int64_t size_of(const Case& c) {
   int64_t elements = 1;
-  for (const int64_t side : c.call.shape) elements *= std::max<int64_t>(side, 1);
+  for (const int64_t dim : c.call.shape) elements *= std::max<int64_t>(dim, 1);
   return elements;
 }
 

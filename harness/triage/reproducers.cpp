@@ -2,7 +2,6 @@
 
 #include "harness/casefile/case_json.h"
 #include "reference/fill/number.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 Case with_counting_data(Case c) {
   const Dtype dtype = c.call.dtype;
   Bytes& bytes = c.data.bytes.emplace();
-  for (int64_t i = 0, count = reference::element_count(c.call.shape); i < count; ++i) {
+  for (int64_t i = 0, count = element_count(c.call.shape); i < count; ++i) {
     reference::Number number{};
     number.re = static_cast<long double>(dtype == Dtype::kBool ? 1 : i + 1);
     const Element element = encode(dtype, number);
@@ -24,7 +23,7 @@ Case with_counting_data(Case c) {
 
 Worker::Script Reproducers::write(const Finding& finding) {
   const Outcome& seen = finding.outcome;
-  if (seen.verdict != Verdict::kTimeout && finding.witness.call.op == Op::kSlice) {
+  if (seen.verdict != Verdict::kTimeout && !has_scalar(finding.witness.call.op)) {
     const Case counting = with_counting_data(finding.witness);
     const Outcome outcome = prober_.show(counting, {seen.mode}, false);
     if (signature_of(counting, outcome) == finding.signature) return prober_.script(counting, outcome);

@@ -7,7 +7,6 @@
 
 #include "harness/execute/answer.h"
 #include "harness/triage/history.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -30,11 +29,11 @@ Finding as_met(const Hit& hit, Recurrence recurrence) {
 }
 
 // Gives the finding its outcome, if the witness fails in a fresh worker as the signature says.
-bool confirm(Prober& prober, Finding& finding, const Case& witness, const Way& way) {
+bool confirm(Prober& prober, Finding& finding, const Case& witness, const CallOptions& way) {
   const auto shows = [&](const Outcome& outcome) { return signature_of(witness, outcome) == finding.signature; };
   Outcome outcome = prober.show(witness, way);
   if (!shows(outcome)) return false;
-  Way once = way;
+  CallOptions once = way;
   once.tries = 1;
   bool always = way.tries == 1;
   const bool is_cheap = !prober.info().compiles && !outcome.worker_died && witness.earlier.empty();
@@ -96,19 +95,19 @@ Investigator::Avoided Triage::other_faults(const Hit& hit, const Fault* own) con
   };
 }
 
-// A close look, the run's own single call, and then several tries. Once a signature has often needed earlier calls, its
-// hits get only the first of those.
-std::optional<Way> Triage::way_to_fail(const Hit& hit) {
+// All data patterns, the run's own single call, and then several tries. Once a signature has often needed earlier
+// calls, its hits get only the first of those.
+std::optional<CallOptions> Triage::options_to_fail(const Hit& hit) {
   const Case alone{hit.filed.c.call, hit.filed.c.data};
-  const Way close = way_of(hit.failure);
+  const CallOptions close = options_of(hit.failure);
   const auto shows = [&](const Outcome& outcome) { return signature_of(alone, outcome) == hit.failure.signature; };
   int& misses = misses_[hit.failure.signature];
   if (shows(prober_->run_alone(alone, close))) return close;
   if (misses++ >= kMostThoroughMisses) return std::nullopt;
-  Way one_call = close, several = close;
+  CallOptions one_call = close, several = close;
   one_call.one_call = true;
   several.tries = prober_->info().compiles ? 2 : 2 * kTries;
-  for (const Way& way : {one_call, several}) {
+  for (const CallOptions& way : {one_call, several}) {
     if (!shows(prober_->show(alone, way))) continue;
     --misses;
     return way;
@@ -117,7 +116,7 @@ std::optional<Way> Triage::way_to_fail(const Hit& hit) {
 }
 
 // The probes share a worker. If what they arrive at does not fail in a fresh one, that worker's state has misled them.
-void Triage::investigate(const Hit& hit, Way way, Fault* own) {
+void Triage::investigate(const Hit& hit, CallOptions way, Fault* own) {
   const Case alone{hit.filed.c.call, hit.filed.c.data, {}, hit.filed.c.labels};
   if (hit.failure.repeat == Retry::kPassed) way.tries = std::max(way.tries, kTries);
   Fault fault{as_met(hit, Recurrence::kSometimes), way, true};
@@ -129,7 +128,7 @@ void Triage::investigate(const Hit& hit, Way way, Fault* own) {
     investigator.emplace(*prober_, run_.scope, finding.signature, way, avoided);
     const Case witness = investigator->shrink(alone, hit.filed.origin.empty());
     if (own != nullptr && std::ranges::count(own->witnesses, witness.call) > 0)
-      return own->came_home.push_back(hit.phrases);
+      return own->shrunk_to_witness.push_back(hit.phrases);
     confirmed = confirm(*prober_, finding, witness, way);
   } while (!confirmed && !prober_->is_out_of_time() && prober_->distrust_worker());
   if (own != nullptr && !confirmed) return;
@@ -140,7 +139,7 @@ void Triage::investigate(const Hit& hit, Way way, Fault* own) {
   fault.witnesses = {finding.witness.call};
   fault.of_witnesses = certain(finding.phrases);
   fault.audited = {hit.index};
-  fault.came_home = {hit.phrases};
+  fault.shrunk_to_witness = {hit.phrases};
   // A search that was cut short has not learnt what the fault needs, so its condition takes in no other hit.
   if (!prober_->is_out_of_time()) finding.condition = learn_condition(fault.of_witnesses, pointers_to(fault.samples));
   if (finding.condition || own == nullptr) take_in(std::move(fault));
@@ -197,7 +196,7 @@ void Triage::investigate_waiting() {
         std::vector<Hit>* place = &counted;
         if (!hit.filed.c.earlier.empty() || match(hit, true) == nullptr) {
           const bool may_try = !prober_->is_out_of_time() && investigations_[signature] < kMostInvestigations;
-          const std::optional<Way> way = may_try ? way_to_fail(hit) : std::nullopt;
+          const std::optional<CallOptions> way = may_try ? options_to_fail(hit) : std::nullopt;
           if (way && (hit.filed.c.earlier.clear(), match(hit, true) == nullptr)) {
             ++investigations_[signature];
             investigate(hit, *way);
@@ -226,9 +225,9 @@ void Triage::investigate_waiting() {
 bool Triage::audit() {
   for (Fault& fault : faults_) {
     const int64_t size = size_of(fault.finding.witness);
-    const bool is_dear = size > 65536 || prober_->info().compiles || fault.way.expects_hang;
+    const bool is_expensive = size > 65536 || prober_->info().compiles || fault.way.expects_hang;
     if (!fault.fails_alone || !fault.finding.condition || fault.first_hits.empty() || prober_->is_out_of_time() ||
-        fault.audited.size() >= (is_dear ? 2 : kMostAudits))
+        fault.audited.size() >= (is_expensive ? 2 : kMostAudits))
       continue;
     std::vector<Condition> others;
     for (const Fault& other : faults_) {
@@ -238,7 +237,7 @@ bool Triage::audit() {
     if (next == nullptr) continue;
     const Hit hit = *next;
     fault.audited.push_back(hit.index);
-    Way way = fault.way;
+    CallOptions way = fault.way;
     way.mode = hit.failure.mode;
     way.side = hit.failure.side;
     investigate(hit, way, &fault);
@@ -264,7 +263,7 @@ void Triage::count(std::vector<Hit>& hits, bool fail_alone) {
 
 // Its `expect` is not the reference's answer, so no other case shows the same.
 void Triage::add_single(const Hit& hit) {
-  Fault fault{as_met(hit, Recurrence::kUntried), way_of(hit.failure), true, 1U << hit.failure.mode};
+  Fault fault{as_met(hit, Recurrence::kUntried), options_of(hit.failure), true, 1U << hit.failure.mode};
   fault.finding.against_reference = true;
   const auto same =
       std::ranges::find_if(faults_, [&](const Fault& other) { return same_fault(other.finding, fault.finding); });
@@ -295,7 +294,7 @@ void Triage::find_sequence(Fault& fault) {
     const Case witness =
         agrees_with_reference(*sequence) ? shrink_history(*prober_, *sequence, hit.failure) : *sequence;
     if (!fault.finding.confirmed() || is_better_witness(witness, fault.finding.witness))
-      confirm(*prober_, fault.finding, witness, way_of(hit.failure));
+      confirm(*prober_, fault.finding, witness, options_of(hit.failure));
   }
   std::erase_if(*fault.finding.condition, [&](Phrase phrase) { return !fault.finding.phrases[phrase]; });
 }
@@ -318,7 +317,7 @@ void Triage::group(std::vector<Hit> hits, bool were_tried) {
       if (inside.empty()) continue;
       const Hit& best = *std::ranges::min_element(
           inside, [](const Hit& a, const Hit& b) { return is_better_witness(a.filed.c, b.filed.c); });
-      Fault fault{as_met(best, were_tried ? Recurrence::kNever : Recurrence::kUntried), way_of(best.failure)};
+      Fault fault{as_met(best, were_tried ? Recurrence::kNever : Recurrence::kUntried), options_of(best.failure)};
       fault.finding.condition = condition;
       for (uint64_t last = UINT64_MAX; const Hit& hit : inside) {
         if (std::exchange(last, hit.index) != hit.index) hit.count_in(fault.finding);

@@ -53,8 +53,8 @@ class Triage {
   Samples passed_beside(const Signature& signature, uint32_t modes) const;
   Fault* match(const Hit& hit, bool fails_alone);
   Investigator::Avoided other_faults(const Hit& hit, const Fault* own) const;
-  std::optional<Way> way_to_fail(const Hit& hit);
-  void investigate(const Hit& hit, Way way, Fault* own = nullptr);
+  std::optional<CallOptions> options_to_fail(const Hit& hit);
+  void investigate(const Hit& hit, CallOptions way, Fault* own = nullptr);
   void take_in(Fault fault);
   void investigate_waiting();
   bool audit();

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -17,9 +16,9 @@ constexpr size_t kMostLeftRunning = 2;
 
 // The very first call gets the whole timeout, since it may be the one that compiles or opens a device. A loop in Python
 // takes microseconds for each element.
-double patience_seconds(const WorkerSpec& spec, const BackendInfo& info, const Case& c) {
+double hang_threshold_seconds(const WorkerSpec& spec, const BackendInfo& info, const Case& c) {
   const double slowest = spec.health->slowest_seconds();
-  const double for_elements = 5e-6 * static_cast<double>(reference::element_count(c.call.shape));
+  const double for_elements = 5e-6 * static_cast<double>(element_count(c.call.shape));
   if (slowest < 0) return spec.timeout_seconds;
   return std::min(spec.timeout_seconds, std::max(info.compiles ? 3 : 0.25, 10 * slowest) + for_elements);
 }
@@ -120,7 +119,7 @@ class BatchRunner::Pass {
     const size_t position = std::min(next(), end_ - 1);  // it may have died just after its last case
     const uint32_t modes = chosen_modes(backend_.info.modes, backend_.spec.modes);
     const bool was_done = (open_.done_modes >> outcome.mode & 1U) != 0;
-    // A wrong element whose second call has met the guard is a stray read.
+    // A wrong element whose second call has met the guard is a read out of bounds.
     std::erase_if(results.failures, [&](const auto& entry) {
       return entry.first == position && entry.second.mode == outcome.mode &&
              entry.second.signature.symptom == kWrongElement && outcome.verdict == Verdict::kOutOfBounds;
@@ -157,7 +156,7 @@ class BatchRunner::Pass {
       if (interrupt_count() > 0) return true;
       if (const size_t at = shared_results.done; seconds > 0.2 && at < end_) {
         const Case c = source_.at(batch_, at).c;
-        if (seconds <= patience_seconds(backend_.spec, backend_.info, c)) return false;
+        if (seconds <= hang_threshold_seconds(backend_.spec, backend_.info, c)) return false;
         cut_short = backend_.spec.health->has_hung || backend_.hang_is_waived(c, shared_results.heartbeat.mode);
         leaves = !cut_short && may_leave && !batch_.needs_fresh_worker();
       }

@@ -16,7 +16,7 @@
 namespace slicecheck {
 
 // How long a call on this case may take before it looks like a hang.
-double patience_seconds(const WorkerSpec& spec, const BackendInfo& info, const Case& c);
+double hang_threshold_seconds(const WorkerSpec& spec, const BackendInfo& info, const Case& c);
 
 class BatchRunner {
  public:

@@ -52,12 +52,6 @@ int receive_descriptor(int socket) {
   return fd;
 }
 
-std::pair<Channel, Descriptor> make_channel() {
-  std::array<int, 2> ends{};
-  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "starting a worker");
-  return {Channel(Descriptor(ends[0])), lifted(ends[1])};
-}
-
 }  // namespace
 
 Descriptor lifted(int fd) {
@@ -84,7 +78,7 @@ void ForkServer::start_helper() {
                     {{no_input.get(), STDIN_FILENO},
                      {output, STDERR_FILENO},
                      {output, STDOUT_FILENO},
-                     {far_end.get(), kWorkerSocket},
+                     {lifted(dup(far_end.get())).get(), kWorkerSocket},
                      {shared_results_, kWorkerSharedResults}},
                     true);
   } catch (const std::system_error& error) {

@@ -2,15 +2,13 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
-#include <sstream>
 
 #include "harness/base/input_error.h"
 #include "harness/base/names.h"
+#include "harness/base/posix.h"
 #include "harness/execute/judge.h"
 #include "harness/worker/runtimes.h"
 #include "harness/worker/serve.h"
@@ -23,27 +21,8 @@ namespace {
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-bool is_on_path(const std::string& program) {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (access((fs::path(folder) / program).c_str(), X_OK) == 0) return true;
-  }
-  return false;
-}
-
-// The adapter moves on to the interpreter that follows the file, if there is one and the first has no NumPy.
 std::vector<std::string> python_command(const fs::path& file, const std::string& python) {
-  std::vector<std::string> command{python.empty() ? "python3" : python, own_file("python/adapter.py"),
-                                   fs::absolute(file)};
-  if (python.empty() && fs::exists(SLICECHECK_PYTHON)) {
-    if (is_on_path("python3")) {
-      command.emplace_back(SLICECHECK_PYTHON);
-    } else {
-      command.front() = SLICECHECK_PYTHON;
-    }
-  }
-  return command;
+  return {find_python(python), own_file("python/adapter.py"), fs::absolute(file)};
 }
 
 // A name with a version always means the pinned environment, so that one run can set the user's own beside it.
@@ -61,6 +40,15 @@ std::vector<std::string> runtime_command(const Runtime& runtime, const std::stri
 
 fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
 
+std::string find_python(const std::string& chosen) {
+  if (!chosen.empty()) return chosen;
+  static const bool kIsOnPath =
+      !fs::exists(SLICECHECK_PYTHON) ||
+      succeeds({"/bin/sh", "-c",
+                R"(python3 -c 'import importlib.util as u; u.find_spec("numpy").name' >/dev/null 2>&1 </dev/null)"});
+  return kIsOnPath ? "python3" : SLICECHECK_PYTHON;
+}
+
 std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
   constexpr std::string_view kPlugin = "plugin:", kPython = "py:";
   if (name.starts_with(kPlugin) && name != kPlugin)
@@ -75,8 +63,7 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
     if (known == "cuda" && !fs::exists(own_file("backend-cuda.so"))) {
       throw LoadError(
           "this build has no device code: it needs an nvcc on PATH that works with its C++ compiler. cuda-emulated "
-          "runs "
-          "the same kernels on the CPU");
+          "runs the same kernels on the CPU");
     }
     const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");
     return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}{}.so", known, timed_peer ? "-timed" : ""))};
@@ -100,11 +87,10 @@ slicecheck_backend load_backend(const fs::path& library) {
   slicecheck_backend backend{};
   std::memcpy(&backend, given, std::min<size_t>(given->struct_size, sizeof backend));
   if (backend.load_error != nullptr) throw LoadError(backend.load_error);
-  if ((backend.slice_dialects | backend.translated_slice_dialects) != 0 && backend.slice == nullptr) {
-    throw LoadError("it declares slice dialects and has no slice function");
-  }
-  if ((backend.fill_dialects | backend.translated_fill_dialects) != 0 && backend.fill == nullptr) {
-    throw LoadError("it declares fill dialects and has no fill function");
+  for (const Op op : all_ops()) {
+    const auto [own, translated, function] = kEntryPoints[ordinal(op)];
+    if ((backend.*own | backend.*translated) != 0 && backend.*function == nullptr)
+      throw LoadError(fmt::format("it declares {0} dialects and has no {0} function", name(op)));
   }
   if (names_in(backend.modes).size() > 32) throw LoadError("it has more than 32 modes");
   if (names_in(backend.paths).size() > 64) throw LoadError("it has more than 64 paths");

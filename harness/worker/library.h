@@ -26,10 +26,13 @@ inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascen
 // A file that is installed beside the built-in backends.
 std::filesystem::path own_file(std::string_view name);
 
-// A peer has a library for each: one puts its rules on trial, and the other takes its fastest routes.
+// The user's choice of interpreter; or with none, python3 if that has NumPy, and otherwise our own.
+std::string find_python(const std::string& chosen);
+
+// A peer has a library for each: one applies its own rules, and the other takes its fastest routes.
 enum class Purpose : uint8_t { kChecking, kTiming };
 
-// How to start a worker for a name as typed. `python` is the user's choice of interpreter, or empty. Throws InputError
+// How to start a worker for a name as typed. Throws InputError
 // for a name that is no backend's, and LoadError for a backend that this program does not have.
 std::vector<std::string> worker_command(const std::string& name, const std::string& python,
                                         Purpose purpose = Purpose::kChecking);

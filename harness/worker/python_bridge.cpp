@@ -9,10 +9,10 @@
 
 #include "harness/base/input_error.h"
 #include "harness/base/json_field.h"
+#include "harness/execute/abi_call.h"
 #include "harness/worker/fork_server.h"
 #include "harness/worker/library.h"
 #include "harness/worker/serve.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -83,14 +83,6 @@ std::vector<slicecheck_limits> mode_limits_of(const Field& field, const std::vec
   return limits;
 }
 
-uint32_t dialects_with(Op op) {
-  uint32_t set = 0;
-  for (size_t dialect = 0; dialect < kDialectCount; ++dialect) {
-    if (has_op(static_cast<Dialect>(dialect), op)) set |= SLICECHECK_BIT(dialect);
-  }
-  return set;
-}
-
 slicecheck_backend backend_of(const Json& json) {
   if (json.contains("error")) throw LoadError(json["error"].get<std::string>());
   static std::string version;
@@ -103,26 +95,24 @@ slicecheck_backend backend_of(const Json& json) {
   mode_names.resize(modes.size() + 1);
   std::ranges::transform(modes, mode_names.begin(), [](const std::string& mode) { return mode.c_str(); });
 
-  const uint32_t dialects = set_of(root, "DIALECTS", reference::kDialectNames, "dialect");
-  const uint32_t fill_dialects =
-      root.find("FILL_DIALECTS") ? set_of(root, "FILL_DIALECTS", reference::kDialectNames, "dialect") : dialects;
-  slicecheck_backend backend{.abi_version = SLICECHECK_ABI_VERSION,
-                             .struct_size = sizeof(slicecheck_backend),
-                             .version = version.c_str(),
-                             .slice_dialects = json["slice"] == true ? dialects : 0,
-                             .fill_dialects = json["fill"] == true ? fill_dialects & dialects_with(Op::kFill) : 0,
-                             .slice = run,
-                             .fill = run,
-                             .dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype"),
-                             .modes = mode_names.data(),
-                             .limits = limits_of(root.at("LIMITS"))};
+  set_of(root, "DIALECTS", reference::kDialectNames, "dialect");  // its mistakes are named before a missing function
+  slicecheck_backend backend = backend_of_all(run, limits_of(root.at("LIMITS")));
+  backend.version = version.c_str();
+  backend.dtypes = set_of(root, "DTYPES", reference::kDtypeNames, "dtype");
+  backend.modes = mode_names.data();
+  uint32_t any_dialects = 0;
+  for (const Op op : all_ops()) {
+    const std::optional<Field> key = root.at("dialect_keys").find(name(op));  // none if it lacks the op
+    uint32_t& dialects = backend.*kEntryPoints[ordinal(op)].dialects;
+    any_dialects |= dialects &= key ? set_of(root, key->text(), reference::kDialectNames, "dialect") : 0;
+  }
   static std::vector<slicecheck_limits> mode_limits;
   if (const std::optional<Field> given = root.find("MODE_LIMITS")) {
     mode_limits = mode_limits_of(*given, modes);
     backend.mode_limits = mode_limits.data();
   }
   backend.limits.slow_calls = json["COMPILES"] == true ? 2 : 1;
-  if ((backend.slice_dialects | backend.fill_dialects) == 0)
+  if (any_dialects == 0)
     throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");
   return backend;
 }

@@ -24,14 +24,14 @@ class Recorder {
       c.expect = Expect{.error = true};
       return first.verdict == Verdict::kUnspecified ? Outcome{} : first;
     }
-    if (Outcome read = c.call.op == Op::kFill ? read_fill(c) : read_slice(c); read.verdict != Verdict::kPass)
+    if (Outcome read = has_scalar(c.call.op) ? read_fill(c) : read_slice(c); read.verdict != Verdict::kPass)
       return read;
     // The answer must hold for the case's own data and for its complement, or it is no copy and no fill.
     for (int data_pattern = 0; data_pattern < (c.data.bytes ? 1 : 2); ++data_pattern) {
       Outcome outcome = run(c, data_pattern);
       if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
-        return c.call.op == Op::kFill ? no_answer(Verdict::kMismatch, "it does not write one value to every element")
-                                      : not_a_copy();
+        return has_scalar(c.call.op) ? no_answer(Verdict::kMismatch, "it does not write one value to every element")
+                                     : not_a_copy();
       if (outcome.verdict != Verdict::kPass) return outcome;
     }
     return {};
@@ -51,8 +51,7 @@ class Recorder {
   }
 
   Outcome read_fill(Case& c) {
-    if (reference::element_count(c.call.shape) == 0)
-      return no_answer(Verdict::kUnsupported, "an empty target shows no value");
+    if (element_count(c.call.shape) == 0) return no_answer(Verdict::kUnsupported, "an empty target shows no value");
     c.expect = Expect{.element = trial_.filled()};
     return {};
   }
@@ -71,8 +70,8 @@ class Recorder {
       }
     }
     double elements = 1;
-    for (const int64_t side : shape) elements *= static_cast<double>(side);
-    if (std::ranges::any_of(shape, [](int64_t side) { return side < 0; }) || elements > kMaxTensorBytes)
+    for (const int64_t dim : shape) elements *= static_cast<double>(dim);
+    if (std::ranges::any_of(shape, [](int64_t dim) { return dim < 0; }) || elements > kMaxTensorBytes)
       return no_answer(Verdict::kMismatch, "no tensor has the shape that it gives");
     return elements > kLongestRecordedTake ? Outcome{} : read_take(c);
   }
@@ -85,7 +84,7 @@ class Recorder {
     const reference::Layout input = input_layout(probe.call);
     const int64_t buffer = buffer_elements(input), digit_bytes = std::min<int64_t>(width_bytes(c.call.dtype), 4);
     const int64_t digit_bits = c.call.dtype == Dtype::kBool ? 1 : 8 * digit_bytes;
-    Ints take(reference::element_count(c.expect->shape));
+    Ints take(element_count(c.expect->shape));
     for (int data_pattern = 2; data_pattern < InputData::data_pattern_count(probe, buffer) && !take.empty();
          ++data_pattern) {
       if (Outcome outcome = run(probe, data_pattern); outcome.verdict != Verdict::kPass) return outcome;
@@ -113,12 +112,11 @@ class Recorder {
 
 }  // namespace
 
-Json answer_for_record(const Json& request, const slicecheck_backend& backend, Heartbeat& heartbeat) {
+Json answer_for_record(Case c, int mode, const slicecheck_backend& backend, Heartbeat& heartbeat) {
   static Trial trial(backend, heartbeat);
-  Case c = case_from_json(request["record"]);
-  Outcome outcome = Recorder(trial, request["mode"]).record(c);
+  Outcome outcome = Recorder(trial, mode).record(c);
   if (!outcome.reason.empty()) outcome.evidence = {{"", std::string(outcome.reason)}};
-  Json reply = outcome_json(outcome);
+  Json reply = outcome;
   if (outcome.verdict == Verdict::kPass) reply["answered"] = case_to_json({.call = c.call, .expect = c.expect});
   return reply;
 }

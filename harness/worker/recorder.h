@@ -13,8 +13,8 @@ namespace slicecheck {
 // Of a longer output, only the shape is recorded.
 inline constexpr int64_t kLongestRecordedTake = 65536;
 
-// The request has a case under "record", and a "mode". The reply is an outcome. A pass has the case with its `expect`
+// The reply is an outcome. A pass has the case with its `expect`
 // under "answered", and the evidence of any other verdict says why there is no answer.
-Json answer_for_record(const Json& request, const slicecheck_backend& backend, Heartbeat& heartbeat);
+Json answer_for_record(Case c, int mode, const slicecheck_backend& backend, Heartbeat& heartbeat);
 
 }  // namespace slicecheck

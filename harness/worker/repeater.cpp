@@ -4,12 +4,12 @@
 #include "harness/execute/judge.h"
 #include "harness/generate/admit.h"
 #include "harness/worker/stopwatch.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 
 Repeater::Repeater(const slicecheck_backend& backend, const Case& c, const std::string& stage_path, int threads)
-    : backend_(backend), stage_(Answer(c, reference::resolve(c.call), false), stage_path) {
+    : entry_(backend.*kEntryPoints[ordinal(c.call.op)].function),
+      stage_(Answer(c, reference::resolve(c.call), false), stage_path) {
   const Call call = admit(capabilities_of(backend), c, reference::resolve(c.call)).translation.value_or(c.call);
   call_text_ = case_text({call});
   call_ = &abi_.prepare(call, input_layout(call), stage_.input());
@@ -27,10 +27,10 @@ std::vector<double> Repeater::take_turn(int mode, Heartbeat& heartbeat) {
   call_->paths = &paths;
   call_->model = &model;
   call_->mode = heartbeat.mode = mode;
-  const auto entry = call_->slice != nullptr ? backend_.slice : backend_.fill;
   int32_t statuses = SLICECHECK_DONE;
   ++heartbeat.beats;
-  const std::vector<double> samples = slicecheck::take_turn([&, call = call_] { statuses |= entry(call).status; });
+  const std::vector<double> samples =
+      slicecheck::take_turn([&, entry = entry_, call = call_] { statuses |= entry(call).status; });
   ++heartbeat.beats;
   return statuses == SLICECHECK_DONE ? samples : std::vector<double>{};
 }

@@ -1,4 +1,4 @@
-// The worker's side of a benchmark: one call, made again and again on the stage.
+// The worker's side of a benchmark: one call, made again and again in the workload's memory.
 #pragma once
 
 #include <slicecheck/backend.h>
@@ -8,7 +8,7 @@
 
 #include "harness/execute/abi_call.h"
 #include "harness/execute/heartbeat.h"
-#include "harness/worker/stage.h"
+#include "harness/worker/workload_memory.h"
 
 namespace slicecheck {
 
@@ -21,8 +21,8 @@ class Repeater {
   std::vector<double> take_turn(int mode, Heartbeat& heartbeat);
 
  private:
-  const slicecheck_backend& backend_;
-  Stage stage_;
+  slicecheck_result (*entry_)(const slicecheck_call*);
+  WorkloadMemory stage_;
   AbiCall abi_;
   slicecheck_call* call_;
   std::string call_text_;

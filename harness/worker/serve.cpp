@@ -16,8 +16,6 @@
 #include "harness/worker/recorder.h"
 #include "harness/worker/repeater.h"
 #include "harness/worker/shared_results.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -104,15 +102,15 @@ class Poster {
 };
 
 void run_sequence(const Json& request, Judge& judge, SharedResults& shared_results) {
-  static const CaseSequence kSequence(sequence_from(request["deck"]));  // a process serves one run
+  static const CaseSequence kSequence(request["sequence"].get<SequenceSpec>());  // a process serves one run
   Poster poster(request, judge, shared_results);
   for (uint64_t index = request["first"].get<uint64_t>() + poster.position();; ++index) {
     const Case c = kSequence.at(index);
     const auto look = [&](const Ruling& ruling, uint32_t modes) {
       if (kSequence.is_random())
         return judge.screen(c, ruling, index % 2 == 0 ? GuardSide::kBack : GuardSide::kFront, modes);
-      // The cases of a set are few enough to meet both guards, and the narrow ones every data pattern of data.
-      const bool narrow = width_bytes(c.call.dtype) == 1 && reference::element_count(c.call.shape) <= 64;
+      // The cases of a set are few enough to meet both guards, and the narrow ones every data pattern.
+      const bool narrow = width_bytes(c.call.dtype) == 1 && element_count(c.call.shape) <= 64;
       return narrow ? judge.run_all_patterns(c, ruling, modes) : judge.screen(c, ruling, std::nullopt, modes);
     };
     if (!poster.run(c, look)) return;
@@ -128,65 +126,39 @@ void run_cases(const Json& request, Judge& judge, SharedResults& shared_results)
   }
 }
 
-Json answer_for_timing(const Json& request, const slicecheck_backend& backend, Judge& judge, Heartbeat& heartbeat) {
-  static std::optional<Repeater> repeater;
-  if (request.contains("turn")) {
-    const std::vector<double> samples =
-        repeater ? repeater->take_turn(request["turn"], heartbeat) : std::vector<double>{};
-    Json reply = outcome_json(
-        samples.empty() ? Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}}
-                        : Outcome{});
-    reply["samples"] = samples;
-    return reply;
-  }
-  repeater.reset();
-  const Case c = case_from_json(request["enter"]);
-  std::vector<int> modes;
-  const Outcome outcome = judge.qualify(c, reference::resolve(c.call), request["threads"], modes);
-  Json reply = outcome_json(outcome);
-  reply["why"] = outcome.reason;
-  if (outcome.verdict != Verdict::kPass) return reply;
-  repeater.emplace(backend, c, request["stage"], request["threads"]);
-  reply["modes"] = modes;
-  return reply;
-}
-
 Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge, SharedResults& shared_results) {
-  if (request.contains("enter") || request.contains("turn"))
-    return answer_for_timing(request, backend, judge, shared_results.heartbeat);
-
-  if (request.contains("record")) return answer_for_record(request, backend, shared_results.heartbeat);
-  if (request.contains("examine")) {
-    const Case c = case_from_json(request["examine"]);
-    return outcome_json(judge.run_all_patterns(c, reference::resolve(c.call), request["modes"]));
+  static std::optional<Repeater> repeater;
+  const std::string& kind = request.begin().key();
+  if (kind == "cases" || kind == "sequence") {
+    (kind == "cases" ? run_cases : run_sequence)(request, judge, shared_results);
+    return Json::object();
   }
-  if (request.contains("glance")) {
-    const Case c = case_from_json(request["glance"]);
-    return outcome_json(
-        judge.check(c, reference::resolve(c.call), request["side"], request["modes"], request["traced"]));
+  if (kind == "turn") {
+    const auto samples =
+        repeater ? repeater->take_turn(request["turn"], shared_results.heartbeat) : std::vector<double>();
+    if (samples.empty())
+      return Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}};
+    return {{"samples", samples}};
   }
-  if (request.contains("model")) {
-    const Case c = case_from_json(request["model"]);
-    std::vector<ModelledCall> calls;
-    Json reply = outcome_json(judge.model(c, reference::resolve(c.call), calls));
-    for (const auto& [mode, paths, model] : calls) {
-      reply["calls"].push_back({mode, paths, model.cores, model.busy_cores, model.calls, model.read_bytes,
-                                model.written_bytes, model.seconds});
-    }
-    return reply;
-  }
-  if (request.contains("cases")) {
-    run_cases(request, judge, shared_results);
-  } else {
-    run_sequence(request, judge, shared_results);
-  }
-  return Json::object();
+  const Case c = request[kind];
+  if (kind == "record") return answer_for_record(c, request["mode"], backend, shared_results.heartbeat);
+  const Ruling ruling = reference::resolve(c.call);
+  if (kind == "all_patterns") return judge.run_all_patterns(c, ruling, request["modes"]);
+  if (kind == "once") return judge.check(c, ruling, request["side"], request["modes"], request["traced"]);
+  repeater.reset();
+  std::vector<ModelledCall> calls;
+  const Outcome outcome = judge.run_aligned(c, ruling, request.value("threads", 0), calls);
+  if (outcome.verdict == Verdict::kPass && request.contains("stage"))
+    repeater.emplace(backend, c, request["stage"], request["threads"]);
+  Json reply = outcome;
+  reply.update({{"why", outcome.reason}, {"calls", calls}});
+  return reply;
 }
 
 Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge,
                   const ScriptWriter& writer) {
   Json reproducer_request = reproducer_request_of(capabilities_of(backend), case_from_json(request["script"]),
-                                                  request["mode"], request["coat"], judge.modes());
+                                                  request["mode"], request["data_pattern"], judge.modes());
   if (reproducer_request.is_null()) return {{"why_not", "a script cannot check an output's padding"}};
   reproducer_request["verdict"] = request["verdict"];
   reproducer_request["timeout"] = request["timeout"];
@@ -202,13 +174,14 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
   const slicecheck_backend backend = load();
   Judge judge(backend, g_shared_results->heartbeat, setup["modes"]);
   watch_guards(judge);
-  channel.send(json_text({{"version", backend.version != nullptr ? backend.version : ""},
-                          {"modes", names_in(backend.modes)},
-                          {"paths", names_in(backend.paths)},
-                          {"unloads", backend.unload != nullptr},
-                          {"compiles", backend.limits.slow_calls > 1},
-                          {"writes_reproducers", writer != nullptr},
-                          {"capabilities", capabilities_json(capabilities_of(backend))}}));
+  Json info = BackendInfo{backend.version != nullptr ? backend.version : "",
+                          names_in(backend.modes),
+                          names_in(backend.paths),
+                          capabilities_of(backend),
+                          writer != nullptr,
+                          backend.limits.slow_calls > 1};
+  info["unloads"] = backend.unload != nullptr;
+  channel.send(json_text(info));
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
     if (request.contains("unload")) return backend.unload();

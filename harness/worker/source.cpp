@@ -15,7 +15,7 @@ Batch SequenceSource::next(size_t size) {
 }
 
 Json SequenceSource::request(const Batch& batch, size_t from) const {
-  return {{"deck", sequence_json(spec_)}, {"first", batch.first}, {"from", from}};
+  return {{"sequence", spec_}, {"first", batch.first}, {"from", from}};
 }
 
 FileSource::FileSource(const std::vector<std::string>& paths, const Scope& scope, Stretch stretch)

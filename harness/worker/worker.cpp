@@ -16,7 +16,6 @@
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
 #include "harness/worker/protocol.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -47,7 +46,7 @@ std::string status_text(int status) {
 
 Worker::Worker(WorkerSpec spec)
     : spec_(std::move(spec)),
-      shared_results_file_(lifted(memfd_create("board", MFD_CLOEXEC))),
+      shared_results_file_(lifted(memfd_create("results", MFD_CLOEXEC))),
       output_file_(lifted(memfd_create("output", MFD_CLOEXEC))),
       shared_results_(map_shared_results(shared_results_file_),
                       [](SharedResults* shared_results) { munmap(shared_results, sizeof(SharedResults)); }),
@@ -61,9 +60,8 @@ BackendInfo Worker::start() {
   shared_results_->guard = {};
   channel_ = fork_server_.start_worker();
   Json reply;
-  const Ending ending = fork_server_.has_worker() ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds,
-                                                             [] { return interrupt_count() > 1; })
-                                                  : Ending::kDied;
+  const Ending ending =
+      fork_server_.has_worker() ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds) : Ending::kDied;
   if (ending != Ending::kReplied) {
     stop();
     const std::string output = last_output();
@@ -72,9 +70,10 @@ BackendInfo Worker::start() {
                                             : "it did not finish loading");
   }
   unloads_ = reply["unloads"];
-  compiles_ = reply["compiles"];
-  return {printable(reply["version"]), reply["modes"], reply["paths"], capabilities_from(reply["capabilities"]),
-          reply["writes_reproducers"], compiles_};
+  BackendInfo info = reply;
+  info.version = printable(info.version);
+  compiles_ = info.compiles;
+  return info;
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
@@ -127,10 +126,9 @@ Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::func
   }
 }
 
-Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds,
-                                const std::function<bool()>& abandon) {
+Worker::Ending Worker::exchange(const Json& request, Json& reply, double timeout_seconds) {
   send(request);
-  return wait(reply, timeout_seconds, [&](double /*seconds*/) { return abandon(); });
+  return wait(reply, timeout_seconds, [](double /*seconds*/) { return interrupt_count() > 1; });
 }
 
 // A signal to all of a job's processes may reach a worker just before it reaches this one.
@@ -181,9 +179,9 @@ Outcome Worker::post_mortem(Ending ending) {
 
 Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   ensure_started();
-  const Ending ending = exchange(request, reply, timeout_seconds, [] { return interrupt_count() > 1; });
-  if (ending != Ending::kReplied) return post_mortem(ending);
-  Outcome outcome = outcome_from(reply);
+  const Ending ending = exchange(request, reply, timeout_seconds);
+  if (ending != Ending::kReplied) return reply = Json::object(), post_mortem(ending);
+  Outcome outcome = reply;
   if (is_finding(outcome.verdict) && restarts_after_failure()) stop();
   return outcome;
 }
@@ -191,57 +189,33 @@ Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
 Outcome Worker::run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes) {
   if (!c.earlier.empty()) stop();
   Json reply;
-  return ask({{"examine", case_to_json(c)}, {"modes", modes}}, reply, timeout_seconds);
+  return ask({{"all_patterns", c}, {"modes", modes}}, reply, timeout_seconds);
 }
 
 Outcome Worker::run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced) {
   Json reply;
-  return ask({{"glance", case_to_json(c)}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply,
-             timeout_seconds);
+  return ask({{"once", c}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply, timeout_seconds);
 }
 
 Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
   ensure_started();
-  const Json request{{"script", case_to_json(c)},
+  const Json request{{"script", c},
                      {"mode", outcome.mode},
-                     {"coat", outcome.data_pattern},
+                     {"data_pattern", outcome.data_pattern},
                      {"verdict", name(outcome.verdict)},
                      {"timeout", spec_.timeout_seconds}};
   Json reply;
-  if (exchange(request, reply, spec_.timeout_seconds, [] { return interrupt_count() > 1; }) != Ending::kReplied) {
+  if (exchange(request, reply, spec_.timeout_seconds) != Ending::kReplied) {
     stop();
     return {.why_not = "the worker ended while writing it"};
   }
   return {reply.value("text", ""), reply.value("why_not", "")};
 }
 
-Outcome Worker::model(const Case& c, std::vector<ModelledCall>& calls) {
-  Json reply;
-  Outcome outcome = ask({{"model", case_to_json(c)}}, reply, spec_.timeout_seconds);
-  if (!idle_) return outcome;
-  for (const Json& call : reply["calls"])
-    calls.push_back({call[0], call[1], {call[2], call[3], call[4], call[5], call[6], call[7]}});
-  return outcome;
-}
-
 Outcome Worker::ask_and_hold(const Json& request, Json& reply) {
   fork_server_.signal_worker(SIGCONT);
   Outcome outcome = ask(request, reply, spec_.timeout_seconds);
   fork_server_.signal_worker(SIGSTOP);
-  return outcome;
-}
-
-Worker::Entry Worker::enter(const Case& c, const std::string& stage_path, int threads) {
-  Json reply;
-  Outcome outcome = ask_and_hold({{"enter", case_to_json(c)}, {"stage", stage_path}, {"threads", threads}}, reply);
-  if (!idle_) return {std::move(outcome)};
-  return {std::move(outcome), reply["why"], reply.value("modes", std::vector<int>{})};
-}
-
-Outcome Worker::take_turn(int mode, std::vector<double>& samples) {
-  Json reply;
-  Outcome outcome = ask_and_hold({{"turn", mode}}, reply);
-  if (idle_) samples.insert(samples.end(), reply["samples"].begin(), reply["samples"].end());
   return outcome;
 }
 

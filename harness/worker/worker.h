@@ -78,9 +78,10 @@ class Worker {
   BackendInfo start();
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
-  // A close look at one case; in a fresh process if it has earlier calls. If the run ends first, it is not judged.
+  // One case with all data patterns; in a fresh process if it has earlier calls. If the run ends first, it is not
+  // judged.
   Outcome run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes = kAllModes);
-  // One call a mode, where a close look would be slow. A wrong element has evidence only if it is to be `traced`.
+  // One call a mode, where all data patterns would be slow. A wrong element has evidence only if it is to be `traced`.
   Outcome run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced);
 
   struct Script {
@@ -89,21 +90,10 @@ class Worker {
   // A reproducer of the call that had this outcome. It is written even if the run has ended.
   Script script(const Case& c, const Outcome& outcome);
 
-  // Runs it once in each mode, and adds what the backend models each to cost.
-  Outcome model(const Case& c, std::vector<ModelledCall>& calls);
-
-  // Any request that serve.h lists. The reply is left as it is if the process dies.
+  // Any request that serve.h lists. The reply is empty if the process dies.
   Outcome ask(const Json& request, Json& reply, double timeout_seconds);
-
-  struct Entry {
-    Outcome outcome;
-    std::string reason;      // why it is unsupported
-    std::vector<int> modes;  // that may be timed: none, unless it has passed
-  };
-  // Checks the case, and readies it for timing on the stage. After each of these two calls the process is held still.
-  Entry enter(const Case& c, const std::string& stage_path, int threads);
-  // Adds samples of that case's time.
-  Outcome take_turn(int mode, std::vector<double>& samples);
+  // The same, and then the process is stopped until the next request.
+  Outcome ask_and_hold(const Json& request, Json& reply);
 
   // The parts of a request, for a batch, whose results go on the shared results.
   enum class Ending : uint8_t { kReplied, kDied, kHung, kGivenUp, kCutShort };
@@ -118,8 +108,7 @@ class Worker {
   bool restarts_after_failure() const { return compiles_ && spec_.health->has_crashed; }
 
  private:
-  Ending exchange(const Json& request, Json& reply, double timeout_seconds, const std::function<bool()>& abandon);
-  Outcome ask_and_hold(const Json& request, Json& reply);
+  Ending exchange(const Json& request, Json& reply, double timeout_seconds);
   bool was_ended_from_outside() const;
   std::string last_output() const;
 

@@ -35,7 +35,7 @@ Ruling fill_scalar(Dtype target, Dtype source, Number value) {
   if (target == Dtype::kBool && value.re != 0 && !(std::fabs(value.re) >= 0x1p-23L)) {
     return unspecified("cann-fill.tiny-bool", "NaN or a value below 2^-23 fills bool");
   }
-  const Element element = encode(target, value);  // cann-fill.convert
+  const Element element = encode(target, value);
   if (is_real_float(target) && width_bytes(target) <= 2 && encode(target, through_float32(value)) != element) {
     return unspecified("cann-fill.two-roundings", "the result changes if the value passes through float32");
   }
@@ -50,15 +50,12 @@ Ruling fill_tensor(Dtype target, Number value) {
   }
   if (!is_integer(target) || truncates_into(target, value.re)) {
     const Number held = rounded(target, value);
-    if (same_value(held.re, value.re) && same_value(held.im, value.im))
-      return {.element = encode(target, value)};  // cann-fill.tensor
+    if (same_value(held.re, value.re) && same_value(held.im, value.im)) return {.element = encode(target, value)};
   }
   return unspecified("cann-fill.inexact-cast", "the target does not hold the tensor's value exactly");
 }
 
-}  // namespace
-
-Ruling fill_cann(const Call& call) {
+Ruling resolve_cann(const Call& call, Trace trace) {
   const FillArgs& args = call.fill;
   if (call.shape.size() > 8) return invalid("cann-fill.rank", "the rank is above 8");
   if (call.dtype == Dtype::kComplex32) return invalid("cann-fill.dtype", "the target is complex32");
@@ -70,6 +67,11 @@ Ruling fill_cann(const Call& call) {
   }
 
   const Number value = decode(args.value_dtype, args.value);
+  trace.note(args.value_shape.has_value(),
+             {"cann-fill.tensor", "a tensor value that the target holds exactly is copied"});
+  trace.note(!args.value_shape,
+             {"cann-fill.convert",
+              "a scalar is truncated or rounded once, with no overflow check; hifloat8 rounds ties away from zero"});
   Ruling ruling = args.value_shape ? fill_tensor(call.dtype, value) : fill_scalar(call.dtype, args.value_dtype, value);
   if (!ruling.valid()) return ruling;
   if (beyond_common_rules(call.dtype, value.re) || beyond_common_rules(call.dtype, through_float32(value).re)) {
@@ -82,5 +84,14 @@ Ruling fill_cann(const Call& call) {
     ruling.dispute("cann-fill.float8", "the README allows 8-bit floats; CANN 9.0.0 rejects them");
   return ruling;
 }
+
+}  // namespace
+
+extern const Semantics kCannFill{
+    resolve_cann,
+    {"cann-fill.complex", "cann-fill.dtype", "cann-fill.float-into-unsigned", "cann-fill.float8",
+     "cann-fill.float8-range", "cann-fill.inexact-cast", "cann-fill.integer-range", "cann-fill.promotion",
+     "cann-fill.rank", "cann-fill.tensor-into-unsigned", "cann-fill.tiny-bool", "cann-fill.two-roundings",
+     "cann-fill.unsigned-into-bool", "cann-fill.value-dtype", "cann-fill.value-shape", "cann-fill.view"}};
 
 }  // namespace slicecheck::reference

@@ -181,4 +181,11 @@ bool same_element(Dtype dtype, const Element& a, const Element& b) {
   return true;
 }
 
+std::optional<Element> hold(Dtype dtype, Number value) {
+  if (value.im != 0 && !is_complex(dtype)) return std::nullopt;
+  if (is_integer(dtype) && !truncates_into(dtype, value.re)) return std::nullopt;
+  // The second pass gives a NaN its one spelling, so that a case equals what its file reads back as.
+  return encode(dtype, rounded(dtype, value));
+}
+
 }  // namespace slicecheck::reference

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include "reference/dtype.h"
 
@@ -32,6 +33,10 @@ inline Number through_float32(Number number) { return rounded(Dtype::kComplex64,
 
 // Whether an integer type holds the number after truncation.
 bool truncates_into(Dtype dtype, Real value);
+
+// A fill's value as `dtype` holds it: rounded or truncated. None if it is out of an integer type's range, or if a real
+// type would lose an imaginary part.
+std::optional<Element> hold(Dtype dtype, Number value);
 
 // Equal bits, except that any NaN matches any other, part by part.
 bool same_element(Dtype dtype, const Element& a, const Element& b);

@@ -4,7 +4,6 @@
 #include "reference/dialects.h"
 #include "reference/fill/number.h"
 #include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck::reference {
 namespace {
@@ -23,7 +22,7 @@ bool scalar_fits(Dtype target, Dtype source, Number value) {
   }
   if (is_complex(source)) return target != Dtype::kFloat8E8m0 && value.im == 0 && float_fits(target, value.re);
   if (is_integer(source) && target == Dtype::kFloat8E8m0) return true;
-  if (is_integer(source) && is_unsigned(target)) return std::fabs(value.re) <= greatest(target);  // torch-fill.wrap
+  if (is_integer(source) && is_unsigned(target)) return std::fabs(value.re) <= greatest(target);
   return float_fits(target, value.re);
 }
 
@@ -35,7 +34,7 @@ bool saturates(Dtype target, Number value) {
 
 Element convert(Dtype target, Number value) {
   if (saturates(target, value)) value.re = std::copysign(greatest(target), value.re);  // torch-fill.e4m3-overflow
-  return encode(target, is_narrow_float(target) ? through_float32(value) : value);     // torch-fill.two-roundings
+  return encode(target, is_narrow_float(target) ? through_float32(value) : value);
 }
 
 // A scalar into one element of a narrow float takes another path, which checks less and goes through float64.
@@ -52,7 +51,7 @@ Ruling fill_scalar(const Call& call, Number value) {
   if (is_narrow_float(target) && element_count(call.shape) == 1 && one_element_differs(target, fits, value)) {
     return unspecified("torch-fill.one-element", "one element of a narrow float is filled by other rules than several");
   }
-  if (fits) return {.element = convert(target, value)};  // torch-fill.convert
+  if (fits) return {.element = convert(target, value)};
 
   if (is_integer(target) && !is_integer(source) && value.im == 0 && value.re > 0) {
     if (width_bytes(target) == 8 && value.re == greatest(target) + 1) {
@@ -77,22 +76,36 @@ Ruling fill_tensor(const Call& call, Number value) {
   if (is_integer(target) && !is_integer(call.fill.value_dtype) && !truncates_into(target, value.re)) {
     return unspecified("torch-fill.cast-range", "the integer type cannot hold the float tensor's value");
   }
-  Ruling ruling{.element = convert(target, value)};  // torch-fill.tensor: no check that it fits
+  Ruling ruling{.element = convert(target, value)};
   if (saturates(target, value))
     ruling.dispute("torch-fill.e4m3-overflow", "overflow into float8_e4m3fn saturates; 2.10 gives NaN");
   return ruling;
 }
 
-}  // namespace
-
-Ruling fill_torch(const Call& call) {
+Ruling resolve_torch(const Call& call, Trace trace) {
   const FillArgs& args = call.fill;
   if (!has_dtype(Dialect::kTorch, args.value_dtype)) return unspecified("common.dtype", "the system has no such dtype");
   if (has_negative_stride(call)) return unspecified("torch.negative-view", "no tensor has a negative stride");
   const Number value = decode(args.value_dtype, args.value);
+  trace.note(true, {"torch-fill.convert",
+                    "bool is \"not zero\"; integers truncate; floats round to nearest, ties to even; a real type takes "
+                    "the real part"});
+  trace.note(is_narrow_float(call.dtype),
+             {"torch-fill.two-roundings", "floats narrower than float32 are rounded to float32 first"});
+  trace.note(
+      !args.value_shape && is_unsigned(call.dtype) && value.re < 0,
+      {"torch-fill.wrap", "an unsigned type takes integer scalars down to minus its greatest value, and wraps them"});
+  trace.note(args.value_shape.has_value(), {"torch-fill.tensor", "a tensor value need not fit the target's dtype"});
   if (!args.value_shape) return fill_scalar(call, value);
   if (!args.value_shape->empty()) return invalid("torch-fill.value-shape", "the value tensor's rank is not 0");
   return fill_tensor(call, value);
 }
+
+}  // namespace
+
+extern const Semantics kTorchFill{
+    resolve_torch,
+    {"torch-fill.broadcast", "torch-fill.cast-range", "torch-fill.e4m3-overflow", "torch-fill.fit",
+     "torch-fill.fraction-past-max", "torch-fill.one-element", "torch-fill.power-of-two", "torch-fill.value-shape"}};
 
 }  // namespace slicecheck::reference

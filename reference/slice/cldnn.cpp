@@ -12,7 +12,7 @@ constexpr size_t kRank = 4;
 
 bool any_set(const Ints& mask) { return std::ranges::count(mask, 1) > 0; }
 
-// cldnn.new-axis: each 1 inserts an axis and pushes the last one out. The lists are not read.
+// Each 1 inserts an axis and pushes the last one out. The lists are not read.
 Ruling reshape(const Ints& shape, const Ints& mask) {
   if (!std::equal(mask.begin(), mask.end(), mask.rbegin())) {
     return unspecified("cldnn.new-axis-order", "new_axis_mask is not a palindrome, and the code reads it backwards");
@@ -27,7 +27,7 @@ Ruling reshape(const Ints& shape, const Ints& mask) {
   return ruling;
 }
 
-Ruling slice_axes(const Ints& shape, const SliceArgs& args) {
+Ruling slice_axes(const Ints& shape, const SliceArgs& args, Trace trace) {
   Ruling ruling;
   ruling.selection.reserve(kRank);
   for (size_t i = 0; i < kRank; ++i) {
@@ -40,7 +40,8 @@ Ruling slice_axes(const Ints& shape, const SliceArgs& args) {
     if (stride < 0 && (open_begin || open_end))
       return unspecified("cldnn.masked-backward", "a backward bound is masked");
     if (shrink && open_begin) return unspecified("cldnn.masked-shrink", "begin_mask is set on a shrink");
-    const int64_t begin = open_begin ? 0 : args.begin[i], end = open_end ? size : args.end[i];  // cldnn.end-mask
+    const int64_t begin = open_begin ? 0 : args.begin[i], end = open_end ? size : args.end[i];
+    trace.note(open_end, {"cldnn.end-mask", "a masked end is the axis's size"});
     const bool inside = stride > 0 ? 0 <= begin && begin < end && end <= size : 0 <= end && end < begin && begin < size;
     if (!inside) return unspecified("cldnn.range", "a range is negative, past its axis or empty");
     ruling.selection.push_back(shrink ? Cut::pick(begin) : walk(begin, end, stride));
@@ -50,9 +51,7 @@ Ruling slice_axes(const Ints& shape, const SliceArgs& args) {
   return ruling;
 }
 
-}  // namespace
-
-Ruling slice_cldnn(const Call& call) {
+Ruling resolve_cldnn(const Call& call, Trace trace) {
   const SliceArgs& args = call.slice;
   if (call.shape.size() != kRank || args.begin.size() != kRank || !same_lengths(args)) {
     return unspecified("cldnn.rank", "the rank or a list's length is not 4");
@@ -66,17 +65,31 @@ Ruling slice_cldnn(const Call& call) {
   const bool new_axis = any_set(args.mask_lists[kNewAxisMask]), shrink = any_set(args.mask_lists[kShrinkMask]);
   if (new_axis && shrink) return unspecified("cldnn.new-axis-shrink", "a reshape also has a shrink");
 
-  Ruling ruling = new_axis ? reshape(call.shape, args.mask_lists[kNewAxisMask]) : slice_axes(call.shape, args);
+  trace.note(new_axis,
+             {"cldnn.new-axis",
+              "a new axis makes the call a reshape: the lists are ignored, and each one pushes out a trailing 1"});
+  Ruling ruling = new_axis ? reshape(call.shape, args.mask_lists[kNewAxisMask]) : slice_axes(call.shape, args, trace);
   if (!ruling.valid() || !args.padding) return ruling;
   if (shrink || args.padding->lower.size() != kRank || args.padding->upper.size() != kRank) {
     return unspecified("cldnn.padding-rank", "the padding or the padded output does not have rank 4");
   }
+  trace.note(true,
+             {"cldnn.padding",
+              "the output's buffer grows by the sizes of lower and upper; with fill 0 the border must not be written"});
   ruling.padding.fill = args.padding->fill;
-  for (size_t i = 0; i < kRank; ++i) {  // cldnn.padding
+  for (size_t i = 0; i < kRank; ++i) {
     ruling.padding.lower.push_back(std::abs(args.padding->lower[i]));
     ruling.padding.upper.push_back(std::abs(args.padding->upper[i]));
   }
   return ruling;
 }
+
+}  // namespace
+
+const Semantics kCldnnSlice{
+    resolve_cldnn,
+    {"cldnn.begin-mask", "cldnn.mask", "cldnn.masked-backward", "cldnn.masked-shrink", "cldnn.new-axis-drop",
+     "cldnn.new-axis-order", "cldnn.new-axis-shrink", "cldnn.padding-rank", "cldnn.range", "cldnn.rank", "cldnn.shrink",
+     "cldnn.zero-stride", "common.dtype", "common.int32"}};
 
 }  // namespace slicecheck::reference

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reference/call.h"
-#include "reference/ruling.h"
+#include "reference/trace.h"
 
 namespace slicecheck::reference {
 
@@ -27,28 +27,35 @@ inline bool same_lengths(const SliceArgs& args) {
 // The positions start, start + step, ... short of stop. The step is not 0.
 Cut walk(Wide start, Wide stop, int64_t step);
 
-// Where a backward range starts when its begin lies before the axis.
-enum class EarlyBegin : uint8_t { kSelectsNothing, kClampsToFirst };
-
-// The range of an item on an axis. The step is not 0.
-Cut cut_range(int64_t size, const Item& range, EarlyBegin early);
+// The range of an item on an axis. The step is not 0. A backward range whose begin lies before the axis selects
+// nothing, unless there is an `early` rule, by which it starts at element 0.
+Cut cut_range(const Ints& shape, size_t axis, const Item& range, Trace trace, const Rule* early = nullptr);
 
 // Applies a NumPy index.
-Ruling apply_index(const Ints& shape, std::span<const Item> index, EarlyBegin early = EarlyBegin::kSelectsNothing);
+Ruling apply_index(const Ints& shape, std::span<const Item> index, Trace trace, const Rule* early = nullptr);
 
 // The item that one entry of masked lists stands for. `Masks` holds five integers or five lists.
 template <class Masks>
-Item masked_item(const SliceArgs& args, const Masks& masks, size_t entry) {
-  if (bit(masks[kEllipsisMask], entry)) return {.kind = Item::Kind::kEllipsis};  // tf.mask-order
-  if (bit(masks[kNewAxisMask], entry)) return {.kind = Item::Kind::kNewAxis};
-  if (bit(masks[kShrinkMask], entry)) return {.kind = Item::Kind::kPick, .begin = args.begin[entry]};  // tf.shrink
+Item masked_item(const SliceArgs& args, const Masks& masks, size_t entry, Trace trace) {
+  const bool ellipsis = bit(masks[kEllipsisMask], entry), new_axis = bit(masks[kNewAxisMask], entry),
+             shrink = bit(masks[kShrinkMask], entry);
+  trace.note(ellipsis ? new_axis || shrink : new_axis && shrink,
+             {"tf.mask-order", "an ellipsis bit wins over a new-axis bit, and that over a shrink bit"});
+  if (ellipsis) return {.kind = Item::Kind::kEllipsis};
+  if (new_axis) return {.kind = Item::Kind::kNewAxis};
+  trace.note(shrink, {"tf.shrink", "a shrink picks begin and ignores end"});
+  if (shrink) return {.kind = Item::Kind::kPick, .begin = args.begin[entry]};
   Item range{.step = stride_at(args, entry)};
-  if (!bit(masks[kBeginMask], entry)) range.begin = args.begin[entry];  // tf.open-bounds
+  if (!bit(masks[kBeginMask], entry)) range.begin = args.begin[entry];
   if (!bit(masks[kEndMask], entry)) range.end = args.end[entry];
+  trace.note(!range.begin || !range.end, {"tf.open-bounds", "begin_mask and end_mask make a range's bound open"});
   return range;
 }
 
+// Each axis whole, before ONNX's lists name some.
+Ruling whole_axes(const Call& call, Trace trace);
+
 // Applies lists of equal length with integer masks, as TensorFlow's kernel does.
-Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args);
+Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args, Trace trace);
 
 }  // namespace slicecheck::reference

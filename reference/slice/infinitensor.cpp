@@ -6,8 +6,9 @@
 #include "reference/slice/common.h"
 
 namespace slicecheck::reference {
+namespace {
 
-Ruling slice_infinitensor(const Call& call) {
+Ruling resolve_infinitensor(const Call& call, Trace trace) {
   const SliceArgs& args = call.slice;
   const int64_t rank = std::ssize(call.shape);
   if (!same_lengths(args) || (args.axes && args.axes->size() != args.begin.size())) {
@@ -20,8 +21,7 @@ Ruling slice_infinitensor(const Call& call) {
     }
   }
 
-  Ruling ruling{.selection = Selection(rank)};
-  std::ranges::transform(call.shape, ruling.selection.begin(), Cut::whole);
+  Ruling ruling = whole_axes(call, trace);
   std::vector<bool> named(rank);
   for (size_t i = 0; i < args.begin.size(); ++i) {
     const Wide wrapped = args.axes ? wrap((*args.axes)[i], rank) : i;
@@ -32,8 +32,11 @@ Ruling slice_infinitensor(const Call& call) {
     named[axis] = true;
 
     const int64_t size = call.shape[axis], step = stride_at(args, i);
-    const Wide start = std::min<Wide>(wrap(args.begin[i], size), size);  // infinitensor.upper-clamp
+    const Wide start = std::min<Wide>(wrap(args.begin[i], size), size);
     const Wide end = std::min<Wide>(wrap(args.end[i], size), size);
+    trace.note(start != args.begin[i] || end != args.end[i],
+               {"infinitensor.upper-clamp",
+                "a negative bound has the size added; a bound is clamped to the size, and not to 0"});
     if (step < 0) return unspecified("infinitensor.negative-step", "a step is negative");
     if (start < 0 || end < 0) return unspecified("infinitensor.early-bound", "a start or end is below -size");
     if (start > end) return unspecified("infinitensor.start-past-end", "a start is past its end");
@@ -44,5 +47,13 @@ Ruling slice_infinitensor(const Call& call) {
   }
   return ruling;
 }
+
+}  // namespace
+
+const Semantics kInfinitensorSlice{
+    resolve_infinitensor,
+    {"common.dtype", "common.int32", "infinitensor.axis-alias", "infinitensor.axis-range", "infinitensor.axis-twice",
+     "infinitensor.early-bound", "infinitensor.lengths", "infinitensor.negative-step", "infinitensor.overflow",
+     "infinitensor.start-past-end", "infinitensor.zero-step"}};
 
 }  // namespace slicecheck::reference

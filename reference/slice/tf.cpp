@@ -7,11 +7,11 @@
 
 namespace slicecheck::reference {
 
-Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args) {
+Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args, Trace trace) {
   std::vector<Item> index(args.begin.size());
   bool hidden_zero_stride = false, masked_pick = false;
-  for (size_t i = 0; i < index.size(); ++i) {  // tf.surplus-bits: no later bit is read
-    index[i] = masked_item(args, args.mask_bits, i);
+  for (size_t i = 0; i < index.size(); ++i) {
+    index[i] = masked_item(args, args.mask_bits, i, trace);
     const bool pick = index[i].kind == Item::Kind::kPick;
     if (pick && stride_at(args, i) <= 0) {
       Ruling ruling = invalid("tf.shrink-stride", "the stride of a shrink is not positive");
@@ -21,13 +21,17 @@ Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args) {
     hidden_zero_stride |= stride_at(args, i) == 0;
     masked_pick |= pick && bit(args.mask_bits[kBeginMask], i);
   }
-  Ruling ruling = apply_index(shape, index);
+  for (const int64_t mask : args.mask_bits)
+    trace.note(mask >> index.size() != 0, {"tf.surplus-bits", "mask bits past the entries are ignored"});
+  Ruling ruling = apply_index(shape, index, trace);
   if (hidden_zero_stride) ruling.dispute("tf.unused-stride", "the kernel allows stride 0 on an ellipsis or a new axis");
   if (masked_pick) ruling.dispute("tf.masked-shrink", "the kernel takes begin on a shrink, whatever begin_mask says");
   return ruling;
 }
 
-Ruling slice_tf(const Call& call) {
+namespace {
+
+Ruling resolve_tf(const Call& call, Trace trace) {
   const SliceArgs& args = call.slice;
   if (!same_lengths(args)) return invalid("tf.lengths", "begin, end and strides differ in length");
   if (args.begin.size() > 31) return invalid("tf.entries", "there are more than 31 entries");
@@ -35,7 +39,14 @@ Ruling slice_tf(const Call& call) {
   if (std::popcount(static_cast<uint32_t>(args.mask_bits[kEllipsisMask])) > 1) {
     return invalid("tf.two-ellipses", "ellipsis_mask has more than one bit");
   }
-  return apply_tf_lists(call.shape, args);
+  return apply_tf_lists(call.shape, args, trace);
 }
+
+}  // namespace
+
+const Semantics kTfSlice{
+    resolve_tf,
+    {"common.dtype", "common.int32", "numpy.pick-range", "numpy.too-many", "numpy.zero-step", "tf.entries",
+     "tf.lengths", "tf.mask-width", "tf.masked-shrink", "tf.shrink-stride", "tf.two-ellipses", "tf.unused-stride"}};
 
 }  // namespace slicecheck::reference

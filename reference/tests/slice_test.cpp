@@ -7,15 +7,16 @@
 namespace slicecheck::reference {
 namespace {
 
-Ints positions(int64_t size, const Item& range, EarlyBegin early = EarlyBegin::kSelectsNothing) {
-  return take({size}, {cut_range(size, range, early)});
+Ints positions(int64_t size, const Item& range, const Rule* early = nullptr) {
+  return take({size}, {cut_range({size}, 0, range, Trace(), early)});
 }
 
 TEST_CASE("a backward range that starts before the axis is empty, except where it clamps", "[numpy.clamp]") {
+  const Rule clamps_to_first;
   CHECK(positions(3, {.begin = -3, .step = -1}) == Ints{0});
   CHECK(positions(3, {.begin = -4, .step = -1}).empty());
-  CHECK(positions(3, {.begin = -4, .step = -1}, EarlyBegin::kClampsToFirst) == Ints{0});
-  CHECK(positions(0, {.begin = -4, .step = -1}, EarlyBegin::kClampsToFirst).empty());
+  CHECK(positions(3, {.begin = -4, .step = -1}, &clamps_to_first) == Ints{0});
+  CHECK(positions(0, {.begin = -4, .step = -1}, &clamps_to_first).empty());
 }
 
 TEST_CASE("the limits of int64 do not overflow") {

@@ -1,6 +1,6 @@
-"""Runs a Python backend as a slicecheck worker: adapter.py FILE [OTHER_PYTHON].
+"""Runs a Python backend as a slicecheck worker: adapter.py FILE.
 
-It needs Python 3.9 or later, and NumPy. bridge.cpp is its other half.
+It needs Python 3.9 or later, and NumPy. python_bridge.cpp is its other half.
 """
 
 from __future__ import annotations
@@ -20,8 +20,6 @@ import warnings
 from typing import Any, Callable, NoReturn
 
 if importlib.util.find_spec("numpy") is None:
-    if len(sys.argv) > 2:
-        os.execv(sys.argv[2], [sys.argv[2], *sys.argv[:2]])
     sys.exit(f"{sys.executable} has no NumPy; --python names another interpreter")
 
 FOLDER = os.path.dirname(os.path.abspath(__file__))
@@ -135,13 +133,13 @@ class Backend:
             self.shape_modes = set(names.get("SHAPE_MODES", ()))
             self.source_of = names.get("reproducer")
             self.version = str(names.get("VERSION", f"Python {sys.version.split()[0]}, NumPy {np.__version__}"))
+            own_keys = {op: f"{op.upper()}_DIALECTS" for op in self.functions}
+            dialect_keys = {op: "DIALECTS" if names.get(key) is None else key for op, key in own_keys.items()}
             declarations = {
                 "reproducer": callable(self.source_of),
                 "COMPILES": bool(names.get("COMPILES")),
-                "slice": "slice" in self.functions,
-                "fill": "fill" in self.functions,
-                "DIALECTS": names.get("DIALECTS"),
-                "FILL_DIALECTS": names.get("FILL_DIALECTS"),
+                "dialect_keys": dialect_keys,
+                **{key: names.get(key) for key in ("DIALECTS", *dialect_keys.values())},
                 "DTYPES": names.get("DTYPES", [name for name in NUMPY_DTYPES if name]),
                 "MODES": names.get("MODES", []),
                 "LIMITS": names.get("LIMITS", {}),
@@ -157,14 +155,14 @@ class Backend:
 
     def write_script(self, text: bytes) -> None:
         try:
-            brief = json.loads(text)
-            for call in [*brief["earlier"], brief["call"]] if self.modes else []:
+            request = json.loads(text)
+            for call in [*request["earlier"], request["call"]] if self.modes else []:
                 call["case"]["mode"] = self.modes[call["mode"]]
             script = import_path("slicecheck_script", os.path.join(FOLDER, "slicecheck_script.py"))["Script"]
-            shape_only = brief["call"]["case"].get("mode") in self.shape_modes
+            shape_only = request["call"]["case"].get("mode") in self.shape_modes
             say(
                 json.dumps(
-                    {"text": script(self.source_of, self.dtypes.__getitem__).text(brief, self.version, shape_only)}
+                    {"text": script(self.source_of, self.dtypes.__getitem__).text(request, self.version, shape_only)}
                 )
             )
         except Exception as error:
@@ -235,8 +233,8 @@ def deliver(result: Any, dtype: np.dtype[Any]) -> None:
 
 def deliver_shape(shape: Any) -> None:
     try:
-        sides = [UNKNOWN_SIDE if side is None else side for side in shape]
-        bridge.slicecheck_output(SAME_DTYPE, len(sides), struct.pack(f"{len(sides)}q", *sides))
+        dims = [UNKNOWN_SIDE if dim is None else dim for dim in shape]
+        bridge.slicecheck_output(SAME_DTYPE, len(dims), struct.pack(f"{len(sides)}q", *dims))
     except (TypeError, struct.error):
         say(f"it returned {shape!r}, and not a shape")
 

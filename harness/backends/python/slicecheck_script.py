@@ -41,7 +41,7 @@ else:
     sys.exit(1)
 """
 
-EXPECT_SURVIVAL = """print("expected: a result or an error, with no crash, hang or stray access")
+EXPECT_SURVIVAL = """print("expected: a result or an error, with no crash, hang or access out of bounds")
 try:
     print("actual:  ", repr(run(x)))
 except Exception as error:
@@ -117,8 +117,8 @@ class Script:
         x = self.input_text(call, self.buffer_text(call))
         self.blocks.append(f"with contextlib.suppress(Exception):  # an earlier call\n    run({x})")
 
-    def check_text(self, brief: Json, shape_only: bool) -> str:
-        case, due = brief["call"]["case"], brief["due"]
+    def check_text(self, request: Json, shape_only: bool) -> str:
+        case, due = request["call"]["case"], request["due"]
         if "error" in due:
             return EXPECT_REJECTION.format(rule=due["error"], result="x" if case["op"] == "fill" else "actual")
         if not due:
@@ -140,12 +140,12 @@ class Script:
         self.blocks.append("\n\n" + (SHOW_BITS if self.shows_bits else SHOW) + "\n")
         return EXPECT_RESULT.format(expected=expected, show="show", run=run, wrong=wrong)
 
-    def add_call(self, brief: Json, shape_only: bool) -> None:
-        call = brief["call"]
+    def add_call(self, request: Json, shape_only: bool) -> None:
+        call = request["call"]
         self.define_run(call["case"])
         buffer = self.buffer_text(call)
-        check = self.check_text(brief, shape_only)
-        if brief["verdict"] != "out-of-bounds":
+        check = self.check_text(request, shape_only)
+        if request["verdict"] != "out-of-bounds":
             self.blocks.append(f"x = {self.input_text(call, buffer)}\n{check}")
             return
         self.imports.update(dict.fromkeys(["import ctypes", "import mmap"]))
@@ -157,15 +157,15 @@ class Script:
         )
         self.blocks += [f"\n\n{GUARD}\n", "for at_end in (True, False):\n" + textwrap.indent(body, "    ")]
 
-    def text(self, brief: Json, version: str, shape_only: bool) -> str:
-        for call in brief["earlier"]:
+    def text(self, request: Json, version: str, shape_only: bool) -> str:
+        for call in request["earlier"]:
             self.add_earlier_call(call)
-        self.add_call(brief, shape_only)
-        mode = brief["call"]["case"].get("mode")
-        heading = f"{brief['verdict']} in version {version!r}" + (f", mode {mode!r}" if mode else "")
+        self.add_call(request, shape_only)
+        mode = request["call"]["case"].get("mode")
+        heading = f"{request['verdict']} in version {version!r}" + (f", mode {mode!r}" if mode else "")
         watch = ["faulthandler.enable()", "sys.stdout.reconfigure(line_buffering=True)"]
-        if brief["verdict"] == "timeout":
-            watch.append(f"faulthandler.dump_traceback_later({brief['timeout']}, exit=True)")
+        if request["verdict"] == "timeout":
+            watch.append(f"faulthandler.dump_traceback_later({request['timeout']}, exit=True)")
         head = [f"# {heading}. The exit status is 0 once it is fixed.", *self.imports, ""]
         return joined([*head, *self.blocks[:-1], "\n".join(watch), self.blocks[-1]])
 

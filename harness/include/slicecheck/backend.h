@@ -28,7 +28,8 @@ enum slicecheck_dialect {
   SLICECHECK_OPENVINO,
   SLICECHECK_CLDNN,
   SLICECHECK_ACL,
-  SLICECHECK_STABLEHLO
+  SLICECHECK_STABLEHLO,
+  SLICECHECK_DIALECT_COUNT /* not a dialect; it grows in later releases */
 };
 
 enum slicecheck_dtype {
@@ -80,7 +81,7 @@ enum slicecheck_status {
   SLICECHECK_NOT_JUDGED
 };
 
-/* In such a shape, a side that the backend could not infer. */
+/* In such a shape, a dimension that the backend could not infer. */
 #define SLICECHECK_UNKNOWN_SIDE INT64_MIN
 
 typedef struct slicecheck_list {

@@ -67,22 +67,26 @@ class Checker {
 
     const bool fills = c.call.op == Op::kFill;
     const impl::Status status = fills ? fill(c.call, mode) : slice(c.call, mode, output_skew_bytes);
-    Difference difference;
-    if (fills) difference = compare_fill(answer, pristine_, input_.data());
-    if (!std::equal(input_.begin(), input_.end(), pristine_)) return "it wrote to memory that is not its own";
+    // A dense target has no memory that is not its own, and may be too large to copy.
+    const bool is_dense_fill = fills && !c.call.view;
+    Bytes taken = fills && !is_dense_fill ? take_target(answer, pristine_, input_.data()) : Bytes();
+    if (!is_dense_fill && !std::equal(input_.begin(), input_.end(), pristine_))
+      return "it wrote to memory that is not its own";
     if (answer.validity == Validity::kUnspecified) return {};
     if (answer.validity == Validity::kInvalid) return status.ok() ? "it accepted an invalid call" : "";
     if (!status.ok()) return std::string("it rejected a valid call: ") + status.error;
 
     if (!fills && shape_ != answer.buffer_shape()) return "the shape is wrong";
     if (!fills && answer.padded_shape) {
-      difference = compare_slice(answer, pristine_, take_interior(answer, output_.data()).data());
+      taken = take_interior(answer, output_.data());
       if (std::ranges::count(output_, kCanary) != std::ssize(output_)) return "it wrote to the output's padding";
-    } else if (!fills) {
-      difference = compare_slice(answer, pristine_, output_.data());
     }
-    if (difference.wrong == 0) return {};
-    return std::to_string(difference.wrong) + " of " + std::to_string(difference.total) +
+    const Difference difference = compare(answer, pristine_,
+                                          !taken.empty() ? taken.data()
+                                          : fills        ? input_.data()
+                                                         : output_.data());
+    if (difference.wrong.count == 0) return {};
+    return std::to_string(difference.wrong.count) + " of " + std::to_string(element_count(answer.shape)) +
            " elements are wrong, first element " + std::to_string(difference.first);
   }
 

@@ -3,9 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
-#include "harness/report/html_report.h"
-#include "harness/report/junit_report.h"
-#include "harness/report/markdown_report.h"
+#include "harness/report/forms.h"
 #include "harness/report/markup.h"
 #include "harness/tests/program.h"
 

@@ -4,7 +4,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "harness/execute/answer.h"
-#include "harness/report/html_grid.h"
+#include "harness/report/forms.h"
 #include "harness/tests/program.h"
 #include "harness/worker/protocol.h"
 #include "reference/reference.h"
@@ -39,13 +39,13 @@ Texts labels(const std::string& html, const std::string& style) {
 TEST_CASE("wrong elements are kept as runs, and cross the protocol") {
   const Case c = slice_of({6}, "::-1");
   const Bytes input{0, 1, 2, 3, 4, 5}, output{5, 9, 9, 2, 1, 9};
-  const Difference difference = compare_slice({c, reference::resolve(c.call), false}, input.data(), output.data());
-  const Outcome sent{.wrong = difference.elements, .wrong_shape = Ints{}};
-  const Outcome received = outcome_from(Json::parse(json_text(outcome_json(sent))));
+  const Difference difference = compare({c, reference::resolve(c.call), false}, input.data(), output.data());
+  const Outcome sent{.wrong = difference.wrong, .wrong_shape = Ints{}};
+  const Outcome received = Json::parse(json_text(sent));
   CHECK(received.wrong.count == 3);
   CHECK(received.wrong.runs == decltype(received.wrong.runs){{1, 3}, {5, 6}});
   CHECK(received.wrong_shape == Ints{});
-  CHECK_FALSE(outcome_from(outcome_json({})).wrong_shape);
+  CHECK_FALSE(Json(Outcome()).get<Outcome>().wrong_shape);
 }
 
 TEST_CASE("a slice is drawn with its selection, and each wrong element with its source") {

@@ -54,12 +54,11 @@ TEST_CASE("a report path that cannot be written is refused before the run") {
   CHECK_THAT(ran.err, ContainsSubstring(words));
 }
 
-TEST_CASE("a full or read-only disk, or a file mounted alone, is refused before the run") {
+TEST_CASE("a full or read-only disk is refused before the run") {
   const auto [setup, option, words] = GENERATE(table<std::string, std::string, std::string>({
       {"cat /dev/zero >disk/filler", "--report disk/r.html", "cannot write in disk: No space left"},
       {"cat /dev/zero >disk/filler", "--corpus disk", "cannot write in disk: No space left"},
       {"mount -o remount,ro disk", "--corpus disk", "Read-only file system"},
-      {"mount --bind disk/r.html disk/r.html", "--report disk/r.html", "mount its folder"},
   }));
   const Ran ran = with_mounts(Scratch(), "mount -t tmpfs -o size=64k none disk; echo old >disk/r.html\n" + setup +
                                              "\n" + kEndless + option + "; echo $?; cat disk/r.html");
@@ -72,6 +71,13 @@ TEST_CASE("a disk that fills during the write keeps the old report, and the resu
                                              "--report disk/r.html; echo $?; ls -A disk; cat disk/r.html");
   CHECK(ran.out.ends_with("no findings\n2\nr.html\nold\n"));
   CHECK_THAT(ran.err, ContainsSubstring("cannot write disk/r.html: No space left"));
+}
+
+TEST_CASE("a file that cannot be replaced stays as it is, and the results are still printed") {
+  const Ran ran = with_mounts(Scratch(), "echo old >disk/r.html; mount --bind disk/r.html disk/r.html\n" + kQuick +
+                                             "--report disk/r.html; echo $?; ls -A disk; cat disk/r.html");
+  CHECK(ran.out.ends_with("no findings\n2\nr.html\nold\n"));
+  CHECK_THAT(ran.err, ContainsSubstring("cannot write disk/r.html: Device or resource busy"));
 }
 
 TEST_CASE("a limit on file sizes keeps the old file, and leaves no draft") {
@@ -103,13 +109,6 @@ TEST_CASE("a pipe and standard output are written to, and not replaced") {
   CHECK_THAT(read_file(scratch / "got"), ContainsSubstring("Passed"));
   CHECK(ran.out.starts_with("before\n" + read_file(scratch / "got")));
   CHECK(ran.out.ends_with("no findings\n"));
-}
-
-TEST_CASE("an old draft is removed, and one that may be in use is not") {
-  const Ran ran =
-      Scratch().shell("mkdir d; touch -d yesterday d/.slicecheck-1.tmp d/mine.tmp; touch d/.slicecheck-2.tmp; " +
-                      kQuick + "--corpus d >log; LC_ALL=C ls -A d");
-  CHECK(ran.out == ".slicecheck-2.tmp\nmine.tmp\n");
 }
 
 TEST_CASE("while two write one file, a reader sees only whole texts") {

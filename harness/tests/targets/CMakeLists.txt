@@ -8,10 +8,10 @@ endif()
 
 # The cross build takes reference/ and impl/ whole, and of the harness only what the driver calls.
 set(harness_sources "")
-foreach(target slicecheck-base slicecheck-model slicecheck-generate slicecheck-casefile slicecheck-execute slicecheck-planning targets-driver)
+foreach(target slicecheck-base slicecheck-model slicecheck-generate slicecheck-ops slicecheck-casefile slicecheck-execute slicecheck-planning targets-driver)
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "/(files|from_json|json_field|json_file|posix|reader|reproducer_request|signature|text|traits).cpp")
+  list(FILTER sources EXCLUDE REGEX "/(files|from_json|json_field|json_file|posix|reader|reproducer_request|signature|traits).cpp")
   list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/]")
   list(APPEND harness_sources ${sources})
 endforeach()

@@ -132,8 +132,8 @@ TEST_CASE("each number in a picture stands on the element that it copies") {
 TEST_CASE("each rule that explain names is in the manual") {
   const std::string manual = read_file(SOURCE_DIR "/docs/dialects.md");
   std::map<std::string_view, int> labels;
-  for_valid_calls(20000, [&](const Call& call, const Ruling& ruling) {
-    for (const AppliedRule& applied : applied_rules(call, ruling)) ++labels[applied.rule.label];
+  for_valid_calls(20000, [&](const Call& call, const Ruling& /*ruling*/) {
+    for (const reference::AppliedRule& applied : applied_rules(call)) ++labels[applied.rule.label];
   });
   CHECK(labels.size() > 35);
   for (const auto& [label, count] : labels) {

@@ -1,4 +1,4 @@
-#include "harness/tools/bench/bench_chart.h"
+#include "harness/tools/bench/timings.h"
 
 #include <fmt/format.h>
 
@@ -6,26 +6,17 @@
 #include <array>
 #include <cmath>
 
-#include "harness/casefile/case_json.h"
-#include "harness/report/finding_text.h"
-
-#include <nlohmann/json.hpp>
+#include "harness/base/text.h"
+#include "harness/report/markup.h"
 
 namespace slicecheck {
 namespace {
 
 constexpr int kWidth = 760, kLeft = 170, kRight = 730, kLine = 17;
 
-// Users' text, with any bytes that are not UTF-8 replaced.
-std::string xml_text(const std::string& text) {
-  std::string escaped;
-  for (const char letter : printable(Json::parse(json_text(text)).get<std::string>()))
-    escaped += letter == '&' ? "&amp;" : letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : std::string(1, letter);
-  return escaped;
-}
-
 std::string label(double x, int y, std::string_view anchor, const std::string& text) {
-  return fmt::format("<text x=\"{:.1f}\" y=\"{}\" text-anchor=\"{}\">{}</text>\n", x, y + 4, anchor, xml_text(text));
+  return fmt::format("<text x=\"{:.1f}\" y=\"{}\" text-anchor=\"{}\">{}</text>\n", x, y + 4, anchor,
+                     escaped(printable(text)));
 }
 
 std::string line(double x1, int y1, double x2, int y2, std::string_view colour) {
@@ -61,10 +52,9 @@ struct Scale {
 
 std::string bench_chart(const Timings& timings) {
   int y = kLine;
-  std::string body =
-      label(kLeft, y, "start",
-            fmt::format("Time over that of memcpy, or of memset for a fill, on {} thread{}. Less is better.",
-                        timings.threads, timings.threads == 1 ? "" : "s"));
+  std::string body = label(kLeft, y, "start",
+                           fmt::format("Time over that of memcpy, or of memset for a fill, on {}. Less is better.",
+                                       counted(timings.threads, "thread")));
   for (size_t backend = 0; backend < timings.backends.size(); ++backend) {
     const double x = kLeft + 190.0 * static_cast<double>(backend % 3);
     if (backend % 3 == 0) y += kLine + 4;

@@ -1,4 +1,4 @@
-#include "harness/tools/bench/bench_report.h"
+#include "harness/tools/bench/timings.h"
 
 #include <fmt/format.h>
 
@@ -104,12 +104,13 @@ Json workload_json(const Timings& timings, const WorkloadTimings& workload) {
 }  // namespace
 
 std::string bench_text(const Timings& timings) {
-  std::string text = op_table(timings, Op::kSlice) + op_table(timings, Op::kFill);
+  std::string text;
+  for (const Op op : all_ops()) text += op_table(timings, op);
   const std::string untimed =
       untimed_text(timings, timings.workloads, "") + untimed_text(timings, timings.grown, ", grown,");
   if (!untimed.empty()) text += untimed + "\n";
-  text += fmt::format("Each backend's median time on {} thread{}, over that of memcpy or memset on one.\n",
-                      timings.threads, timings.threads == 1 ? "" : "s");
+  text += fmt::format("Each backend's median time on {}, over that of memcpy or memset on one.\n",
+                      counted(timings.threads, "thread"));
   const std::string first = printable(timings.backends.front().name);
   if (timings.backends.size() > 1)
     text += fmt::format("lead: how many times as fast {} is as the fastest other.\n", first);

@@ -5,14 +5,10 @@
 #include <algorithm>
 
 #include "harness/base/files.h"
-#include "harness/base/input_error.h"
-#include "harness/tools/bench/bench_chart.h"
-#include "harness/tools/bench/bench_report.h"
-#include "harness/tools/bench/contest.h"
+#include "harness/base/json_file.h"
+#include "harness/tools/bench/time_workload.h"
 #include "harness/tools/commands.h"
-#include "harness/tools/start_workers.h"
 #include "harness/worker/library.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -47,23 +43,23 @@ void stay_on_this_core() {
 }  // namespace
 
 int run_benchmark(const Options& options) {
-  check_report_paths(options);
+  check_report_paths(options, options.paths, {".json", ".svg"});
   const std::vector<FiledCase> workloads = read_workloads(options);
   if (options.threads == 1) stay_on_this_core();
-  std::deque<StartedWorker> backends = start_workers(options, {"simd", "libtorch", "eigen"});
+  std::deque<StartedWorker> backends = start_workers(options, {"simd", "libtorch", "eigen"}, Purpose::kTiming);
 
   Timings timings{.threads = options.threads, .growth = options.growth};
   for (const StartedWorker& backend : backends) timings.backends.push_back({backend.name, backend.info.version});
-  for (const auto& [c, origin] : workloads) {
-    const std::string id = c.labels && !c.labels->id.empty() ? c.labels->id : origin;
-    timings.workloads.push_back(hold_contest(id, c, backends, options.threads));
+  for (const FiledCase& filed : workloads) {
+    const std::string id = filed.id_or_origin();
+    timings.workloads.push_back(time_workload(id, filed.c, backends, options.threads));
     if (options.growth == 0) continue;
-    const std::optional<Case> larger = grow(c, options.growth);
-    timings.grown.push_back(larger ? hold_contest(id, *larger, backends, options.threads) : WorkloadTimings{id});
+    const std::optional<Case> larger = grow(filed.c, options.growth);
+    timings.grown.push_back(larger ? time_workload(id, *larger, backends, options.threads) : WorkloadTimings{id});
   }
   std::fputs(bench_text(timings).c_str(), stdout);
   for (const std::string& report : options.reports)
-    write_whole(report, report.ends_with(".svg") ? bench_chart(timings) : bench_json(timings));
+    write_whole(report, ending_of(report) == ".svg" ? bench_chart(timings) : bench_json(timings));
 
   for (const auto* list : {&timings.workloads, &timings.grown}) {
     for (const WorkloadTimings& workload : *list) {

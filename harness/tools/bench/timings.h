@@ -46,6 +46,10 @@ struct Timings {
   std::optional<double> excess_growth(size_t workload, size_t backend) const;
 };
 
-inline const char* yardstick_name(Op op) { return op == Op::kFill ? "memset" : "memcpy"; }
+inline const char* yardstick_name(Op op) { return has_scalar(op) ? "memset" : "memcpy"; }
+
+std::string bench_text(const Timings& timings);
+std::string bench_json(const Timings& timings);
+std::string bench_chart(const Timings& timings);  // SVG
 
 }  // namespace slicecheck

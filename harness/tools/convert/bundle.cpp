@@ -11,7 +11,6 @@
 #include "harness/base/input_error.h"
 #include "harness/base/names.h"
 #include "harness/execute/judge.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -36,18 +35,6 @@ struct Returned {
   Bytes bytes;
 };
 
-Bytes gathered(const reference::Layout& layout, const uint8_t* buffer, int64_t width) {
-  Bytes elements;
-  for_each_position(
-      layout, [&](int64_t at) { elements.insert(elements.end(), buffer + at * width, buffer + (at + 1) * width); });
-  return elements;
-}
-
-Outcome wrong_form(std::string what, std::string expected, std::string got) {
-  return {.verdict = Verdict::kMismatch,
-          .evidence = {{"wrong", std::move(what)}, {"expected", std::move(expected)}, {"got", std::move(got)}}};
-}
-
 // A backend that only repeats what came back, so that the verdict and its evidence are those of any other run. Its
 // functions have no context to carry, and a process judges one case at a time.
 const Returned* g_returned = nullptr;
@@ -65,9 +52,7 @@ slicecheck_result repeat(const slicecheck_call* call) {
 }
 
 Outcome run_all_patterns(const Case& c, const Ruling& ruling, const Returned& returned) {
-  constexpr uint32_t kAll = SLICECHECK_BIT(kDialectCount) - 1;
-  static const slicecheck_backend kBackend{
-      .slice_dialects = kAll, .fill_dialects = kAll, .slice = repeat, .fill = repeat};
+  static const slicecheck_backend kBackend = backend_of_all(repeat);
   static Heartbeat heartbeat;
   static Judge judge(kBackend, heartbeat);
   g_returned = &returned;
@@ -89,7 +74,7 @@ void Bundle::write_inputs(const Case& c, const fs::path& folder) {
                bytes);
   };
   if (!c.call.view) return save("input.npy", c.call.shape, buffer);
-  save("input.npy", c.call.shape, gathered(layout, buffer.data(), width));
+  save("input.npy", c.call.shape, gather(layout, c.call.dtype, buffer.data()));
   save("buffer.npy", {elements}, buffer);
 }
 
@@ -106,25 +91,24 @@ std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
   }
   if (file.empty()) return std::nullopt;
   const bool whole_buffer = file.filename() == kOutputBuffer;
-  if (whole_buffer && c.call.op != Op::kFill)
+  if (whole_buffer && !is_in_place(c.call.op))
     throw InputError(fmt::format("{}: only a fill gives back its buffer; a slice gives {}", file.string(), kOutput));
 
   if (returned.status == SLICECHECK_DONE) {
-    const Json reply = numpy_.ask({{"load", file}, {"dtype", name(c.call.dtype)}, {"limit", kMaxTensorBytes}});
+    const Json reply =
+        numpy_.ask({{"load", file}, {"dtype", name(c.call.dtype)}, {"limit", kMaxTensorBytes}}, {}, &returned.bytes);
     returned.dtype = static_cast<Dtype>(look_up(reply["dtype"].get<std::string>(), reference::kDtypeNames, "dtype"));
     returned.shape = reply["shape"].get<Ints>();
-    returned.bytes = numpy_.receive_bytes(reply["bytes"]);
   } else {
     returned.message = numpy_.ask({{"read", file}})["text"];
   }
 
-  // Given bytes are the only data pattern of data, and the device has seen no other.
+  // Given bytes are the only data pattern, and the device has seen no other.
   const reference::Layout layout = input_layout(c.call);
-  const int64_t width = width_bytes(c.call.dtype);
   const uint8_t* before = data_.buffer(c, layout, 0);
-  Case fixed{c.call, {c.data.seed, gathered(layout, before, width), c.data.values}, c.expect};
+  Case fixed{c.call, {c.data.seed, gather(layout, c.call.dtype, before), c.data.values}, c.expect};
   Ruling ruling = reference::resolve(c.call);
-  if (returned.status == SLICECHECK_DONE && c.call.op == Op::kFill) {
+  if (returned.status == SLICECHECK_DONE && is_in_place(c.call.op)) {
     const Ints shape = whole_buffer ? Ints{buffer_elements(layout)} : c.call.shape;
     const bool fits = returned.dtype == c.call.dtype && returned.shape == shape;
     if (!fits && validity_of(c, ruling) == Validity::kValid) {
@@ -137,8 +121,7 @@ std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
   } else if (!ruling.padding.lower.empty()) {    // nobody knows what the border held before, so it is not judged
     const Ints shape = output_shape(ruling.selection);
     if (returned.status == SLICECHECK_DONE && returned.shape == padded_shape(shape, ruling.padding)) {
-      returned.bytes =
-          gathered(interior_layout(shape, ruling.padding), returned.bytes.data(), width_bytes(returned.dtype));
+      returned.bytes = gather(interior_layout(shape, ruling.padding), returned.dtype, returned.bytes.data());
       returned.shape = shape;
     }
     ruling.padding = {};

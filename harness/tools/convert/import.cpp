@@ -15,7 +15,6 @@
 #include "harness/tools/convert/script.h"
 #include "harness/tools/explain/explain.h"
 #include "harness/worker/runtimes.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {

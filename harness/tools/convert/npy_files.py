@@ -32,19 +32,16 @@ def dtype_name(found: np.dtype[Any], due: str) -> str | None:
 
 
 def load(path: str, due: str, limit: int) -> tuple[Message, bytes]:
+    cause = "it does not start as an .npy file does"
     try:
         with open(path, "rb") as file:
             np.lib.format.read_magic(file)
+        cause = (
+            "it is cut short, or holds objects or the float8_e5m2 of ml_dtypes, for which save output.view(np.uint8)"
+        )
         array = np.load(path, mmap_mode="r")
     except Exception as error:
-        causes = {
-            "magic string": "it does not start as an .npy file does",
-            "mmap length": "it is cut short",
-            "Python objects": "it holds Python objects",
-            "f1'": "it cannot read back the float8_e5m2 of ml_dtypes; save output.view(np.uint8)",
-        }
-        cause = next((words for sign, words in causes.items() if sign in str(error)), str(error))
-        raise InputError(f"{path}: NumPy cannot load it: {cause}") from None
+        raise InputError(f"{path}: NumPy cannot load it ({error}): {cause}") from None
     name = dtype_name(array.dtype, due)
     if name is None:
         raise InputError(f"{path}: its dtype is {array.dtype}, which no case has; {CARRIERS.get(due, due)} is due")

@@ -20,7 +20,6 @@
 #include "harness/triage/triage.h"
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -138,7 +137,9 @@ Results judge_outputs(const Options& options) {
     throw InputError(fmt::format("{} has no {}; judge takes a folder that export wrote", root.string(), kManifest));
   if (!fs::is_directory(outputs)) throw InputError(fmt::format("--outputs: {} is no folder", outputs.string()));
   const Clock::time_point began = Clock::now();
-  Results results{.scope = options.scope, .named = true, .backends = {{.name = options.backends.front()}}};
+  Results results{.scope = options.scope,
+                  .named = true,
+                  .backends = {{.name = options.backends.empty() ? "device" : options.backends.front()}}};
   BackendResults& device = results.backends.front();
   device.info.capabilities.native_by_op.fill(~DialectSet());
   DeviceFindings findings(device.info.capabilities);

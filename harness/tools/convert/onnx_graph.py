@@ -34,7 +34,7 @@ RANDOM = (
 )
 # These only move the entries of their first input, or of all inputs, so they can move entries that are not known.
 MOVERS = ("Concat", "Gather", "Identity", "Reshape", "Slice", "Squeeze", "Unsqueeze")
-# The data can decide the last side of their output, so --dim takes the name of such a node.
+# The data can decide the last dimension of their output, so --dim takes the name of such a node.
 COUNTERS = ("NonZero", "Range")
 
 

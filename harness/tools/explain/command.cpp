@@ -51,9 +51,10 @@ Case typed_case(const Words& words, const DtypeSet& dtypes) {
     case_from_json(case_to_json({call}));  // for the limits on a shape
     part = "index";
     call.slice.index = parse_typed_index(fmt::to_string(fmt::join(word, words.end(), " ")));
+  } catch (const KeyError& error) {
+    throw InputError(fmt::format("the {}: {}", part, error.problem()));
   } catch (const InputError& error) {
-    const std::string_view what = error.what();
-    throw InputError(fmt::format("the {}: {}", part, what.substr(what.starts_with("key ") ? what.find(": ") + 2 : 0)));
+    throw InputError(fmt::format("the {}: {}", part, error.what()));
   }
   return {call};
 }

@@ -10,9 +10,6 @@
 #include "harness/execute/answer.h"
 #include "harness/model/dialects.h"
 #include "harness/report/finding_text.h"
-#include "reference/fill/number.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
 
 namespace slicecheck {
 namespace {
@@ -26,34 +23,29 @@ std::string section(std::string_view caption, const Lines& lines) {
 }
 
 std::string element_text(Dtype dtype, const Element& element) {
-  const reference::Number value = decode(dtype, element);
-  const auto re = static_cast<double>(value.re), im = static_cast<double>(value.im);
-  return fmt::format("{} (bytes {:02x})",
-                     is_complex(dtype)   ? fmt::format("{}{:+}i", re, im)
-                     : is_integer(dtype) ? fmt::format("{:.0f}", value.re)
-                                         : fmt::to_string(re),
-                     fmt::join(std::span(element).first(width_bytes(dtype)), ""));
+  return fmt::format("{} (bytes {})", number_text(dtype, element), hex(std::span(element).first(width_bytes(dtype))));
 }
 
 std::string answer_text(const Call& call, const Expect& answer) {
   if (answer.error) return "a rejection";
-  return call.op == Op::kFill ? element_text(call.dtype, answer.element) : fmt::format("shape {}", answer.shape);
+  return has_scalar(call.op) ? element_text(call.dtype, answer.element) : fmt::format("shape {}", answer.shape);
 }
 
 std::string ruling_text(const Call& call, const Ruling& ruling) {
   if (ruling.validity == Validity::kInvalid) return "invalid: the call must be rejected";
-  if (!ruling.valid()) return "unspecified: any answer or a rejection will do, but no crash, hang or stray access";
-  if (call.op == Op::kFill) return "valid: each element becomes " + element_text(call.dtype, ruling.element);
+  if (!ruling.valid())
+    return "unspecified: any answer or a rejection will do, but no crash, hang or access out of bounds";
+  if (has_scalar(call.op)) return "valid: each element becomes " + element_text(call.dtype, ruling.element);
   const Ints shape = output_shape(ruling.selection);
   return fmt::format(
-      "valid: the output has shape {}, {} of the {} elements{}", shape, grouped(reference::element_count(shape)),
-      grouped(reference::element_count(call.shape)),
+      "valid: the output has shape {}, {} of the {} elements{}", shape, grouped(element_count(shape)),
+      grouped(element_count(call.shape)),
       ruling.padding.lower.empty() ? "" : fmt::format(", inside a buffer of {}", padded_shape(shape, ruling.padding)));
 }
 
-Lines rule_lines(const Call& call, const Ruling& ruling) {
+Lines rule_lines(const Call& call) {
   Lines lines;
-  for (const auto& [rule, disputed, instances] : applied_rules(call, ruling)) {
+  for (const auto& [rule, disputed, instances] : applied_rules(call)) {
     lines.push_back(fmt::format("{}{}: {}", rule.label,
                                 disputed ? " (disputed: the system's own sources disagree)" : "", rule.text));
     for (const std::string& instance : instances) lines.push_back("  " + instance);
@@ -65,7 +57,7 @@ Lines rule_lines(const Call& call, const Ruling& ruling) {
 }
 
 std::string arguments_text(Call call) {
-  if (call.op == Op::kSlice && syntax_of(call.dialect).takes_index())
+  if (has_slice(call.op) && syntax_of(call.dialect).takes_index())
     return fmt::format("x[{}]", index_text(call.slice.index));
   call.view.reset();
   const std::string text = describe({std::move(call)});
@@ -76,9 +68,8 @@ std::string row(std::string_view dialect, const std::string& text) { return fmt:
 
 Lines spelling_lines(const Call& call, const Ruling& ruling) {
   Lines lines;
-  for (size_t i = 0; i < kDialectCount; ++i) {
-    const auto dialect = static_cast<Dialect>(i);
-    if (dialect == call.dialect || !has_op(dialect, call.op)) continue;
+  for (const Dialect dialect : dialects_in(dialects_with(call.op))) {
+    if (dialect == call.dialect) continue;
     const auto [same, why, nearest] = spelling_in(dialect, call, ruling);
     const auto spelled = [](const Call& other) {
       const Ruling result = reference::resolve(other);
@@ -89,7 +80,7 @@ Lines spelling_lines(const Call& call, const Ruling& ruling) {
       lines.push_back(
           row("", fmt::format("with a reshape to {} after it: {}", output_shape(ruling.selection), spelled(*nearest))));
   }
-  if (call.op == Op::kFill) lines.emplace_back("The other dialects have no fill.");
+  if (!dialects_with(call.op).all()) lines.push_back(fmt::format("The other dialects have no {}.", name(call.op)));
   if (!ruling.padding.lower.empty()) lines.emplace_back("None of these pads its output.");
   return lines;
 }
@@ -99,13 +90,13 @@ Lines twin_lines(const Call& call) {
   using enum Dialect;
   Lines lines{"none: the call has no answer to spell"};
   using Twins = std::pair<Dialect, Dialect>;
-  const std::vector<Twins> twins = call.op == Op::kFill
-                                       ? std::vector<Twins>{{kTorch, kCann}}
-                                       : std::vector<Twins>{{kNumpy, kTorch}, {kTf, kCann}, {kOnnx, kInfinitensor}};
-  for (const auto& [one, other] : twins) {
+  for (const auto& [one, other] : {Twins{kTorch, kCann}, {kNumpy, kTorch}, {kTf, kCann}, {kOnnx, kInfinitensor}}) {
     Call twin = call;
     twin.dialect = call.dialect == one ? other : one;
-    if ((call.dialect != one && call.dialect != other) || (twin.dialect == kTf && call.slice.axes)) continue;
+    const bool spells_alike = !has_slice(call.op) || syntax_of(one).begin == syntax_of(other).begin;
+    if ((call.dialect != one && call.dialect != other) || !has_op(twin.dialect, call.op) || !spells_alike ||
+        (call.slice.axes && !syntax_of(twin.dialect).axes))
+      continue;
     const Ruling ruling = reference::resolve(twin);
     const std::string text = ruling_text(twin, ruling);
     lines.push_back(
@@ -119,11 +110,11 @@ Lines twin_lines(const Call& call) {
 
 std::string disagreement_text(const Case& c) {
   const Ruling ruling = reference::resolve(c.call);
-  const Expect due{.error = !ruling.valid(), .shape = output_shape(ruling.selection), .element = ruling.element};
+  const Expect due = expect_of(c.call, ruling, c.expect->take ? std::ssize(*c.expect->take) : -1);
   const std::string given = answer_text(c.call, *c.expect), ours = answer_text(c.call, due);
   std::string text = fmt::format("{}, where the reference has {}", given, ours);
   if (given == ours && c.expect->take) {
-    const Ints take = reference::take(c.call.shape, ruling.selection);
+    const Ints& take = *due.take;
     const auto [wrong, right] = std::ranges::mismatch(*c.expect->take, take);
     text = fmt::format("output element {} is input element {}, where the reference has {}", right - take.begin(),
                        *wrong, *right);
@@ -138,8 +129,7 @@ std::string explanation(const FiledCase& filed) {
   const Call& call = c.call;
   const Ruling ruling = reference::resolve(call);
   std::string text = describe(c) + "\n";
-  if (!filed.origin.empty())
-    text += captioned("from", filed.origin + (c.labels && !c.labels->id.empty() ? " (" + c.labels->id + ")" : ""));
+  if (!filed.origin.empty()) text += captioned("from", filed.origin_with_id());
   text += captioned("ruling", ruling_text(call, ruling));
   if (c.expect) {
     text += captioned("expect", ruling.validity == Validity::kUnspecified
@@ -147,13 +137,13 @@ std::string explanation(const FiledCase& filed) {
                                 : agrees_with_reference(c) ? "the case's own answer is the same"
                                                            : "the case's own answer differs: " + disagreement_text(c));
   }
-  text += section("rules", rule_lines(call, ruling));
+  text += section("rules", rule_lines(call));
   if (!ruling.valid()) return text + section("spelling", twin_lines(call));
-  if (call.op == Op::kSlice) {
+  if (has_slice(call.op)) {
     text += section("selects", axis_lines(call.shape, ruling.selection));
     text += section("picture", grid_lines(call.shape, ruling.selection));
   }
-  if (call.view || call.op == Op::kFill) text += section("buffer", buffer_lines(call, ruling));
+  if (call.view || is_in_place(call.op)) text += section("buffer", buffer_lines(call, ruling));
   return text + section("spelling", spelling_lines(call, ruling));
 }
 

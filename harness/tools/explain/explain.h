@@ -9,15 +9,6 @@
 
 namespace slicecheck {
 
-struct AppliedRule {
-  reference::Rule rule;
-  bool disputed = false;
-  std::vector<std::string> instances;  // what it does in this call, such as "axis 0: end 9 becomes 4"
-};
-
-// The rule that rejects the call or leaves it open; or each that shapes a valid one, the disputed ones first.
-std::vector<AppliedRule> applied_rules(const Call& call, const Ruling& ruling);
-
 struct Spelling {
   std::optional<Call> call;     // with exactly the same answer
   std::string why;              // there is none

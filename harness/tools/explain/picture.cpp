@@ -6,7 +6,6 @@
 #include <set>
 
 #include "harness/tools/explain/explain.h"
-#include "reference/layout.h"
 
 namespace slicecheck {
 namespace {
@@ -108,7 +107,7 @@ std::vector<std::string> axis_lines(const Ints& shape, const Selection& selectio
 }
 
 std::vector<std::string> grid_lines(const Ints& shape, const Selection& selection) {
-  const int64_t outputs = reference::element_count(output_shape(selection));
+  const int64_t outputs = element_count(output_shape(selection));
   if (shape.empty() || outputs == 0) return {};
   Selection cuts = selection;
   std::erase_if(cuts, [](const Cut& cut) { return cut.kind == Cut::Kind::kNewAxis; });
@@ -155,10 +154,9 @@ std::vector<std::string> grid_lines(const Ints& shape, const Selection& selectio
 std::vector<std::string> buffer_lines(const Call& call, const Ruling& ruling) {
   const reference::Layout input = input_layout(call);
   const int64_t size = buffer_elements(input);
-  if (size == 0 || std::max(size, reference::element_count(call.shape)) > kMostDrawnBuffer) return {};
+  if (size == 0 || std::max(size, element_count(call.shape)) > kMostDrawnBuffer) return {};
   std::vector<bool> used(size);
-  for_each_position(call.op == Op::kFill ? input : selected_layout(input, ruling.selection),
-                    [&](int64_t at) { used[at] = true; });
+  for_each_position(row_of(call.op).map(input, ruling).sources.value_or(input), [&](int64_t at) { used[at] = true; });
   const int64_t marks = std::min(size, kBufferMarks);
   std::map<int64_t, int64_t> below{{0, 0}};
   for (int64_t i = 0; i < marks; ++i) {
@@ -166,7 +164,7 @@ std::vector<std::string> buffer_lines(const Call& call, const Ruling& ruling) {
     below[to] = below[from] + std::count(used.begin() + from, used.begin() + to, true);
   }
   return {strip(size, kBufferMarks, [&](int64_t end) { return below[end]; }),
-          fmt::format("It {} {} of the buffer's {} elements.", call.op == Op::kFill ? "writes" : "reads", below[size],
+          fmt::format("It {} {} of the buffer's {} elements.", is_in_place(call.op) ? "writes" : "reads", below[size],
                       size)};
 }
 

@@ -5,14 +5,12 @@
 
 #include <algorithm>
 
+#include "harness/generate/edit.h"
 #include "harness/generate/speller.h"
 #include "harness/generate/translate.h"
 #include "harness/model/dialects.h"
 #include "harness/tools/explain/explain.h"
 #include "reference/fill/number.h"
-#include "reference/layout.h"
-#include "reference/reference.h"
-#include "reference/slice/common.h"
 
 namespace slicecheck {
 namespace {
@@ -36,7 +34,7 @@ class Alignments {
       : shape_(shape),
         ranges_(as_ranges(selection)),
         output_(output_shape(selection)),
-        empty_(reference::element_count(output_) == 0) {
+        empty_(element_count(output_) == 0) {
     extend(0, 0);
   }
 
@@ -76,42 +74,13 @@ bool is_like_an_index(Dialect dialect) {
 
 // A valid call's own words as a NumPy index, with its open and negative bounds. It is a guess, to be checked.
 std::vector<Item> literal_index(const Call& call) {
-  const SliceArgs& args = call.slice;
-  if (syntax_of(call.dialect).takes_index()) return args.index;
   if (!is_like_an_index(call.dialect)) return {};
-  std::vector<Item> index;
-  for (size_t i = 0; i < args.begin.size(); ++i) {
-    Item item = call.dialect == Dialect::kOpenvino ? masked_item(args, args.mask_lists, i)
-                                                   : masked_item(args, args.mask_bits, i);
-    if (item.end && (item.step > 0 ? *item.end >= INT32_MAX : *item.end <= -INT32_MAX)) item.end.reset();
-    if (item.step == 1) item.step.reset();
-    const size_t at = args.axes && i < args.axes->size() ? reference::wrap((*args.axes)[i], std::ssize(call.shape)) : i;
-    index.resize(std::max(index.size(), at + 1));
-    index[at] = item;
+  std::vector<Item> index = index_as_written(call);
+  for (Item& item : index) {
+    const bool is_far = item.end && (item.step.value_or(1) > 0 ? *item.end >= INT32_MAX : *item.end <= -INT32_MAX);
+    if (is_far && !syntax_of(call.dialect).takes_index()) item.end.reset();
   }
   return index;
-}
-
-SliceArgs as_masked_lists(const std::vector<Item>& index, bool mask_lists) {
-  using enum reference::Mask;
-  SliceArgs args{.strides = Ints{}};
-  for (const Item& item : index) {
-    const size_t entry = args.begin.size();
-    const auto set = [&](reference::Mask mask, bool on) {
-      if (on && !mask_lists) args.mask_bits[mask] |= int64_t{1} << entry;
-      if (on && mask_lists) args.mask_lists[mask].resize(entry), args.mask_lists[mask].push_back(1);
-    };
-    set(kBeginMask, item.kind == Item::Kind::kRange && !item.begin);
-    set(kEndMask, item.kind == Item::Kind::kRange && !item.end);
-    set(kEllipsisMask, item.kind == Item::Kind::kEllipsis);
-    set(kNewAxisMask, item.kind == Item::Kind::kNewAxis);
-    set(kShrinkMask, item.kind == Item::Kind::kPick);
-    args.begin.push_back(item.begin.value_or(0));
-    args.end.push_back(item.kind == Item::Kind::kPick ? std::min(args.begin.back(), INT64_MAX - 1) + 1
-                                                      : item.end.value_or(0));
-    args.strides->push_back(item.step.value_or(1));
-  }
-  return args;
 }
 
 // Only the ranges count, and those after an ellipsis count from the last axis. An open end is `far`, either way.
@@ -133,18 +102,16 @@ SliceArgs as_named_axes(const std::vector<Item>& index, int64_t far) {
 
 // The call word for word, as a converter would write it without knowing the sizes, if that has the same answer here.
 std::optional<Call> literal_spelling(Dialect dialect, const Call& call, const Ruling& ruling) {
-  using enum Dialect;
   constexpr size_t kMostEntries = 31;
   const std::vector<Item> index = literal_index(call);
   if (index.empty() || index.size() > kMostEntries || !is_like_an_index(dialect)) return std::nullopt;
   Call other{.dialect = dialect, .dtype = call.dtype, .shape = call.shape, .view = call.view};
-  if (syntax_of(dialect).takes_index()) {
-    other.slice.index = index;
-  } else if (dialect == kOnnx || dialect == kInfinitensor) {
-    other.slice = as_named_axes(index, dialect == kOnnx ? INT64_MAX : INT32_MAX);
+  if (descriptor_of(dialect).entries == Entries::kNamedAxes) {
+    other.slice = as_named_axes(index, has_int32_indices(other) ? INT32_MAX : INT64_MAX);
     if (other.slice.begin.empty()) return std::nullopt;
   } else {
-    other.slice = as_masked_lists(index, dialect == kOpenvino);
+    if (!syntax_of(dialect).takes_index()) other.slice.strides.emplace();
+    for (const Item& item : index) append_entry(other, item, 0);
   }
   const Ruling result = reference::resolve(other);
   if (!result.valid() || !same_output(result.selection, ruling.selection)) return std::nullopt;
@@ -161,7 +128,8 @@ std::string why_no_ranges(Call other, const Selection& ranges) {
   const Grammar& grammar = grammar_of(other.dialect);
   const bool empty = std::ranges::count(ranges, 0, &Cut::count) > 0;
   if (empty && !grammar.empty) return "it has no empty output";
-  if (std::ssize(other.shape) < grammar.min_rank || (other.dialect == Dialect::kCldnn && ranges.size() != 4))
+  if (std::ssize(other.shape) < grammar.min_rank ||
+      (grammar.has_fixed_rank() && std::ssize(ranges) != grammar.min_rank))
     return grammar.min_rank == 4 ? "it takes only inputs of rank 4" : "it takes no input of rank 0";
   for (const Cut& cut : ranges) {
     if (cut.step > 0 || empty) continue;
@@ -199,7 +167,6 @@ std::string why_not_this_shape(Dialect dialect, const Call& call, const Selectio
 }
 
 Spelling fill_spelling(Dialect dialect, const Call& call, const Ruling& ruling) {
-  if (!has_op(dialect, Op::kFill)) return {.why = "it has no fill"};
   if (std::optional<Call> same = translate(call, ruling, dialect)) return {std::move(same)};
   // The converted value, in the target's own dtype, needs no conversion on which the two could differ.
   Call converted = call;
@@ -220,9 +187,9 @@ Spelling fill_spelling(Dialect dialect, const Call& call, const Ruling& ruling) 
 }  // namespace
 
 Spelling spelling_in(Dialect dialect, const Call& call, const Ruling& ruling) {
-  if (has_op(dialect, call.op) && !has_dtype(dialect, call.dtype))
-    return {.why = fmt::format("it has no {}", name(call.dtype))};
-  if (call.op == Op::kFill) return fill_spelling(dialect, call, ruling);
+  if (!has_op(dialect, call.op)) return {.why = fmt::format("it has no {}", name(call.op))};
+  if (!has_dtype(dialect, call.dtype)) return {.why = fmt::format("it has no {}", name(call.dtype))};
+  if (has_scalar(call.op)) return fill_spelling(dialect, call, ruling);
   if (std::optional<Call> same = literal_spelling(dialect, call, ruling)) return {std::move(same)};
   if (std::optional<Call> same = translate(call, ruling, dialect)) return {std::move(same)};
 

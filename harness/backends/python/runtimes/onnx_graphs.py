@@ -55,4 +55,4 @@ def inferred_shape(model: Any) -> list[int | None]:
     output = model.graph.output[0].type.tensor_type
     if not output.HasField("shape"):
         raise NotImplementedError("it infers no rank")
-    return [side.dim_value if side.HasField("dim_value") else None for side in output.shape.dim]
+    return [dim.dim_value if dim.HasField("dim_value") else None for dim in output.shape.dim]

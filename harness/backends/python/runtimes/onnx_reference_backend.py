@@ -61,17 +61,17 @@ def shape_node(x: Array, parameters: Parameters) -> Any:
 
 
 def data_propagation(x: Array, parameters: Parameters) -> Any:
-    """Slices the shape [1, 2, 3, ...] of a tensor, so the inferred sides say which elements were taken."""
+    """Slices the shape [1, 2, 3, ...] of a tensor, so the inferred dimensions say which elements were taken."""
     nodes = [
         helper.make_node("Shape", ["x"], ["shape"]),
         slice_node(parameters, "shape", "after"),
         helper.make_node("ConstantOfShape", ["after"], ["y"]),
     ]
     model = model_of(nodes, [tensor("x", "float32", range(1, len(x) + 1))], parameters, "float32")
-    sides = inferred_shape(with_shapes(model))
-    if None in sides:
+    dims = inferred_shape(with_shapes(model))
+    if None in dims:
         raise NotImplementedError("it propagates no value")
-    return x[np.array(sides, "int64") - 1]
+    return x[np.array(dims, "int64") - 1]
 
 
 FUNCTIONS = {

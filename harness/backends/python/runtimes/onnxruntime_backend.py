@@ -103,7 +103,7 @@ def transposed(x: Array, parameters: Parameters, infer: Any) -> Any:
 
 def resized(x: Array, parameters: Parameters, infer: Any) -> Any:
     session = session_of(lone_slice(x, parameters, symbols(x.ndim)), optimise=True)
-    infer(session, x.dtype, x=np.zeros([side % 3 + 1 for side in x.shape], x.dtype))
+    infer(session, x.dtype, x=np.zeros([dim % 3 + 1 for dim in x.shape], x.dtype))
     return infer(session, x.dtype, x=x)
 
 
@@ -128,7 +128,7 @@ def shape_inference(x: Array, parameters: Parameters) -> Any:
     shape = session_of(lone_slice(x, parameters, x.shape), optimise=False).get_outputs()[0].shape
     if x.ndim > 0 and not shape:
         raise NotImplementedError("it infers no rank")
-    return [side if isinstance(side, int) else None for side in shape]
+    return [dim if isinstance(dim, int) else None for dim in shape]
 
 
 def shape_tool(x: Array, parameters: Parameters) -> Any:

@@ -74,11 +74,11 @@ def fold(output: Any, inputs: list[Any]) -> Any:
     return node
 
 
-def sides_of(node: Any) -> list[int | None]:
+def dims_of(node: Any) -> list[int | None]:
     shape = node.get_output_partial_shape(0)
     if shape.rank.is_dynamic:
         raise NotImplementedError("it infers no rank")
-    return [side.get_length() if side.is_static else None for side in shape]
+    return [dim.get_length() if dim.is_static else None for dim in shape]
 
 
 def constant(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
@@ -114,7 +114,7 @@ def folded(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
 
 
 def shape_inference(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    return sides_of(strided_slice(ops.parameter(list(x.shape), getattr(ov.Type, element)), parameters, masks))
+    return dims_of(strided_slice(ops.parameter(list(x.shape), getattr(ov.Type, element)), parameters, masks))
 
 
 def shape_node(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:

@@ -96,10 +96,10 @@ def symbolic_inference(x: Array, **args: Any) -> Any:
 
 
 def shaped_by_slice(ruler: Any, **args: Any) -> Any:
-    sides = strided_slice(tf.raw_ops.Shape(input=ruler), **args)
-    if sides.shape.rank != 1:
+    dims = strided_slice(tf.raw_ops.Shape(input=ruler), **args)
+    if dims.shape.rank != 1:
         raise NotImplementedError("a shape has one axis")
-    return tf.raw_ops.Shape(input=tf.raw_ops.Fill(dims=sides, value=False))
+    return tf.raw_ops.Shape(input=tf.raw_ops.Fill(dims=dims, value=False))
 
 
 def shape_vector(x: Array, **args: Any) -> Any:

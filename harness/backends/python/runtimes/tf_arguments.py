@@ -18,4 +18,4 @@ def fits_int32(numbers: Iterable[int]) -> bool:
 
 def other_shape(shape: Sequence[int]) -> list[int]:
     """A shape for a plan's first call. It is no smaller on any axis, so a valid slice stays valid."""
-    return [side + (side > 0 and axis in (0, len(shape) - 1)) for axis, side in enumerate(shape)]
+    return [dim + (dim > 0 and axis in (0, len(shape) - 1)) for axis, dim in enumerate(shape)]

@@ -62,25 +62,25 @@ def runtime(x: Array, **args: Any) -> Any:
     return call(slice_by_unknown_bounds, x, **args)
 
 
-def slice_of_dynamic_side(padded: Any, side: Any, **args: Any) -> Any:
-    y = strided_slice(xla.set_dynamic_dimension_size(padded, 0, side), **args)
+def slice_of_dynamic_dim(padded: Any, dim: Any, **args: Any) -> Any:
+    y = strided_slice(xla.set_dynamic_dimension_size(padded, 0, dim), **args)
     return y, tf.raw_ops.Shape(input=y)
 
 
-def with_dynamic_side(x: Array, **args: Any) -> Any:
+def with_dynamic_dim(x: Array, **args: Any) -> Any:
     """The first side is known only to be at most a bound, as it is after tf.boolean_mask or tf.unique."""
     if x.ndim == 0 or x.size == 0 and len(x) > 0:
         raise NotImplementedError("a dynamic side needs an axis with elements")
     padded = np.concatenate([x, np.zeros([2, *x.shape[1:]], x.dtype)])
-    return call(slice_of_dynamic_side, padded, np.array(len(x), "int32"), **args)
+    return call(slice_of_dynamic_dim, padded, np.array(len(x), "int32"), **args)
 
 
 def data_dependent(x: Array, **args: Any) -> Any:
-    return with_dynamic_side(x, **args)[0]
+    return with_dynamic_dim(x, **args)[0]
 
 
 def shape_node(x: Array, **args: Any) -> Any:
-    return with_dynamic_side(x, **args)[1].tolist()
+    return with_dynamic_dim(x, **args)[1].tolist()
 
 
 FUNCTIONS: dict[str, Any] = {

@@ -7,7 +7,7 @@ cmake_path(SET checkout NORMALIZE ${PROJECT_SOURCE_DIR}/../../../..)
 include(${checkout}/cmake/Settings.cmake)
 include(${checkout}/cmake/Targets.cmake)
 
-foreach(folder reference harness/model harness/generate impl/cuda harness/backends/cuda)
+foreach(folder reference harness/model harness/generate harness/ops impl/cuda harness/backends/cuda)
   add_subdirectory(${checkout}/${folder} ${folder})
 endforeach()
 
