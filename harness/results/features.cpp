@@ -82,17 +82,33 @@ void add_kind(FeatureList& list, const Call& call, const Ruling& ruling) {
   list.add(is_real_float(dtype) || is_complex(dtype), "the dtype is floating");
 }
 
+// A kernel that may take elements in any order sorts the axes by stride. This gives the length of the contiguous runs
+// that it then sees, and whether some axis steps less far than those inside it reach.
+std::pair<int64_t, bool> in_memory_order(const Call& call) {
+  auto axes = input_layout(call).axes;
+  std::ranges::sort(axes, {}, [](const auto& axis) { return std::abs(axis.stride); });
+  int64_t run = 1, reach = 1;
+  bool overlaps = false;
+  for (const auto [size, stride] : axes) {
+    if (size < 2) continue;
+    overlaps |= std::abs(stride) < reach;
+    if (std::abs(stride) == run) run *= size;
+    reach += (size - 1) * std::abs(stride);
+  }
+  return {run, overlaps};
+}
+
 void add_view(FeatureList& list, const Call& call) {
   const Ints none;
   const Ints& strides = call.view ? call.view->strides : none;
-  bool dense = true, permuted = false, backward = false, broadcast = false;
-  int64_t pitch = 1, inner = 0, last_stride = 1;
+  bool dense = true, permuted = false, broadcast = false;
+  int64_t pitch = 1, backward = 0, inner = 0, last_stride = 1;
   for (size_t axis = strides.size(); axis-- > 0; pitch *= std::max<int64_t>(call.shape[axis], 1)) {
     if (call.shape[axis] < 2) continue;
     if (pitch == 1) last_stride = strides[axis];
     dense &= strides[axis] == pitch;
     permuted |= strides[axis] != 0 && std::abs(strides[axis]) < inner;
-    backward |= strides[axis] < 0;
+    backward += strides[axis] < 0 ? 1 : 0;
     broadcast |= strides[axis] == 0;
     inner = std::max(inner, std::abs(strides[axis]));
   }
@@ -101,8 +117,19 @@ void add_view(FeatureList& list, const Call& call) {
   list.add(!dense, "the view is not dense");
   list.add(last_stride != 1, "the view's last stride is not 1");
   list.add(permuted, "the view's axes are permuted");
-  list.add(backward, "the view has a negative stride");
+  list.add(backward > 0, "the view has a negative stride");
   list.add(broadcast, "the view has a stride of 0");
+  list.add(backward > 1, "at least 2 of the view's strides are negative");
+  const auto [run, overlaps] = in_memory_order(call);
+  list.add(overlaps, "the view's axes interleave or overlap");
+  list.add(call.view && !dense &&
+               buffer_elements(input_layout(call)) - call.view->offset == element_count(call.shape) && overlaps,
+           "the view spans as many elements as it has, with gaps");
+  const int64_t bytes = run * width_bytes(call.dtype);
+  for (const int64_t count : {2, 4, 8, 16})
+    list.add(run % count != 0, "the input's contiguous runs are no multiple of {} elements", count);
+  for (const int64_t least : {256, 128, 64, 32, 16})
+    list.add(bytes >= least, "the input has contiguous runs of {} bytes", least);
 }
 
 void add_cuts(FeatureList& list, const std::vector<Axis>& axes) {
@@ -259,6 +286,8 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
     list.add(minus_one, "{} is -1", what);
     list.add(magnitude(least) > shortest, "{} is below minus the shortest side", what);
     list.add(magnitude(most) >= std::max<uint64_t>(shortest, 1), "{} is at least the shortest side", what);
+    list.add(magnitude(least) > shortest || magnitude(most) >= std::max<uint64_t>(shortest, 1),
+             "{} is outside the shortest dimension", what);
     for (const int power : {62, 32, 24, 15, 7})
       list.add(largest >= uint64_t{1} << power, "{} is at least 2^{} in size", what, power);
     list.add(largest >= INT32_MAX, "{} is at least 2^31 - 1 in size", what);
@@ -275,6 +304,7 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   const unsigned masks = traits_of(call, ruling, false).masks;
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     list.add((masks >> mask & 1U) != 0, "{}", kMaskWords[mask]);
+    list.add(args.mask_bits[mask] >> 8 != 0, "{} does not fit 8 bits", kMaskKeys[mask]);
   }
   list.add((masks & 3U) != 0, "a bound is open or masked");
   list.add((masks & 12U) != 0, "there is an ellipsis or a new axis");
@@ -295,6 +325,9 @@ void add_spelling(FeatureList& list, const Call& call, const Ruling& ruling) {
   list.add(lists && !args.axes, "axes are left out");
   list.add(std::ranges::any_of(axes, [](int64_t axis) { return axis < 0; }), "an axis is named from the back");
   list.add(!std::ranges::is_sorted(axes), "the named axes are out of order");
+  const auto from_front = [&](int64_t axis) { return axis < 0 ? axis + std::ssize(call.shape) : axis; };
+  list.add(!std::ranges::is_sorted(axes, {}, from_front),
+           "the named axes are out of order when counted from the front");
   list.add(lists && !args.strides, "the steps are left out");
   list.add(args.padding.has_value(), "the output is padded");
   list.add(args.int32_indices, "the indices are int32");
@@ -329,6 +362,8 @@ void add_order(FeatureList& list, const Call& call) {
   }
   const auto shift = std::ranges::find_if(kinds, [](Item::Kind kind) { return kind == kEllipsis || kind == kNewAxis; });
   list.add(std::find(shift, kinds.end(), kRange) != kinds.end(), "a range follows an ellipsis or a new axis");
+  list.add(std::any_of(std::ranges::find(kinds, kEllipsis), kinds.end(), [](Item::Kind kind) { return kind <= kPick; }),
+           "a range or a pick follows an ellipsis");
   bool surplus = false;
   for (const Ints& mask : args.mask_lists)
     surplus |= mask.size() > entries && std::count(mask.begin() + static_cast<ptrdiff_t>(entries), mask.end(), 1) > 0;
@@ -356,6 +391,9 @@ void add_value(FeatureList& list, const Call& call) {
   list.add(fill && finite && reference::through_float32(value).re != value.re, "float32 cannot hold the value");
   list.add(fill && finite && !is_integer(call.dtype) && rounded(call.dtype, value).re != value.re,
            "the value has to be rounded");
+  list.add(fill && is_integer(call.dtype) && value.re == lowest(call.dtype), "the value is the least of the dtype");
+  list.add(fill && is_integer(call.dtype) && value.re == greatest(call.dtype),
+           "the value is the greatest of the dtype");
   for (const int power : {63, 53, 31, 24, 15, 7})
     list.add(std::fabs(value.re) >= std::ldexp(1.0L, power), "the value is at least 2^{} in size", power);
   for (const int power : {-126, -14, 0})
@@ -372,6 +410,10 @@ void add_further_cuts(FeatureList& list, const std::vector<Axis>& axes) {
   list.add(count([](const Axis& axis) { return axis.cut.count == 1; }) > 0, "an axis gives one element");
   list.add(!axes.empty() && axes.front().cut.count == 1, "the first axis gives one element");
   list.add(!axes.empty() && axes.front().moves(), "the first axis gives several elements");
+  const auto inner = std::ranges::find_if(axes.rbegin(), axes.rend(), &Axis::moves);
+  for (const int64_t step : {1, -1, 2, -2, 3})
+    list.add(inner != axes.rend() && inner->cut.step == step,
+             "the last axis that gives several elements has a step of {}", step);
   const int64_t row = axes.empty() ? 0 : axes.back().cut.count;
   for (const int64_t multiple : {4, 8}) {
     for (int64_t rest = 1; rest < multiple; ++rest)
