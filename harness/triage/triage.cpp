@@ -354,6 +354,9 @@ std::vector<Finding> Triage::findings() const {
     // Shrinking may come upon a fault that no case of the run has met, and then its witness is its one case.
     Finding& finding = findings.emplace_back(fault.finding);
     finding.count = std::max<uint64_t>(finding.count, 1);
+    // The neighbours of an invalid call may all break the same rule, and then only that can be said of it.
+    if (finding.condition == Condition() && finding.signature.verdict == Verdict::kAcceptedInvalid)
+      finding.condition = read_condition("it comes under the rule " + finding.signature.symptom);
   }
   return findings;
 }

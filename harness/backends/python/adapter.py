@@ -234,7 +234,7 @@ def deliver(result: Any, dtype: np.dtype[Any]) -> None:
 def deliver_shape(shape: Any) -> None:
     try:
         dims = [UNKNOWN_SIDE if dim is None else dim for dim in shape]
-        bridge.slicecheck_output(SAME_DTYPE, len(dims), struct.pack(f"{len(sides)}q", *dims))
+        bridge.slicecheck_output(SAME_DTYPE, len(dims), struct.pack(f"{len(dims)}q", *dims))
     except (TypeError, struct.error):
         say(f"it returned {shape!r}, and not a shape")
 

@@ -61,7 +61,7 @@ if {wrong}:
 """
 
 WRONG_BITS = "(actual.dtype, actual.shape, actual.tobytes()) != (expected.dtype, expected.shape, expected.tobytes())"
-WRONG_SHAPE = "len(actual) != len(expected) or any(side not in (None, due) for side, due in zip(actual, expected))"
+WRONG_SHAPE = "len(actual) != len(expected) or any(dim not in (None, due) for dim, due in zip(actual, expected))"
 
 
 class Script:

@@ -205,7 +205,7 @@ def invocation(case: Case) -> Invocation:
     args = {"strides": [1] * len(case["args"]["begin"]), **case["args"]}
     lists = [args[key] for key in LISTS]
     if not all(map(fits_int32, (*lists, case["shape"], [args.get(key, 0) for key in MASKS]))):
-        raise NotImplementedError("its indices, masks and sides have 32 bits")
+        raise NotImplementedError("its indices, masks and dimensions have 32 bits")
     new_axes = args.get("new_axis_mask", 0) & ~args.get("ellipsis_mask", 0) & ((1 << len(args["begin"])) - 1)
     if MAX_RANK and len(case["shape"]) + bin(new_axes).count("1") > MAX_RANK:
         raise NotImplementedError(f"it takes {MAX_RANK} axes, new ones included")

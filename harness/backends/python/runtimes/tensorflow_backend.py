@@ -105,7 +105,7 @@ def shaped_by_slice(ruler: Any, **args: Any) -> Any:
 def shape_vector(x: Array, **args: Any) -> Any:
     """Shape inference slices shapes with code of its own. Side i of the ruler is i, so the result says what it took."""
     if x.ndim != 1 or len(x) > MAX_PARTS:
-        raise NotImplementedError(f"a shape has one axis of at most {MAX_PARTS} sides")
+        raise NotImplementedError(f"a shape has one axis of at most {MAX_PARTS} dimensions")
     function = traced(shaped_by_slice, ((None, *range(1, len(x)))[: len(x)], "bool"), **args)
     return x[fetch(function(tf.zeros(tf.range(len(x)), "bool")))]
 

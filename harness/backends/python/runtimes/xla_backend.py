@@ -23,8 +23,8 @@ LIMITS = {"views": False}
 # How the compiler says that it lacks something.
 REFUSALS = {
     "Strides have to be one when inputs are not constant": "run-time bounds need strides of 1",
-    "XLA has not implemented dynamic sized slice with non-trival stride": "a dynamic side needs a stride of 1",
-    "has to be int32 when indices to slice op are dynamic": "a dynamic side needs int32 indices",
+    "XLA has not implemented dynamic sized slice with non-trival stride": "a dynamic dimension needs a stride of 1",
+    "has to be int32 when indices to slice op are dynamic": "a dynamic dimension needs int32 indices",
 }
 
 
@@ -68,9 +68,9 @@ def slice_of_dynamic_dim(padded: Any, dim: Any, **args: Any) -> Any:
 
 
 def with_dynamic_dim(x: Array, **args: Any) -> Any:
-    """The first side is known only to be at most a bound, as it is after tf.boolean_mask or tf.unique."""
+    """The first dimension is known only to be at most a bound, as it is after tf.boolean_mask or tf.unique."""
     if x.ndim == 0 or x.size == 0 and len(x) > 0:
-        raise NotImplementedError("a dynamic side needs an axis with elements")
+        raise NotImplementedError("a dynamic dimension needs an axis with elements")
     padded = np.concatenate([x, np.zeros([2, *x.shape[1:]], x.dtype)])
     return call(slice_of_dynamic_dim, padded, np.array(len(x), "int32"), **args)
 
