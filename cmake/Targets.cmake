@@ -10,6 +10,11 @@ function(slicecheck_expose_folder target folder)
   target_include_directories(${target} ${ARGN} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# For code that runs once a case, which gains a few percent from more inlining.
+function(slicecheck_inline_more target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<BOOL:${SLICECHECK_SANITIZE}>>>:-O3>)
+endfunction()
+
 # The current folder of the harness as a library, which sees itself and what it links.
 function(slicecheck_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -1,7 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp fill/*.cpp slice/*.cpp)
 add_library(slicecheck-reference STATIC ${sources})
 slicecheck_expose_folder(slicecheck-reference reference PUBLIC)
+slicecheck_compile_by_folder(slicecheck-reference)
 
 if(SLICECHECK_TESTS)
   slicecheck_add_tests(reference-tests SOURCES tests/number_test.cpp tests/slice_test.cpp LIBRARIES slicecheck-reference)
 endif()
+slicecheck_inline_more(slicecheck-reference)

@@ -5,12 +5,6 @@
 
 namespace slicecheck::reference {
 
-int64_t element_count(std::span<const int64_t> shape) {
-  int64_t count = 1;
-  for (const int64_t size : shape) count *= size;
-  return count;
-}
-
 Ints output_shape(const Selection& selection) {
   Ints shape;
   shape.reserve(selection.size());

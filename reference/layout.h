@@ -18,7 +18,12 @@ struct Layout {
   std::vector<Axis> axes;
 };
 
-int64_t element_count(std::span<const int64_t> shape);
+inline int64_t element_count(std::span<const int64_t> shape) {
+  int64_t count = 1;
+  for (const int64_t size : shape) count *= size;
+  return count;
+}
+
 Ints output_shape(const Selection& selection);
 
 Layout dense_layout(const Ints& shape);

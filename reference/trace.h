@@ -25,7 +25,7 @@ class Trace {
 
   // Records the rule if it applies. The `parts`, joined, are one instance of it.
   template <class... Parts>
-  void note(bool applies, Rule rule, Parts... parts) const {
+  [[gnu::always_inline]] void note(bool applies, Rule rule, Parts... parts) const {
     if (rules_ != nullptr && applies) add(rule, parts...);
   }
 

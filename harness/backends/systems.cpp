@@ -1,4 +1,7 @@
 // The interfaces in the shape of CANN, Compute Library, InfiniTensor and clDNN, each through its public header alone.
+// The mode "plain" takes the shortest way, on one thread and as the A2. "full" uses a pool, the 950, preset outputs,
+// split windows, clones and the C struct. A number too wide for a parameter counts as rejected, and an interface that
+// contradicts itself as a crash.
 #include <stdexcept>
 #include <string>
 

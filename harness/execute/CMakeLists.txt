@@ -1,1 +1,2 @@
 slicecheck_add_layer(execute slicecheck-casefile slicecheck-interface)
+slicecheck_inline_more(slicecheck-execute)

@@ -109,15 +109,14 @@ const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
 const uint8_t* InputData::plain(Dtype dtype, const Data& data, int64_t elements) {
   constexpr int64_t kPlainPeriod = 4093, kCachedSeeds = 256;
   const int64_t width = width_bytes(dtype), first = std::min(elements, kPlainPeriod);
-  scratch_.assign((elements + 1) * width, 0);
-  if (data.values == Values::kZeros) return scratch_.data();
-  if (data.seed < kCachedSeeds) {
-    Bytes& cached = plain_values_[ordinal(dtype)];
-    if (cached.empty()) cached = plain_values(dtype, 0, kCachedSeeds + kPlainPeriod);
-    std::copy_n(&cached[data.seed * width], first * width, scratch_.begin());
-  } else {
-    std::ranges::copy(plain_values(dtype, data.seed, first), scratch_.begin());
-  }
+  if (data.values == Values::kZeros) return scratch_.assign((elements + 1) * width, 0), scratch_.data();
+  const bool is_cached = data.seed < kCachedSeeds;
+  Bytes& cached = plain_values_[ordinal(dtype)];
+  if (is_cached && cached.empty()) cached = plain_values(dtype, 0, kCachedSeeds + kPlainPeriod);
+  if (is_cached && elements == first) return &cached[data.seed * width];
+  scratch_.resize(std::max<size_t>(scratch_.size(), (elements + 1) * width));
+  std::copy_n(is_cached ? &cached[data.seed * width] : plain_values(dtype, data.seed, first).data(), first * width,
+              scratch_.begin());
   for (int64_t at = kPlainPeriod; at < elements; at += kPlainPeriod)
     std::memcpy(&scratch_[at * width], scratch_.data(), std::min(kPlainPeriod, elements - at) * width);
   return scratch_.data();

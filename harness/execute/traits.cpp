@@ -1,6 +1,7 @@
 #include "harness/execute/traits.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "harness/generate/edit.h"
 
@@ -8,7 +9,12 @@ namespace slicecheck {
 namespace {
 
 uint8_t rule_position(std::string_view label) {
-  return std::ranges::lower_bound(reference::rule_labels(), label) - reference::rule_labels().begin();
+  static const auto kPositions = [] {
+    std::unordered_map<std::string_view, uint8_t> positions;
+    for (const std::string_view each : reference::rule_labels()) positions.emplace(each, positions.size());
+    return positions;
+  }();
+  return kPositions.at(label);
 }
 
 uint8_t masks_of(const SliceArgs& args) {
@@ -32,22 +38,23 @@ Traits traits_of(const Call& call, const Ruling& ruling, bool translated) {
   unsigned others = 0;
   const auto note = [&](Trait trait, bool present) { others |= unsigned{present} << trait; };
   const int64_t bytes = element_count(call.shape) * width_bytes(call.dtype);
-  traits.size_tier = bytes <= 256 ? 0 : bytes <= 4096 ? 1 : bytes < 1 << 20 ? 2 : 3;
+  traits.size_tier = int{bytes > 256} + int{bytes > 4096} + int{bytes >= 1 << 20};
   note(kEmpty, bytes == 0);
   note(kDeepRank, call.shape.size() > 5);
   note(kView, call.view.has_value());
   note(kBackwardView, call.view && has_negative_stride(call));
   note(kTensorValue, call.fill.value_shape.has_value());
   for (const Cut& cut : ruling.selection) {
-    note(kBackwardStep, cut.step < 0 && cut.count > 1);
-    note(kLongStep, magnitude(cut.step) > 1 && cut.count > 1);
+    const int64_t step = cut.count > 1 ? cut.step : 1;
+    note(kBackwardStep, step < 0);
+    note(kLongStep, magnitude(step) > 1);
     note(kEmpty, cut.count == 0);
   }
   if (!translated) {
     if (!ruling.rule.label.empty()) traits.rule = rule_position(ruling.rule.label);
     traits.masks = masks_of(call.slice);
     for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
-      note(kNegativeIndex, number < 0 && role != Role::kStep);
+      note(kNegativeIndex, (role == Role::kStep ? 0 : number) < 0);
       note(kHugeNumber, magnitude(number) >= INT32_MAX);
     });
   }

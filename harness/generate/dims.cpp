@@ -22,14 +22,14 @@ enum Style : uint8_t {
 using Shares = std::array<size_t, 7>;
 constexpr Shares kForFastCalls{824, 150, 12, 4, 5, 4, 1}, kForSlowCalls{530, 240, 70, 35, 55, 55, 15};
 
-class SidesDrawer {
+class DimsDrawer {
  public:
-  SidesDrawer(Rng& rng, const Grammar& grammar, int64_t width, const Sizing& sizing)
+  DimsDrawer(Rng& rng, const Grammar& grammar, int64_t width, const Sizing& sizing)
       : rng_(rng), grammar_(grammar), width_(width), sizing_(sizing) {}
 
   Dims draw() {
-    constexpr std::array kDrawers{&SidesDrawer::tiny, &SidesDrawer::vector, &SidesDrawer::block,    &SidesDrawer::deep,
-                                  &SidesDrawer::tile, &SidesDrawer::count,  &SidesDrawer::far_apart};
+    constexpr std::array kDrawers{&DimsDrawer::tiny, &DimsDrawer::vector, &DimsDrawer::block,    &DimsDrawer::deep,
+                                  &DimsDrawer::tile, &DimsDrawer::count,  &DimsDrawer::far_apart};
     (this->*kDrawers[style()])();
     return std::move(dims_);
   }
@@ -168,7 +168,7 @@ class SidesDrawer {
 }  // namespace
 
 Dims draw_dims(Rng& rng, const Grammar& grammar, int64_t width, const Sizing& sizing) {
-  return SidesDrawer(rng, grammar, width, sizing).draw();
+  return DimsDrawer(rng, grammar, width, sizing).draw();
 }
 
 }  // namespace slicecheck

@@ -20,7 +20,7 @@ class ItemSpeller {
 
   Item spell(int64_t size, const Cut& cut);
 
-  bool sometimes(size_t percent) { return rng_ != nullptr && rng_->percent(percent); }
+  [[gnu::always_inline]] bool sometimes(size_t percent) { return rng_ != nullptr && rng_->percent(percent); }
   int64_t between(int64_t plain, int64_t low, int64_t high) {
     return rng_ != nullptr ? rng_->between(low, high) : plain;
   }

@@ -23,11 +23,13 @@ class Rng {
  public:
   Rng(uint64_t seed, uint64_t stream) : state_(mix(mix(seed + kGoldenGamma) + stream)) {}
 
-  uint64_t bits() { return mix(state_ += kGoldenGamma); }
+  [[gnu::always_inline]] uint64_t bits() { return mix(state_ += kGoldenGamma); }
   // In [0, count), for a count up to 2^32.
-  size_t below(size_t count) { return (bits() >> 32U) * count >> 32U; }
-  int64_t between(int64_t low, int64_t high) { return low + static_cast<int64_t>(below(high - low + 1)); }
-  bool percent(size_t chance) { return below(100) < chance; }
+  [[gnu::always_inline]] size_t below(size_t count) { return (bits() >> 32U) * count >> 32U; }
+  [[gnu::always_inline]] int64_t between(int64_t low, int64_t high) {
+    return low + static_cast<int64_t>(below(high - low + 1));
+  }
+  [[gnu::always_inline]] bool percent(size_t chance) { return below(100) < chance; }
 
   template <class List>
   const auto& from(const List& list) {

@@ -83,7 +83,8 @@ class Poster {
   void post(const Outcome& outcome) {
     Record& record = shared_results_.records[at_];
     const bool is_amended = (record.done_modes >> outcome.mode & 1U) != 0;
-    if (record.done_modes == 0) record = record_of(*case_, *ruling_, outcome.translated);
+    if (record.done_modes == 0)
+      new (&record) Record(record_of(*case_, *ruling_, outcome.translated));  // in place: a copy stalls
     if (record.add(outcome) && (outcome.verdict == Verdict::kUnsupported || outcome.verdict == Verdict::kNotJudged))
       record.reason = intern(shared_results_, outcome.reason);
     if (!is_finding(outcome.verdict)) return;

@@ -7,29 +7,29 @@
 namespace slicecheck::impl::cpu {
 
 enum class Path : uint8_t {
-  kSmall,
-  kContiguous,
-  kMoves,
-  kListedMoves,
-  kReversed,
-  kStepped,
-  kFetchedSteps,
-  kStreamedSteps,
-  kShuffled,
-  kPacked,
-  kInterleaved,
-  kTransposed,
-  kTiled,
-  kStreamed,
-  kStaged,
-  kThreaded,
-  kFill,
+  kSmall,          // one run below 8 KiB, at once
+  kContiguous,     // runs above 128 bytes: aligned vector stores
+  kMoves,          // shorter runs, and elements at any stride: up to four moves of a fixed size
+  kListedMoves,    // those under several short axes, from a table of offsets
+  kReversed,       // a step of -1: lane permutes
+  kStepped,        // steps of 2 to 4 in size: lane permutes
+  kFetchedSteps,   // the same, with prefetches
+  kStreamedSteps,  // the same, streamed
+  kShuffled,       // a pattern of up to 16 bytes that repeats within 64: a byte shuffle for each of up to four loads
+  kPacked,         // those, for pixels of three channels: four shuffles joined into three whole stores
+  kInterleaved,    // two to four planes made into pixels: interleaving stores
+  kTransposed,     // a view whose rows run across memory: tiles, transposed in registers
+  kTiled,          // the same, where the strides do not allow registers
+  kStreamed,       // long rows, from 20 MiB read and written: stores that pass the caches by
+  kStaged,         // any other dense output from that size: the same, from a 2 KiB buffer
+  kThreaded,       // twice the pool's grain or more: equal ranges
+  kFill,           // the fills are as their namesakes above
   kFillSmall,
   kFillMoves,
   kFillListedMoves,
   kFillStreamed,
   kFillThreaded,
-  kFillMasked  // last, since only some targets have it
+  kFillMasked  // runs up to 16 bytes apart: a masked store for each line. It is last, since only AVX-512 has it
 };
 
 // In that order, then null.

@@ -36,7 +36,7 @@ Ruling apply_index(const Ints& shape, std::span<const Item> index, Trace trace, 
 
 // The item that one entry of masked lists stands for. `Masks` holds five integers or five lists.
 template <class Masks>
-Item masked_item(const SliceArgs& args, const Masks& masks, size_t entry, Trace trace) {
+[[gnu::always_inline]] inline Item masked_item(const SliceArgs& args, const Masks& masks, size_t entry, Trace trace) {
   const bool ellipsis = bit(masks[kEllipsisMask], entry), new_axis = bit(masks[kNewAxisMask], entry),
              shrink = bit(masks[kShrinkMask], entry);
   trace.note(ellipsis ? new_axis || shrink : new_axis && shrink,

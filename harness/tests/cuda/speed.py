@@ -1,4 +1,10 @@
-"""Times the CUDA library beside PyTorch, and holds it to the speed targets."""
+"""Times the CUDA library beside PyTorch, and holds it to the speed targets.
+
+A time is the median of 15 turns of back-to-back calls between two events, so a tiny workload's is the host's cost.
+PyTorch's view is made beforehand: what is timed is copy_ into an existing output, flip for backward steps, or fill_.
+A workload is a fill, or a slice with a NumPy index and no view. Bandwidth counts the output, and each 32-byte sector of
+the input that holds a selected element.
+"""
 
 from __future__ import annotations
 

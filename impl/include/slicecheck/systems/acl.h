@@ -1,5 +1,6 @@
 // A kernel in the shape of Compute Library's NEStridedSliceKernel, on any CPU.
-// In every list, mask and window here, entry 0 is the innermost dimension.
+// In every list, mask and window here, entry 0 is the innermost dimension. Windows have no step, and there are no
+// quantised dtypes: slice their integers. After a shrink, sizes follow the dialect (acl.stride-after-shrink).
 #pragma once
 
 #include <slicecheck/kernels.h>

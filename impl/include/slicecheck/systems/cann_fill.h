@@ -1,4 +1,6 @@
 // Two-phase calls in the shape of CANN's aclnnInplaceFillScalar and aclnnInplaceFillTensor, on the CPU.
+// Unlike in CANN, the chip is an argument and a pool stands for the stream. Atlas A2 lacks the 8-bit floats, and both
+// chips lack complex32.
 #pragma once
 
 #include <slicecheck/kernels.h>

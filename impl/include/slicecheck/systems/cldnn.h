@@ -1,5 +1,6 @@
 // A primitive in the shape of clDNN's strided_slice (2019 R1), and enough of a topology to run it on the CPU.
-// What has no Status throws std::invalid_argument.
+// What has no Status throws std::invalid_argument. The masks work as clDNN's header says, also where its code differs.
+// A bound outside its axis is refused, and so is padding after a shrink. A slice's input must be an InputLayout.
 #pragma once
 
 #include <slicecheck/kernels.h>

@@ -1,5 +1,5 @@
 // An operator in the shape of InfiniTensor's SliceObj, and enough of a graph to hold it. It runs on the CPU.
-// What has no Status throws std::invalid_argument.
+// What has no Status throws std::invalid_argument. Negative steps and bounds below an axis work as in ONNX.
 #pragma once
 
 #include <slicecheck/kernels.h>
