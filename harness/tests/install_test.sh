@@ -36,7 +36,16 @@ fails_with() {
 
 mkdir project
 cp "$checkout"/harness/examples/onnx_slice.{c,py} project
-awk '/^```/ { inside = $0 == "```cmake"; next } inside' "$checkout/docs/installing.md" >project/CMakeLists.txt
+cat >project/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(kernels LANGUAGES C)
+enable_testing()
+find_package(slicecheck 0.1 REQUIRED COMPONENTS harness)
+add_library(mine MODULE onnx_slice.c)
+target_link_libraries(mine PRIVATE slicecheck::plugin)
+slicecheck_add_test(NAME slice-c BACKEND mine CASES 20000 ARGS --report ${PROJECT_BINARY_DIR}/slice-c.xml)
+END
+grep 'NAME slice-py' "$checkout/docs/ci.md" >>project/CMakeLists.txt
 configure() {
   "$cmake" -S project -G "$(cached CMAKE_GENERATOR)" -DCMAKE_MAKE_PROGRAM="$(cached CMAKE_MAKE_PROGRAM)" \
     -DCMAKE_C_COMPILER="$(cached CMAKE_C_COMPILER)" -DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON "$@"

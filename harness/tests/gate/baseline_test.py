@@ -135,7 +135,7 @@ class BaselineTest(ProgramTest):
         )
 
     def test_the_documented_file_and_every_released_phrase_are_read(self):
-        page = (SOURCE / "docs/baselines.md").read_text()
+        page = (SOURCE / "docs/formats.md").read_text().split("## Baselines")[1]
         self.write("known.json", re.search("```json\n(.*?)```", page, re.S)[1])
         self.assertIn("its first is for plugin:libkernel.so", self.run_program(FUZZ + " --seed 1", 1))
         phrases = (SOURCE / "docs/phrases.txt").read_text().splitlines()

@@ -21,7 +21,7 @@ def case_for(dialect, text):
 
 class SideBySideTest(ProgramTest):
     def test_the_table_has_the_references_answers(self):
-        section = (SOURCE / "docs/side-by-side.md").read_text().split("## ")[1]
+        section = (SOURCE / "docs/dialects.md").read_text().split("## ")[1]
         heading, _, *rows = (cells_of(line) for line in section.splitlines() if line.startswith("|"))
         answered, left_open = [], []
         for text, *cells in rows:

@@ -8,7 +8,7 @@ endif()
 slicecheck_add_tests(api-allocation-tests SOURCES allocation_test.cpp LIBRARIES slicecheck::kernels)
 
 set(tools ${CMAKE_COMMAND} ${CMAKE_GENERATOR} ${CMAKE_MAKE_PROGRAM} ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER})
-add_test(NAME "separate C and C++ projects build the examples of docs/library.md against the installed library"
+add_test(NAME "separate C and C++ projects build the examples of docs/kernels.md against the installed library"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer_test.sh ${tools} ${PROJECT_BINARY_DIR})
 set(alone_test "the library builds and installs with only Highway and DLPack")
 add_test(NAME ${alone_test} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer_test.sh ${tools} ${hwy_DIR} ${dlpack_DIR})

@@ -21,7 +21,7 @@ build() {
 }
 
 # The page's code blocks of the language $1.
-block() { awk -v fence='```'"$1" '/^```/ { inside = $0 == fence; next } inside' "$root/docs/library.md"; }
+block() { awk -v fence='```'"$1" '/^```/ { inside = $0 == fence; next } inside' "$root/docs/kernels.md"; }
 
 if (($# == 6)); then
   "$cmake" --install "$6" --component kernels --prefix first
