@@ -1,7 +1,8 @@
 # The simulator needs only the standard library, so that users can link it with one flag.
 add_library(slicecheck-ascend-sim STATIC
-  sim/buffers.cpp sim/copy_calls.cpp sim/cost.cpp sim/device.cpp sim/global_memory.cpp sim/local_memory.cpp sim/pipes.cpp
-  sim/scalar_calls.cpp sim/sync_calls.cpp sim/vector_calls.cpp)
+  sim/buffers.cpp sim/copy_calls.cpp sim/cores.cpp sim/cost.cpp sim/device.cpp sim/global_memory.cpp sim/local_memory.cpp
+  sim/pipes.cpp sim/raw_accesses.cpp sim/reg_calls.cpp sim/scalar_calls.cpp sim/simt_calls.cpp sim/switches.cpp
+  sim/sync_calls.cpp sim/vector_calls.cpp)
 slicecheck_expose_folder(slicecheck-ascend-sim impl PRIVATE)
 target_include_directories(slicecheck-ascend-sim PUBLIC sim/include)
 set_target_properties(slicecheck-ascend-sim PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

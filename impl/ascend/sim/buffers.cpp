@@ -35,6 +35,14 @@ void Buffers::close() {
   restart();
 }
 
+Local Buffers::place_at(int64_t address) const {
+  for (const Buffer& buffer : buffers_) {
+    if (address >= buffer.place.begin && address < buffer.place.end)
+      return {address, buffer.place.begin, buffer.place.end};
+  }
+  return {address, address, address};
+}
+
 Local Buffers::add_scratch(int64_t bytes) {
   if (buffers_.size() == kMostBuffers) fail(Rule::kOverfull, "a kernel can have only ", kMostBuffers, " buffers");
   const int64_t begin = std::exchange(used_bytes_, used_bytes_ + whole_blocks(bytes));

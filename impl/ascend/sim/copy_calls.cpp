@@ -1,4 +1,4 @@
-// DataCopy, DataCopyPad, NDDMA and loop mode.
+// DataCopy, DataCopyPad, InitOutput, NDDMA and loop mode.
 #include <algorithm>
 #include <cstring>
 
@@ -19,9 +19,9 @@ struct Margins {
   int width = 1;
 };
 
-void check_global_alignment(Global place, int64_t multiple) {
+void check_global_alignment(Global place, int64_t multiple, Rule rule = Rule::kAlignment) {
   if (place.address % multiple == 0) return;
-  fail(Rule::kAlignment, "the global address is ", place.address % multiple, " past a multiple of ", multiple);
+  report(rule, "the global address is ", place.address % multiple, " past a multiple of ", multiple);
 }
 
 void require_950(const Machine& machine) {
@@ -36,7 +36,7 @@ Rows::Axis axis_of(Direction direction, int64_t count, int64_t src_stride_bytes,
 // Wraps the loops of loop mode around the rows, if it is on. False if there is nothing to copy.
 bool apply_loop_mode(const Machine& machine, Direction direction, Global global, Rows& rows) {
   if (const auto& mode = machine.loop_modes[static_cast<size_t>(direction)]) {
-    check_global_alignment(global, kBlockBytes);
+    check_global_alignment(global, kBlockBytes, Rule::kLoopAlignment);
     for (const Loop& loop : {mode->inner, mode->outer}) {
       rows.repeat(axis_of(direction, static_cast<int64_t>(loop.count), static_cast<int64_t>(loop.src_stride),
                           static_cast<int64_t>(loop.dst_stride)));
@@ -155,6 +155,36 @@ Rows nddma_rows(int width, const NdDma& copy) {
   return rows;
 }
 
+// The copy that writes the same elements of the unified buffer, paddings and all.
+NdDma with_paddings(int width, NdDma copy) {
+  for (int axis = 0; axis < copy.rank; ++axis) {
+    check_range("loopLpSize", copy.left_padding[axis], 0, UINT8_MAX);
+    check_range("loopRpSize", copy.right_padding[axis], 0, UINT8_MAX);
+    copy.loops[axis].count += copy.left_padding[axis] + copy.right_padding[axis];
+  }
+  if (width == 8 && (copy.pads_with_nearest || copy.padding_value != decltype(copy.padding_value){}))
+    report(Rule::kRange, "elements of 8 bytes can be padded only with 0");
+  return copy;
+}
+
+// Writes the axes up to `axis`, with their paddings. `source` is null inside a constant padding.
+void write_padded(LocalMemory& local, int64_t address, const uint8_t* source, int width, const NdDma& copy, int axis) {
+  if (axis < 0) {
+    const LocalMemory::Span element = local.write(address, width);
+    std::memcpy(element.data, source != nullptr ? source : copy.padding_value.data(), width);
+    std::memset(element.taint, kDefined, width);
+    return;
+  }
+  const Loop& loop = copy.loops[axis];
+  const auto count = static_cast<int64_t>(loop.count);
+  for (int64_t i = -copy.left_padding[axis]; i < count + copy.right_padding[axis]; ++i) {
+    const int64_t nearest = std::clamp<int64_t>(i, 0, count - 1);
+    const bool copied = source != nullptr && (i == nearest || copy.pads_with_nearest);
+    write_padded(local, address, copied ? source + nearest * loop.src_stride * width : nullptr, width, copy, axis - 1);
+    address += static_cast<int64_t>(loop.dst_stride) * width;
+  }
+}
+
 }  // namespace
 
 void copy_blocks(Site site, Direction direction, Local local, Global global, int width, BlockCopy copy) {
@@ -211,23 +241,35 @@ void copy_bytes_out(Site site, Global dst, Local src, int width, ByteCopy copy) 
 void copy_nddma(Site site, Local dst, Global src, int width, const NdDma& copy) {
   Machine& machine = enter({"DataCopy", site});
   require_950(machine);
-  if (copy.padded) fail(Rule::kNotSimulated, "NDDMA's paddings are not simulated");
   if (!machine.nddma_cache_dropped)
-    fail(Rule::kProtocol, "no NdDmaDci came first, so its cache may hold an earlier kernel's data");
+    report(Rule::kNdDmaCache, "no NdDmaDci came first, so its cache may hold an earlier kernel's data");
   const Rows rows = nddma_rows(width, copy);
-  const int64_t row_bytes = rows.row_bytes(), local_span = rows.reach(kLocalStride) + row_bytes;
+  const bool padded = copy.left_padding != decltype(copy.left_padding){} || copy.right_padding != copy.left_padding;
+  const Rows written = padded ? nddma_rows(width, with_paddings(width, copy)) : rows;
+  const int64_t row_bytes = rows.row_bytes(), local_span = written.reach(kLocalStride) + written.row_bytes();
   check_global_alignment(src, width);
   check_operand("the destination", dst, local_span);
-  if (rows.count() * static_cast<double>(row_bytes) > static_cast<double>(local_span))
+  if (written.count() * static_cast<double>(written.row_bytes()) > static_cast<double>(local_span))
     fail(Rule::kRange, "its elements overlap in the unified buffer");
   machine.issue(Pipe::kMte2);
   const uint8_t* source = machine.global.read(src, rows);
+  machine.usage().in.add(src.address, rows);
+  if (padded) return write_padded(machine.local, dst.address, source, width, copy, copy.rank - 1);
   rows.for_each([&](int64_t global, int64_t local) {
     const LocalMemory::Span row = machine.local.write(dst.address + local, row_bytes);
     std::memcpy(row.data, source + global, row_bytes);
     std::memset(row.taint, kDefined, row_bytes);
   });
-  machine.usage().in.add(src.address, rows);
+}
+
+void fill_global(Site site, Global dst, const void* value, int width, int64_t count) {
+  Machine& machine = enter({"InitOutput", site});
+  if (count == 0) return;
+  const Rows rows(count * width);
+  machine.issue(Pipe::kMte3);
+  uint8_t* target = machine.global.write(dst, rows);
+  for (int64_t i = 0; i < count; ++i) std::memcpy(target + i * width, value, width);
+  machine.usage().out.add(dst.address, rows);
 }
 
 void drop_nddma_cache(Site site) {

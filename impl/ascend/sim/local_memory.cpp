@@ -35,6 +35,11 @@ LocalMemory::Block& LocalMemory::block(int64_t number) {
   return state;
 }
 
+LocalMemory::Span LocalMemory::peek(int64_t address, int64_t bytes) {
+  for (int64_t number = address / kBlockBytes; number * kBlockBytes < address + bytes; ++number) block(number);
+  return at(address);
+}
+
 LocalMemory::Span LocalMemory::read(int64_t address, int64_t bytes) {
   for (int64_t number = address / kBlockBytes; number * kBlockBytes < address + bytes; ++number) {
     Block& state = block(number);
@@ -66,10 +71,12 @@ const uint8_t* LocalMemory::read_defined(int64_t address, int64_t bytes, const c
   const Span span = read(address, bytes);
   uint8_t joined = kDefined;
   for (int64_t i = 0; i < bytes; ++i) joined |= span.taint[i];
-  if (joined == kDefined) return span.data;
+  if (joined == kDefined || !enforces(Rule::kUndefined)) return span.data;
   const uint8_t* first = std::find_if(span.taint, span.taint + bytes, [](uint8_t taint) { return taint != kDefined; });
   fail(Rule::kUndefined, "it ", uses, " byte ", first - taint_.data(), " of the unified buffer, which comes from ",
-       (*first & kFiller) != 0 ? "a copy's filler" : "memory that was never written");
+       (*first & kOutside) != 0  ? "a register's load outside its buffer"
+       : (*first & kFiller) != 0 ? "a copy's filler"
+                                 : "memory that was never written");
 }
 
 }  // namespace slicecheck::ascend_sim::detail

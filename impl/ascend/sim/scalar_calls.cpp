@@ -1,4 +1,4 @@
-// GetValue and SetValue.
+// GetValue, SetValue and the checks of scalar code.
 #include <cstring>
 
 #include "impl/ascend/sim/machine.h"
@@ -40,6 +40,18 @@ void set_global(Site site, Global place, const void* value, int width) {
   Machine& machine = enter_scalar({"SetValue", site});
   std::memcpy(machine.global.write_through_cache(place, width), value, width);
   machine.usage().out.add(place.address, Rows(width));
+}
+
+uintptr_t pointer_to(Local place) { return reinterpret_cast<uintptr_t>(running().local.at(0).data) + place.address; }
+
+void fail_assertion(Site site, const char* condition) {
+  enter({"an assertion", site});
+  fail(Rule::kProtocol, condition, " is false");
+}
+
+void check_divisor(Site site, uint64_t divisor, int64_t most) {
+  enter({"GetUintDivMagicAndShift", site});
+  check_range("the divisor", divisor, 1, most);
 }
 
 }  // namespace slicecheck::ascend_sim::detail

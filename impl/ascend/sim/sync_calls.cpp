@@ -43,6 +43,13 @@ void close_pipe() noexcept {
   }
 }
 
+void reset_pipe(Site site) {
+  Buffers& buffers = enter({"Reset", site}).buffers;
+  void* pipe = buffers.pipe();
+  buffers.close();
+  buffers.open(pipe);
+}
+
 void* current_pipe() { return running().buffers.pipe(); }
 
 Local init_scratch(Site site, int64_t bytes) { return enter({"InitBuffer", site}).buffers.add_scratch(bytes); }

@@ -8,6 +8,8 @@
 namespace slicecheck::ascend_sim::detail {
 namespace {
 
+constexpr int64_t kRepeatBytes = 8 * kBlockBytes;
+
 // False if there is nothing to do.
 bool begin_vector_call(Machine& machine, int64_t count, int width) {
   check_range("count", count, machine.is_950() ? 1 : 0, INT32_MAX);
@@ -110,6 +112,32 @@ Operands unary_operands(Machine& machine, Local dst, int64_t dst_bytes, Local sr
 }
 
 }  // namespace
+
+std::array<uint64_t, 2> first_elements(Call call, uint64_t count, int width) {
+  enter(call);
+  check_range("mask", count, 0, kRepeatBytes / width);
+  const auto low_bits = [](uint64_t bits) { return bits >= 64 ? UINT64_MAX : (uint64_t{1} << bits) - 1; };
+  return {low_bits(count), count > 64 ? low_bits(count - 64) : 0};
+}
+
+void duplicate_masked(Site site, Local dst, const void* value, int width, const Repeats& repeats) {
+  Machine& machine = enter({"Duplicate", site});
+  const auto [low, high] = repeats.mask;
+  if (width == 4 && high != 0) report(Rule::kRange, "mask[1] is not 0, as it must be for 4 bytes");
+  if (!begin_vector_call(machine, repeats.count, kRepeatBytes)) return;
+  const int64_t per_block = kBlockBytes / width;
+  for (int64_t element = 0; element < kRepeatBytes / width; ++element) {
+    if (((element < 64 ? low : high) >> (element % 64) & 1U) == 0) continue;
+    const int64_t first = element / per_block * repeats.block_stride_blocks * kBlockBytes + element % per_block * width;
+    const int64_t stride_bytes = repeats.repeat_stride_blocks * kBlockBytes;
+    check_operand("the destination", dst, first + (repeats.count - 1) * stride_bytes + width);
+    for (int64_t repeat = 0; repeat < repeats.count; ++repeat) {
+      const LocalMemory::Span to = machine.local.write(dst.address + first + repeat * stride_bytes, width);
+      std::memcpy(to.data, value, width);
+      std::memset(to.taint, kDefined, width);
+    }
+  }
+}
 
 void compute(Call call, Local dst, std::optional<Local> src, int width, Formula formula, const void* scalar,
              int64_t count) {

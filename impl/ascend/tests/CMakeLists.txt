@@ -4,7 +4,9 @@ slicecheck_add_tests(ascend-tests
 target_compile_definitions(ascend-tests PRIVATE KERNELS_DIR="${PROJECT_SOURCE_DIR}/impl/ascend/kernels" __NPU_ARCH__=2201)
 
 foreach(arch 2201 3510)
-  slicecheck_add_tests(ascend-sim-tests-${arch} SOURCES calls_test.cpp rules_test.cpp LIBRARIES slicecheck-ascend-sim)
+  slicecheck_add_tests(ascend-sim-tests-${arch}
+    SOURCES calls_test.cpp cores_test.cpp reg_test.cpp rules_test.cpp simt_test.cpp
+    LIBRARIES slicecheck-ascend-sim)
   slicecheck_expose_folder(ascend-sim-tests-${arch} impl PRIVATE)
   target_compile_definitions(ascend-sim-tests-${arch} PRIVATE __NPU_ARCH__=${arch})
 endforeach()

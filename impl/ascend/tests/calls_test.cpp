@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "impl/ascend/tests/bench.h"
+#include "impl/ascend/tests/faults.h"
 
 namespace slicecheck::ascend_sim {
 namespace {
@@ -106,7 +106,81 @@ TEST_CASE("Cast widens every byte exactly, and rounds and saturates every half" 
   check_casts<int8_t>();
 }
 
+TEST_CASE("Duplicate with a mask writes only the chosen elements of each repeat" ON_CHIP) {
+  Bench bench;
+  bench.run(1, [](Core& k) {
+    const auto local = k.filled<uint16_t>(1024);
+    const uint64_t mask[2] = {0b10, 1};
+    Duplicate(local, uint16_t{7}, mask, 2, 2, 16);
+    PipeBarrier<PIPE_V>();
+    Duplicate(local[16], uint16_t{9}, 2, 1, 1, 8);
+    k.show(local, 1024);
+  });
+  Bytes expected(1024);
+  expected[2] = expected[256] = expected[514] = expected[768] = 7;
+  expected[32] = expected[34] = 9;
+  CHECK(bench.first_bytes(1024) == expected);
+  CHECK(broken_rule([](Core& k) { Duplicate(k.buffer<int32_t>(288), 1, 8, 2, 1, 8); }) == "none");
+  CHECK(broken_rule([](Core& k) { Duplicate(k.buffer<int32_t>(288), 1, 9, 2, 1, 8); }) == "bounds");
+  CHECK(broken_rule([](Core& k) { Duplicate(k.buffer<int32_t>(512), 1, 65, 1, 1, 8); }) == "range");
+}
+
+TEST_CASE("DataCopyPad counts DataCopyParams in bytes, and InitOutput fills elements" ON_CHIP) {
+  Bench bench;
+  bench.run(1, [](Core& k) {
+    const auto local = k.buffer(64);
+    DataCopyPad(local, k.x[1], DataCopyParams(2, 2, 3, 0), DataCopyPadParams(true, 1, 0, 99));
+    pipe_barrier(PIPE_ALL);
+    DataCopyPad(k.y, local, DataCopyParams(2, 3, 0, 0));
+    InitOutput(k.y[6], 2, uint8_t{5});
+  });
+  CHECK(bench.first_bytes(9) == Bytes{99, 1, 2, 99, 6, 7, 5, 5, 0xee});
+}
+
+TEST_CASE("GetWithOffset counts bytes, and Reset frees the unified buffer" ON_CHIP) {
+  Bench().run(1, [](Core& k) {
+    k.buffer(kChip.buffer_bytes);
+    k.pipe.Reset();
+    TBuf<> scratch;
+    k.pipe.InitBuffer(scratch, 128);
+    CHECK(scratch.GetWithOffset<int32_t>(8, 64).GetPhyAddr() == scratch.Get<int32_t>().GetPhyAddr(16));
+    CHECK(scratch.GetWithOffset<int32_t>(8, 64).GetSize() == 8);
+    CHECK(scratch.GetWithOffset<int32_t>(99, 64).GetSize() == 16);
+  });
+}
+
+TEST_CASE("an assertion that fails is a fault" ON_CHIP) {
+  CHECK(broken_rule([](Core& /*k*/) { ASSERT(GetBlockNum() == 1); }) == "none");
+  CHECK(broken_rule([](Core& /*k*/) { ascendc_assert(GetBlockNum() == 2, "%d cores", 2); }) == "protocol");
+}
+
+TEST_CASE("bfloat16_t rounds ties to even" ON_CHIP) {
+  CHECK(bfloat16_t(0).bits == 0);
+  CHECK(static_cast<float>(bfloat16_t(257)) == 256);
+  CHECK(static_cast<float>(bfloat16_t(-259.0F)) == -260);
+  CHECK(std::isnan(static_cast<float>(bfloat16_t(std::bit_cast<float>(0x7fffffffU)))));
+}
+
 #if __NPU_ARCH__ == 3510
+template <const NdDmaConfig& kConfig>
+Bytes padded_by_nddma(int bytes) {
+  Bench bench;
+  bench.run(1, [&](Core& k) {
+    const auto local = k.buffer(32);
+    NdDmaDci();
+    DataCopy<uint8_t, 2, kConfig>(local, k.x[1], {{{1, 10}, {1, 3}, {2, 2}, {1, 0}, {0, 1}}, 99});
+    k.show(local, bytes);
+  });
+  return bench.first_bytes(bytes);
+}
+
+TEST_CASE("NDDMA pads with a constant or the nearest element, unless its configuration sets no padding") {
+  static constexpr NdDmaConfig kNearest{true}, kNoPadding{false, 0, 0, false};
+  CHECK(padded_by_nddma<kDefaultNdDmaConfig>(9) == Bytes{99, 1, 2, 99, 11, 12, 99, 99, 99});
+  CHECK(padded_by_nddma<kNearest>(9) == Bytes{1, 1, 2, 11, 11, 12, 11, 11, 12});
+  CHECK(padded_by_nddma<kNoPadding>(2) == Bytes{1, 2});
+}
+
 TEST_CASE("NDDMA broadcasts and transposes") {
   Bench bench;
   bench.run(1, [](Core& k) {

@@ -5,7 +5,13 @@
 #pragma once
 
 #include "ascend_sim/api_copies.h"
+#include "ascend_sim/api_cores.h"
+#include "ascend_sim/api_helpers.h"
 #include "ascend_sim/api_language.h"
+#include "ascend_sim/api_numbers.h"
 #include "ascend_sim/api_pipe.h"
+#include "ascend_sim/api_reg.h"
+#include "ascend_sim/api_simt.h"
 #include "ascend_sim/api_tensors.h"
+#include "ascend_sim/api_tiling.h"
 #include "ascend_sim/api_vector.h"

@@ -1,6 +1,7 @@
-// DataCopy and DataCopyPad, with the 950's compact rows, NDDMA and loop mode.
+// DataCopy, DataCopyPad and InitOutput, with the 950's compact rows, NDDMA and loop mode.
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <type_traits>
 
@@ -57,6 +58,16 @@ struct DataCopyPadExtParams {
   }
 };
 
+struct DataCopyPadParams {
+  DataCopyPadParams() = default;
+  DataCopyPadParams(bool has_value, uint8_t left, uint8_t right, uint64_t bits)
+      : isPad(has_value), leftPadding(left), rightPadding(right), paddingValue(bits) {}
+
+  bool isPad = false;
+  uint8_t leftPadding = 0, rightPadding = 0;
+  uint64_t paddingValue = 0;
+};
+
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, uint32_t count, ASCEND_SIM_SITE) {
   sim::copy_elements(site, sim::Direction::kIn, place_of(dst), place_of(src), sizeof(T), count);
@@ -85,6 +96,27 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataC
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params, ASCEND_SIM_SITE) {
   sim::copy_within(site, place_of(dst), place_of(src), copy_of(params));
+}
+
+// With DataCopyPad, the lengths and gaps of DataCopyParams count as those of DataCopyExtParams do.
+template <class T>
+void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& p,
+                 const DataCopyPadParams& padding, ASCEND_SIM_SITE) {
+  sim::copy_bytes_in(site, place_of(dst), place_of(src), sizeof(T),
+                     {p.blockCount, p.blockLen, p.srcStride, p.dstStride, 0, false},
+                     {padding.isPad, padding.leftPadding, padding.rightPadding,
+                      std::bit_cast<std::array<uint8_t, 8>>(padding.paddingValue)});
+}
+
+template <class T>
+void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& p, ASCEND_SIM_SITE) {
+  sim::copy_bytes_out(site, place_of(dst), place_of(src), sizeof(T),
+                      {p.blockCount, p.blockLen, p.srcStride, p.dstStride, 0, false});
+}
+
+template <class T>
+void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = T{}, ASCEND_SIM_SITE) {
+  sim::fill_global(site, place_of(dst), &value, sizeof(T), count);
 }
 
 #if __NPU_ARCH__ == 2201
@@ -135,7 +167,19 @@ struct NdDmaParams {
   T constantValue;
 };
 
+// A padding that is set here holds for every axis, in place of those of NdDmaLoopInfo.
+struct NdDmaConfig {
+  static constexpr uint16_t unsetPad = 0xffff;
+
+  bool isNearestValueMode = false;
+  uint16_t loopLpSize = unsetPad, loopRpSize = unsetPad;
+  bool ascOptimize = false;
+};
+
+inline constexpr NdDmaConfig kDefaultNdDmaConfig;
+
 // Their older names.
+using MultiCopyConfig = NdDmaConfig;
 template <uint8_t kRank>
 using MultiCopyLoopInfo = NdDmaLoopInfo<kRank>;
 template <class T, uint8_t kRank>
@@ -143,15 +187,19 @@ using MultiCopyParams = NdDmaParams<T, kRank>;
 
 inline void NdDmaDci(ASCEND_SIM_SITE) { sim::drop_nddma_cache(site); }
 
-template <class T, uint8_t kRank>
+template <class T, uint8_t kRank, const NdDmaConfig& kConfig = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const NdDmaParams<T, kRank>& params,
               ASCEND_SIM_SITE) {
   static_assert(sizeof(T) <= 8, "NDDMA takes elements of 1, 2, 4 and 8 bytes");
+  static_assert(!kConfig.ascOptimize, "ascOptimize is reserved");
+  constexpr uint16_t kLeft = kConfig.loopLpSize, kRight = kConfig.loopRpSize;
   const NdDmaLoopInfo<kRank>& info = params.loopInfo;
-  sim::NdDma copy{kRank, {}, false};
+  sim::NdDma copy{kRank, {}, {}, {}, kConfig.isNearestValueMode, {}};
+  std::memcpy(copy.padding_value.data(), &params.constantValue, sizeof(T));
   for (int axis = 0; axis < kRank; ++axis) {
     copy.loops[axis] = {info.loopSize[axis], info.loopSrcStride[axis], info.loopDstStride[axis]};
-    copy.padded = copy.padded || info.loopLpSize[axis] != 0 || info.loopRpSize[axis] != 0;
+    copy.left_padding[axis] = kLeft == NdDmaConfig::unsetPad ? info.loopLpSize[axis] : kLeft;
+    copy.right_padding[axis] = kRight == NdDmaConfig::unsetPad ? info.loopRpSize[axis] : kRight;
   }
   sim::copy_nddma(site, place_of(dst), place_of(src), sizeof(T), copy);
 }

@@ -1,9 +1,10 @@
-// What the vendor's compiler adds to C++: qualifiers, number types and the core's own number.
+// What the vendor's compiler adds to C++: qualifiers and the core's own number.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
+#include "ascend_sim/api_numbers.h"
 #include "ascend_sim/calls.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are the vendor's
@@ -23,15 +24,14 @@
 #define __vector__
 #define __aicore__
 #define __gm__
+#define __ubuf__
+#define __local_mem__
 #define GM_ADDR __gm__ uint8_t*  // NOLINT(bugprone-macro-parentheses)
 #define KERNEL_TASK_TYPE_DEFAULT(type)
 
-using half = _Float16;
-
-// It can be moved, and has no arithmetic.
-struct bfloat16_t {
-  uint16_t bits = 0;
-};
+// Every core is a vector core. These follow an `if`.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
 
 namespace ASCEND_SIM_API {
 

@@ -48,6 +48,14 @@ void PipeBarrier(ASCEND_SIM_SITE) {
   sim::barrier(site, kPipe == PIPE_ALL ? std::nullopt : std::optional(static_cast<sim::Pipe>(kPipe)));
 }
 
+enum class MemDsbT : uint8_t { ALL, DDR, UB };
+
+// Taken to wait for the accesses of all pipes.
+template <MemDsbT kMemory>
+void DataSyncBarrier(ASCEND_SIM_SITE) {
+  sim::barrier(site, std::nullopt);
+}
+
 enum class TPosition : uint8_t { GM, VECIN, VECOUT, VECCALC, LCM = VECCALC };
 using QuePosition = TPosition;
 
@@ -96,8 +104,14 @@ class TBuf {
   }
   template <class T>
   LocalTensor<T> Get(uint32_t elements) {
+    return GetWithOffset<T>(elements, 0);
+  }
+  // Released kernels ask for more than there is, so the tensor is cut at the buffer's end.
+  template <class T>
+  LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t offset_bytes) {
+    const int64_t first = place_.begin + offset_bytes;
     const int64_t bytes = (static_cast<int64_t>(elements * sizeof(T)) + 31) / 32 * 32;
-    return LocalTensor<T>({place_.begin, place_.begin, std::min(place_.end, place_.begin + bytes)});
+    return LocalTensor<T>({first, place_.begin, std::min(place_.end, first + bytes)});
   }
 
  private:
@@ -111,6 +125,8 @@ class TPipe {
   TPipe(const TPipe&) = delete;
   TPipe& operator=(const TPipe&) = delete;
   ~TPipe() { sim::close_pipe(); }
+
+  void Reset(ASCEND_SIM_SITE) { sim::reset_pipe(site); }
 
   template <class Queue>
   bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t bytes, ASCEND_SIM_SITE) {
@@ -151,4 +167,9 @@ inline TPipe* GetTPipePtr() { return static_cast<TPipe*>(sim::current_pipe()); }
 }  // namespace ASCEND_SIM_API
 
 using AscendC::GetTPipePtr;
+
+inline void pipe_barrier(pipe_t pipe, ASCEND_SIM_SITE) {
+  namespace sim = slicecheck::ascend_sim::detail;
+  sim::barrier(site, pipe == PIPE_ALL ? std::nullopt : std::optional(static_cast<sim::Pipe>(pipe)));
+}
 // NOLINTEND(readability-identifier-naming)

@@ -15,6 +15,10 @@ class GlobalTensor {
     elements_ = elements;
   }
   uint64_t GetSize() const { return elements_; }
+  const T* GetPhyAddr() const { return GetPhyAddr(0); }
+  T* GetPhyAddr(uint64_t index) const {
+    return reinterpret_cast<T*>(place_.address + index * sizeof(T));  // NOLINT(performance-no-int-to-ptr)
+  }
 
   GlobalTensor operator[](uint64_t index) const {
     GlobalTensor view = *this;
@@ -46,6 +50,8 @@ class LocalTensor {
   explicit LocalTensor(sim::Local place) : place_(place) {}
 
   uint32_t GetSize() const { return static_cast<uint32_t>((place_.end - place_.address) / sizeof(T)); }
+  // Kernels cast it to a __ubuf__ pointer.
+  uint64_t GetPhyAddr(uint32_t index = 0) const { return sim::pointer_to((*this)[index].place_); }
 
   LocalTensor operator[](uint32_t index) const {
     return LocalTensor({place_.address + static_cast<int64_t>(index * sizeof(T)), place_.begin, place_.end});

@@ -1,4 +1,4 @@
-// The vector calls that move elements or make offsets, each in its form with a count.
+// The vector calls that move elements or make offsets. Only Duplicate has its forms with a mask.
 #pragma once
 
 #include <cstring>
@@ -7,9 +7,6 @@
 #include "ascend_sim/api_tensors.h"
 
 namespace slicecheck::ascend_sim::detail {
-
-template <class T, class... Types>
-inline constexpr bool kOneOf = (std::is_same_v<T, Types> || ...);
 
 // Integers wrap, as they do on the chip.
 template <class T>
@@ -43,6 +40,21 @@ void Duplicate(const LocalTensor<T>& dst, const T& value, const int32_t& count, 
   static_assert(sizeof(T) <= 8 && !std::is_same_v<T, double>, "Duplicate takes up to 8 bytes, and no double");
   using Step = decltype([](T /*element*/, T scalar, int64_t /*number*/) { return scalar; });
   sim::compute({"Duplicate", site}, place_of(dst), std::nullopt, sizeof(T), sim::apply<T, Step>, &value, count);
+}
+
+template <class T>
+void Duplicate(const LocalTensor<T>& dst, const T& value, const uint64_t mask[], uint8_t repeats, uint16_t block_stride,
+               uint8_t repeat_stride, ASCEND_SIM_SITE) {
+  static_assert(sizeof(T) == 2 || sizeof(T) == 4, "with a mask, Duplicate takes 2 and 4 bytes");
+  sim::duplicate_masked(site, place_of(dst), &value, sizeof(T),
+                        {{mask[0], mask[1]}, repeats, block_stride, repeat_stride});
+}
+
+template <class T>
+void Duplicate(const LocalTensor<T>& dst, const T& value, uint64_t count, uint8_t repeats, uint16_t block_stride,
+               uint8_t repeat_stride, ASCEND_SIM_SITE) {
+  const std::array<uint64_t, 2> mask = sim::first_elements({"Duplicate", site}, count, sizeof(T));
+  Duplicate(dst, value, mask.data(), repeats, block_stride, repeat_stride, site);
 }
 
 template <class T>
