@@ -1,13 +1,18 @@
 // The vendor's own slice and fill operators, on an Ascend device.
 //
 // The caller has to make the output, so its shape comes from the kernel library's front ends. A call that those reject
-// still goes to the vendor, with an output shaped like the input, so that its own checks are on trial.
+// still goes to the vendor, with the output that it would expect, so that its own checks are on trial.
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "harness/backends/cann/session.h"
+#include "harness/backends/cann/shapes.h"
 #include "harness/backends/planning.h"
 
 namespace slicecheck::backends::cann {
@@ -44,6 +49,7 @@ void limit(bool within, const char* why) {
   if (!within) throw Stop(SLICECHECK_UNSUPPORTED, why);
 }
 
+bool is_float8(int32_t dtype) { return (kFloat8Dtypes & SLICECHECK_BIT(dtype)) != 0; }
 bool fits_int32(int64_t number) { return std::in_range<int32_t>(number); }
 
 void limit_slice(const slicecheck_call& call) {
@@ -81,20 +87,85 @@ Tensor upload_dense(void* host, int32_t dtype, IntSpan shape) {
   return tensor;
 }
 
-// Calls run(input, output). `region` is null if the call looks invalid.
-template <class Run>
-slicecheck_result slice_into_output(const slicecheck_call& call, const impl::Region* region, Run run) {
-  const IntSpan shape = region != nullptr ? region->output_shape() : shape_of(call.tensor);
-  limit(std::ssize(shape) <= kMostRank, "the rank is above 8");
-  void* host = make_output(call, shape);
-  if (host == nullptr) return kNoOutput;
-  const Tensor input = upload_view(call), output = upload_dense(host, call.dtype, shape);
-  run(input.handle.get(), output.handle.get());
-  session().download(input.storage, "input");
-  session().download(output.storage, "output");
-  return kDone;
+enum class Entry : uint8_t { kFillScalar, kFillTensor, kSliceV2, kStridedSlice };
+
+// A small valid call. It is not empty, because an empty one succeeds without a kernel.
+void run_probe(Entry entry, int32_t dtype) {
+  const Libraries& libraries = session().libraries();
+  alignas(16) std::array<uint8_t, 4 * sizeof(impl::Pattern)> zeros{};
+  const Tensor self = upload_dense(zeros.data(), dtype, List{4});
+  if (entry == Entry::kFillScalar || entry == Entry::kFillTensor) {
+    float one = 1;
+    void* value = is_float8(dtype) ? static_cast<void*>(&one) : zeros.data();
+    const int32_t value_dtype = is_float8(dtype) ? SLICECHECK_FLOAT32 : dtype;
+    if (entry == Entry::kFillScalar) {
+      session().run(libraries.fill_scalar, self.handle.get(), session().scalar(value, value_dtype).get());
+    } else {
+      session().run(libraries.fill_tensor, self.handle.get(), upload_dense(value, value_dtype, List{1}).handle.get());
+    }
+    return;
+  }
+  const Tensor output = upload_dense(zeros.data(), dtype, List{2});
+  const Owned zero = session().ints(List{0}), one = session().ints(List{1}), three = session().ints(List{3});
+  if (entry == Entry::kSliceV2) {
+    session().run(libraries.slice_v2, self.handle.get(), one.get(), three.get(), zero.get(), one.get(),
+                  output.handle.get());
+  } else {
+    session().run(libraries.strided_slice, self.handle.get(), one.get(), three.get(), one.get(), 0, 0, 0, 0, 0,
+                  output.handle.get());
+  }
 }
 
+// Why the toolkit cannot run that call, or nothing if it can. It is tried once.
+const std::string& probe(Entry entry, int32_t dtype) {
+  static std::map<std::pair<Entry, int32_t>, std::string> results;
+  if (const auto found = results.find({entry, dtype}); found != results.end()) return found->second;
+  std::string failure;
+  try {
+    run_probe(entry, dtype);
+  } catch (const PlanningFailure& stop) {
+    failure = stop.what();
+  } catch (const Stop& stop) {
+    if (stop.result != SLICECHECK_REJECTED && stop.result != SLICECHECK_UNSUPPORTED) throw;
+    failure = stop.what();
+  }
+  return results[{entry, dtype}] = failure;
+}
+
+// Does `work` if the toolkit has the operator. A failure inside it is a fault only in a call that is surely valid.
+template <class Work>
+slicecheck_result with_kernel(Entry entry, int32_t dtype, bool valid, Work work) {
+  limit(probe(entry, SLICECHECK_FLOAT32).empty(), "the toolkit has no working kernel for the operator");
+  try {
+    return work();
+  } catch (const PlanningFailure&) {
+    limit(probe(entry, dtype).empty(), "the toolkit has no working kernel for the dtype");
+    limit(valid, "the first phase failed after its checks, which is not a rejection");
+    throw;
+  }
+}
+
+// Calls run(input, output).
+template <class Run>
+slicecheck_result slice_into_output(const slicecheck_call& call, Entry entry, bool valid, IntSpan shape, Run run) {
+  limit(std::ssize(shape) <= kMostRank, "the rank is above 8");
+  return with_kernel(entry, call.dtype, valid, [&] {
+    void* host = make_output(call, shape);
+    if (host == nullptr) return kNoOutput;
+    const Tensor input = upload_view(call), output = upload_dense(host, call.dtype, shape);
+    run(input.handle.get(), output.handle.get());
+    session().download(input.storage, "input");
+    session().download(output.storage, "output");
+    return kDone;
+  });
+}
+
+List output_shape(const impl::Region& region) {
+  const IntSpan shape = region.output_shape();
+  return {shape.begin(), shape.end()};
+}
+
+// In this and the next, `region` is null if the call looks invalid.
 slicecheck_result strided_slice(const slicecheck_call& call, const impl::Region* region) {
   const slicecheck_slice_args& args = *call.slice;
   const int64_t* masks = args.mask_bits;
@@ -108,7 +179,11 @@ slicecheck_result strided_slice(const slicecheck_call& call, const impl::Region*
     limit(steps[i] > 0 || (steps[i] < 0 && (masks[SLICECHECK_SHRINK_AXIS_MASK] >> i & 1) == 0),
           "aclnnStridedSlice checks the strides of entries that a mask overrides");
   }
-  return slice_into_output(call, region, [&](Handle input, Handle output) {
+  const Ranges ranges{span_of(args.begin), span_of(args.end), steps};
+  const bool valid = region != nullptr;
+  const List shape =
+      valid ? output_shape(*region) : lenient_strided_shape(shape_of(call.tensor), ranges, args.mask_bits);
+  return slice_into_output(call, Entry::kStridedSlice, valid, shape, [&](Handle input, Handle output) {
     const Owned begin = session().ints(span_of(args.begin)), end = session().ints(span_of(args.end)),
                 strides = session().ints(steps);
     session().run(session().libraries().strided_slice, input, begin.get(), end.get(), strides.get(), masks[0], masks[1],
@@ -123,9 +198,13 @@ slicecheck_result slice_v2(const slicecheck_call& call, const impl::Region* regi
   limit(std::ranges::all_of(steps, [](int64_t step) { return step >= 0; }), "aclnnSliceV2 takes no negative step");
   List in_order(args.begin.size);
   std::iota(in_order.begin(), in_order.end(), 0);
-  return slice_into_output(call, region, [&](Handle input, Handle output) {
+  const IntSpan named = if_given(args.axes).value_or(in_order);
+  const Ranges ranges{span_of(args.begin), span_of(args.end), steps};
+  const bool valid = region != nullptr;
+  const List shape = valid ? output_shape(*region) : lenient_axes_shape(shape_of(call.tensor), ranges, named);
+  return slice_into_output(call, Entry::kSliceV2, valid, shape, [&](Handle input, Handle output) {
     const Owned starts = session().ints(span_of(args.begin)), ends = session().ints(span_of(args.end)),
-                axes = session().ints(if_given(args.axes).value_or(in_order)), strides = session().ints(steps);
+                axes = session().ints(named), strides = session().ints(steps);
     session().run(session().libraries().slice_v2, input, starts.get(), ends.get(), axes.get(), strides.get(), output);
   });
 }
@@ -137,9 +216,8 @@ slicecheck_result slice(const slicecheck_call& call) {
   return (call.dialect == SLICECHECK_ONNX ? slice_v2 : strided_slice)(call, valid ? &region : nullptr);
 }
 
-slicecheck_result fill(const slicecheck_call& call) {
+slicecheck_result fill_view(const slicecheck_call& call) {
   const slicecheck_fill_args& args = *call.fill;
-  limit(on_950() || (kFloat8Dtypes & SLICECHECK_BIT(call.dtype)) == 0, "only the 950 fills 8-bit floats");
   const Tensor target = upload_view(call);
   if (const std::optional<IntSpan> shape = if_given(args.value_shape)) {
     // All elements are equal, so one of them is stored whatever the shape.
@@ -156,6 +234,53 @@ slicecheck_result fill(const slicecheck_call& call) {
   }
   session().download(target.storage, "target");
   return kDone;
+}
+
+// Whether each axis steps over all those with smaller strides, so that no element is in the view twice.
+bool axes_nest(const DLTensor& view) {
+  std::vector<std::pair<int64_t, int64_t>> axes;
+  for (int32_t i = 0; i < view.ndim; ++i) {
+    if (view.shape[i] > 1) axes.emplace_back(view.strides[i], view.shape[i]);
+  }
+  std::ranges::sort(axes);
+  int64_t reach = 0;
+  for (const auto& [stride, size] : axes) {
+    if (stride <= reach) return false;
+    reach += stride * (size - 1);
+  }
+  return true;
+}
+
+// The vendor's conversions, and its copy into a view, may refuse what the dialect leaves unspecified.
+bool is_plain_fill(const slicecheck_call& call) {
+  const int32_t source = call.fill->value_dtype;
+  const bool converts = call.fill->value_shape.given == 0 ? source != SLICECHECK_COMPLEX32 : source == call.dtype;
+  impl::Pattern pattern;
+  return converts && !is_float8(source) && impl::resolve_cann_fill(target_of(call), value_of(call), pattern).ok() &&
+         element_count(shape_of(call.tensor)) > 0 && axes_nest(call.tensor);
+}
+
+slicecheck_result fill(const slicecheck_call& call) {
+  const Entry entry = call.fill->value_shape.given != 0 ? Entry::kFillTensor : Entry::kFillScalar;
+  if (is_float8(call.dtype)) {
+    limit(on_950(), "only the 950 fills 8-bit floats");
+    limit(probe(entry, call.dtype).empty(), "this toolkit does not fill this 8-bit float");
+  }
+  return with_kernel(entry, call.dtype, is_plain_fill(call), [&] { return fill_view(call); });
+}
+
+bool has_strided_slice() { return on_950() && session().libraries().strided_slice.run != nullptr; }
+
+// The libraries load without the kernels, which are installed separately.
+void require_some_kernel() {
+  std::vector entries{Entry::kFillScalar, Entry::kFillTensor, Entry::kSliceV2};
+  if (has_strided_slice()) entries.push_back(Entry::kStridedSlice);
+  bool any = false;
+  for (const Entry entry : entries) any = probe(entry, SLICECHECK_FLOAT32).empty() || any;
+  if (any) return;
+  session().close();
+  throw std::runtime_error(fmt::format("no operator runs a valid call. Install the toolkit's kernels for {}.\n  {}",
+                                       session().soc_name(), probe(entries.front(), SLICECHECK_FLOAT32)));
 }
 
 template <slicecheck_result (*kOperation)(const slicecheck_call&)>
@@ -175,11 +300,12 @@ slicecheck_backend describe() {
   static std::string error;
   try {
     backend.version = session().soc_name().c_str();
+    require_some_kernel();
   } catch (const std::runtime_error& cause) {
     backend.load_error = (error = cause.what()).c_str();
     return backend;
   }
-  const bool strided = on_950() && session().libraries().strided_slice.run != nullptr;
+  const bool strided = has_strided_slice();
   backend.slice_dialects = strided ? set_of({SLICECHECK_TF, SLICECHECK_ONNX}) : set_of({SLICECHECK_ONNX});
   // A translation into cann is tf's with full lists. It is taken for the dtypes that tf lacks.
   backend.translated_slice_dialects = strided ? set_of({SLICECHECK_TF, SLICECHECK_CANN}) : 0;

@@ -52,7 +52,7 @@ class Library {
 
 Libraries::Libraries() : strided_slice{} {
   std::vector<std::string> missing;
-  const Library runtime({"libascendcl.so"}, missing);
+  const Library runtime({"libacl_rt.so", "libascendcl.so"}, missing);
   const Library base({"libnnopbase.so"}, missing);
   const Library operators({"libopapi_math.so", "libopapi.so"}, missing);
   if (!missing.empty()) {

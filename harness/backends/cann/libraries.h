@@ -21,7 +21,7 @@ struct Libraries {
   // Throws std::runtime_error, which says what is missing.
   Libraries();
 
-  // libascendcl.so
+  // libacl_rt.so, or the older libascendcl.so
   Status (*init)(const char* config);
   Status (*finalize)();
   Status (*set_device)(int32_t device);

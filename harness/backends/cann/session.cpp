@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string_view>
 #include <vector>
 
 #include "impl/types.h"
@@ -50,17 +51,21 @@ void Session::close() noexcept {
   check_release(libraries_.finalize(), "aclFinalize");
 }
 
-// A failed shape inference comes back from the first phase as an internal null pointer, so that is a rejection too.
 void Session::check(Status status, const std::string& call, bool planning) const {
   if (status == 0) return;
-  const char* recent = libraries_.recent_error();  // reading it also clears it
+  const char* message = libraries_.recent_error();  // reading it also clears it
+  const std::string_view recent = message != nullptr ? message : "";
   std::string text = fmt::format("{} returned {}", call, status);
   if (status == kNoMemory || status == kNoDeviceMemory) throw Stop(SLICECHECK_NOT_JUDGED, text + ": no memory");
   if (status == kNoKernel) throw Stop(SLICECHECK_UNSUPPORTED, text + ": no kernel");
-  if (recent != nullptr && *recent != '\0') text += fmt::format(": {:.300}", recent);
+  if (!recent.empty()) text += fmt::format(": {:.300}", recent);
   std::ranges::replace(text, '\n', ' ');
-  const bool rejects = planning && (status == kInvalidArgument || status == kTilingFailed || status == kInternalNull);
-  throw Stop(rejects ? SLICECHECK_REJECTED : SLICECHECK_CRASHED, text, !planning);
+  if (!planning) throw Stop(SLICECHECK_CRASHED, text, true);
+  // Failed shape inference, which is a rejection, has the status of a missing kernel. Only the message differs.
+  const bool no_shape = status == kInternalNull && recent.find("InferShape failed") != std::string_view::npos;
+  if (status == kInvalidArgument || no_shape) throw Stop(SLICECHECK_REJECTED, text);
+  if (status == kInternalNull || status == kTilingFailed) throw PlanningFailure(text);
+  throw Stop(SLICECHECK_CRASHED, text);
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory gets out

@@ -25,6 +25,12 @@ class Stop : public std::runtime_error {
   bool spoils_device;  // so that only a new process can be trusted with the next case
 };
 
+// The first phase failed after its checks: a kernel is missing or its tiling failed, and the status does not say which.
+class PlanningFailure : public Stop {
+ public:
+  explicit PlanningFailure(const std::string& why) : Stop(SLICECHECK_CRASHED, why) {}
+};
+
 // Says why, and ends the worker. The harness reports a crash and starts another.
 [[noreturn]] void end_process(const Stop& stop) noexcept;
 

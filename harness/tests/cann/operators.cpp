@@ -1,4 +1,4 @@
-// libopapi_math.so. It makes the checks that the vendor documents, and takes its answers from the reference.
+// libopapi_math.so. It makes the checks that the vendor's source makes, and takes its answers from the reference.
 #include <algorithm>
 #include <cstring>
 
@@ -34,9 +34,24 @@ void overrun_if_asked(const Tensor& tensor) {
   if (setting("STAND_IN_BUG") == "overrun") on_host(tensor.memory, bytes + 1)[bytes] = 0;
 }
 
-// Some calls need a workspace and some do not.
+bool is_empty(const Tensor& tensor) { return std::ranges::count(tensor.shape, 0) > 0; }
+
+// The vendor takes any two shapes of one element as equal.
+bool same_shape(const Ints& a, const Ints& b) {
+  const auto single = [](const Ints& shape) { return std::ranges::count(shape, 1) == std::ssize(shape); };
+  return a == b || (single(a) && single(b));
+}
+
+bool finds_kernel_and_tiles(const std::string& op, const Tensor& self) {
+  const std::string missing = setting("STAND_IN_NO_KERNEL");
+  if (missing == "all" || missing == op || (missing == "int8" && self.dtype == Dtype::kInt8)) return false;
+  return setting("STAND_IN_BUG") != "tiling" || self.shape != Ints{3};
+}
+
+// Some calls need a workspace and some do not. An empty tensor needs no kernel.
 int32_t plan(const std::string& op, const Tensor& self, std::function<void()> work, uint64_t* bytes, void** executor) {
   if (const int32_t status = injected(op + "GetWorkspaceSize")) return status;
+  if (!is_empty(self) && !finds_kernel_and_tiles(op, self)) return kInternalNull;
   *bytes = self.shape.size() % 2 * 1000;
   *executor = make(Executor{op, *bytes, std::move(work)});
   return 0;
@@ -48,7 +63,7 @@ int32_t run(const std::string& op, void* workspace, uint64_t bytes, void* handle
   require(executor.op == op && bytes == executor.workspace_bytes, "the second phase matches the first");
   require_stream(stream);
   if (const int32_t status = injected(op)) return status;
-  state().ran.insert(op);
+  ++state().ran[op];
   state().queued.emplace_back([=] {
     if (bytes > 0) std::memset(on_host(workspace, bytes), 0, bytes);
     executor.work();
@@ -56,13 +71,22 @@ int32_t run(const std::string& op, void* workspace, uint64_t bytes, void* handle
   return 0;
 }
 
-int32_t plan_slice(const std::string& op, const Tensor& self, Call call, const Tensor& out, uint64_t* bytes,
-                   void** executor) {
-  if (self.shape.size() > 8 || out.dtype != self.dtype) return kInvalidArgument;
+Ruling resolve_slice(Call call) {
   call.dtype = Dtype::kFloat32;  // the operators have their own lists
-  const Ruling ruling = resolve(call);
-  if (!ruling.valid()) return kInternalNull;
-  if (output_shape(ruling.selection) != out.shape) return kInvalidArgument;
+  return resolve(call);
+}
+
+// `wrong_shape` is the status for an output that is not of the inferred shape.
+int32_t plan_slice(const std::string& op, const Tensor& self, const Call& call, const Tensor& out, int32_t wrong_shape,
+                   uint64_t* bytes, void** executor) {
+  if (self.shape.size() > 8 || out.dtype != self.dtype) return kInvalidArgument;
+  if (is_empty(self)) return plan(op, self, [] {}, bytes, executor);
+  const Ruling ruling = resolve_slice(call);
+  if (!ruling.valid()) {
+    state().error = ": InferShape failed";
+    return kInternalNull;
+  }
+  if (!same_shape(output_shape(ruling.selection), out.shape)) return wrong_shape;
   const auto work = [=] {
     const int64_t width = width_bytes(self.dtype);
     Ints targets;
@@ -82,7 +106,8 @@ int32_t plan_fill(const std::string& op, const Tensor& self, const FillArgs& arg
   Call call = call_on(self, Op::kFill, Dialect::kCann);
   call.fill = args;
   const Ruling ruling = resolve(call);
-  if (!ruling.valid() || (is_float8(self.dtype) && !on_950())) return kInvalidArgument;
+  const bool fills_float8 = on_950() && !setting("STAND_IN_FLOAT8").empty();
+  if (!ruling.valid() || (is_float8(self.dtype) && !fills_float8)) return kInvalidArgument;
   const auto work = [=] {
     const int64_t width = width_bytes(self.dtype);
     uint8_t* to = storage_of(self);
@@ -105,6 +130,7 @@ int32_t aclnnStridedSliceGetWorkspaceSize(void* self, void* begin, void* end, vo
   const Ints& steps = get<Ints>(strides);
   if (!on_950() || is_one_of(input.dtype, {Dtype::kFloat64, Dtype::kComplex128, Dtype::kFloat8E8m0}))
     return kInvalidArgument;
+  if (get<Ints>(begin).size() != steps.size() || get<Ints>(end).size() != steps.size()) return kInvalidArgument;
   if ((ellipsis_mask & (ellipsis_mask - 1)) != 0) return kInvalidArgument;
   for (size_t i = 0; i < steps.size(); ++i) {
     if (steps[i] == 0 || (steps[i] < 0 && (shrink_mask >> i & 1) != 0)) return kInvalidArgument;
@@ -114,7 +140,9 @@ int32_t aclnnStridedSliceGetWorkspaceSize(void* self, void* begin, void* end, vo
   call.slice.end = get<Ints>(end);
   call.slice.strides = steps;
   call.slice.mask_bits = {begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_mask};
-  return plan_slice("aclnnStridedSlice", input, call, get<Tensor>(out), bytes, executor);
+  if (setting("STAND_IN_BUG") == "any-pick" && shrink_mask == 1)
+    call.slice.begin[0] = std::min(call.slice.begin[0], input.shape[0] - 1);
+  return plan_slice("aclnnStridedSlice", input, call, get<Tensor>(out), kInvalidArgument, bytes, executor);
 }
 
 int32_t aclnnSliceV2GetWorkspaceSize(void* self, void* starts, void* ends, void* axes, void* steps, void* out,
@@ -130,7 +158,17 @@ int32_t aclnnSliceV2GetWorkspaceSize(void* self, void* starts, void* ends, void*
   call.slice.end = get<Ints>(ends);
   call.slice.axes = get<Ints>(axes);
   call.slice.strides = get<Ints>(steps);
-  return plan_slice("aclnnSliceV2", input, call, get<Tensor>(out), bytes, executor);
+  // Too few steps are not noticed. Too many make the vendor read past the other lists, which is not modelled.
+  const size_t entries = call.slice.axes->size(), stepped = call.slice.strides->size();
+  if (stepped > entries) return kInvalidArgument;
+  call.slice.strides->resize(entries, 1);
+  if (!resolve_slice(call).valid()) return kInvalidArgument;
+  // The output is checked twice: here by the entries that have a step, and later by all of them.
+  Call checked = call;
+  for (Ints* list : {&checked.slice.begin, &checked.slice.end, &*checked.slice.axes, &*checked.slice.strides})
+    list->resize(stepped);
+  if (output_shape(resolve_slice(checked).selection) != get<Tensor>(out).shape) return kInvalidArgument;
+  return plan_slice("aclnnSliceV2", input, call, get<Tensor>(out), kInternalNull, bytes, executor);
 }
 
 int32_t aclnnInplaceFillScalarGetWorkspaceSize(void* self, void* value, uint64_t* bytes, void** executor) {

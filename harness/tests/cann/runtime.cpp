@@ -1,9 +1,10 @@
-// libascendcl.so
+// libacl_rt.so
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "harness/tests/cann/stand_in.h"
 
@@ -27,6 +28,7 @@ std::string setting(const char* variable) {
 
 int32_t injected(const std::string& call) {
   static const std::string kFailure = setting("STAND_IN_FAIL");
+  if (!setting("STAND_IN_LATE").empty() && !state().late) return 0;
   return kFailure.starts_with(call + ":") ? std::stoi(kFailure.substr(call.size() + 1)) : 0;
 }
 
@@ -67,7 +69,7 @@ int32_t aclFinalize() {
   require(state().initialised && !state().has_device, "the device is reset before aclFinalize");
   state().initialised = false;
   std::ofstream log(setting("STAND_IN_LOG"), std::ios::app);
-  for (const std::string& op : state().ran) log << op << '\n';
+  for (const auto& [op, count] : state().ran) log << op << ' ' << count << '\n';
   log << "finalized" << '\n';
   return 0;
 }
@@ -111,6 +113,7 @@ int32_t aclrtMalloc(void** memory, size_t bytes, int32_t policy) {
   static uintptr_t next = uintptr_t{0xde} << 48U;
   require(state().has_device && bytes > 0 && policy == 0, "aclrtMalloc has a device, a size and a policy");
   require(state().memory.size() < 3, "the last call's memory is freed");
+  if (state().memory.empty() && state().ran.size() == 4) state().late = true;
   const bool is_workspace = std::ranges::any_of(
       state().objects, [](const auto& entry) { return std::holds_alternative<Executor>(*entry.second); });
   if (const int32_t status = injected(is_workspace ? "workspace" : "aclrtMalloc")) return status;
@@ -138,6 +141,10 @@ const char* aclrtGetSocName() {
   return kName.c_str();
 }
 
-const char* aclGetRecentErrMsg() { return "EZ1001: the vendor's words,\non two lines"; }
+const char* aclGetRecentErrMsg() {
+  static std::string text;
+  text = "EZ1001: the vendor's words,\non two lines" + std::exchange(state().error, "");
+  return text.c_str();
+}
 }
 // NOLINTEND(readability-identifier-naming)

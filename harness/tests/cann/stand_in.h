@@ -1,17 +1,20 @@
 // A stand-in for the vendor's three libraries. It ends the process at the first call that is out of order, has a wrong
 // argument or leaves something unreleased. Device addresses cannot be dereferenced, and work waits for the stream.
 //
-//   STAND_IN_SOC   the chip's name
-//   STAND_IN_FAIL  "call:status" makes that call return that status
-//   STAND_IN_BUG   "overrun" writes a byte past each output
-//   STAND_IN_LOG   a file that gets the operators that ran, once aclFinalize has found nothing left
+//   STAND_IN_SOC        the chip's name
+//   STAND_IN_FAIL       "call:status" makes that call return that status
+//   STAND_IN_LATE       if set, STAND_IN_FAIL waits until all four operators have run, as they do at load
+//   STAND_IN_NO_KERNEL  an operator, "int8" or "all": what has no kernel
+//   STAND_IN_FLOAT8     if set, a 950 fills 8-bit floats, which the published source does not
+//   STAND_IN_BUG        "overrun" writes a byte past each output; "any-pick" clamps a shrink that is out of range;
+//                       "tiling" fails on each input of 3 elements
+//   STAND_IN_LOG        a file that gets how often each operator ran, once aclFinalize has found nothing left
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -49,7 +52,9 @@ struct State {
   std::map<uintptr_t, std::vector<uint8_t>> memory;
   std::map<const void*, std::unique_ptr<Object>> objects;
   std::vector<std::function<void()>> queued;
-  std::set<std::string> ran;
+  std::map<std::string, int> ran;
+  bool late = false;  // a call has begun since the fourth operator first ran
+  std::string error;
 };
 
 State& state();
