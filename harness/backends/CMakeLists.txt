@@ -12,6 +12,7 @@ slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
 target_sources(backend-cann PRIVATE cann/libraries.cpp cann/session.cpp)
 slicecheck_add_backend(systems slicecheck-impl hwy::hwy_contrib Threads::Threads)
 add_subdirectory(systems)
+add_subdirectory(ascend_op)
 add_subdirectory(python)
 add_subdirectory(cuda)
 

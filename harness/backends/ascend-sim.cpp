@@ -16,7 +16,7 @@ using ascend_sim::Device;
 using impl::ascend::Method;
 using impl::ascend::Tiling;
 
-constexpr std::array kChips{ascend_sim::kAtlasA2, ascend_sim::kAscend950};
+constexpr std::array kChips{ascend_sim::strict(ascend_sim::kAtlasA2), ascend_sim::strict(ascend_sim::kAscend950)};
 
 Device& device_of(const slicecheck_call& call) {
   static std::array devices{Device(kChips[0]), Device(kChips[1])};

@@ -95,7 +95,7 @@ void add_scope_options(CLI::App& app, Options& options) {
 
 void add_backend_options(CLI::App& app, Options& options, const std::string& default_backends) {
   add_list(app, "--backend", options.backends, "NAME",
-           "One that `backends` lists, plugin:FILE.so or py:FILE.py; repeat it for several (default: " +
+           "One that `backends` lists, plugin:FILE.so, py:FILE.py or ascend-op:DIR; repeat it for several (default: " +
                default_backends + ")");
   add_list(app, "--mode", options.modes, "NAME",
            "Run only this mode of the backends that have it; repeat it for several");
@@ -204,7 +204,9 @@ void add_case_commands(CLI::App& app, Options& options) {
   add_stream_options(record, options, "FILE.jsonl", "The case file to write");
   add_backend_options(record, options, "");
   record.remove_option(record.get_option("--report"));
-  record.get_option("--backend")->required()->description("One that `backends` lists, plugin:FILE.so or py:FILE.py");
+  record.get_option("--backend")
+      ->required()
+      ->description("One that `backends` lists, plugin:FILE.so, py:FILE.py or ascend-op:DIR");
 
   CLI::App& send = add_command(app, options, "export", export_cases, "Write cases and their inputs as .npy files",
                                {"--dialect tf --cases 500 --out bundle"});

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <system_error>
@@ -21,7 +22,9 @@ void Arena::release() {
   capacity_ = 0;
 }
 
-uint8_t* Arena::place(size_t bytes, GuardSide side) {
+uint8_t* Arena::place(size_t wanted_bytes, GuardSide side) {
+  size_t bytes = wanted_bytes + padding_bytes_;
+  if (alignment_bytes_ > 0) bytes += -bytes % alignment_bytes_;
   if (bytes + kCanaryBytes > capacity_) {
     release();
     const size_t capacity = (bytes + kCanaryBytes) / kGranuleBytes * kGranuleBytes + kGranuleBytes;
@@ -36,6 +39,7 @@ uint8_t* Arena::place(size_t bytes, GuardSide side) {
   canary_ = side == GuardSide::kFront ? buffer + bytes : buffer - kCanaryBytes;
   canary_side_ = side == GuardSide::kFront ? GuardSide::kBack : GuardSide::kFront;
   std::memset(canary_, kCanary, kCanaryBytes);
+  std::fill(buffer + wanted_bytes, buffer + bytes, kCanary);
   return buffer;
 }
 

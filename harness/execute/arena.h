@@ -14,13 +14,15 @@ inline constexpr uint8_t kCanary = 0xa5;
 
 class Arena {
  public:
-  Arena() = default;
+  // A buffer gets `padding_bytes` more, and starts and ends on a multiple of `alignment_bytes`, unless that is 0.
+  Arena(size_t alignment_bytes, size_t padding_bytes)
+      : alignment_bytes_(alignment_bytes), padding_bytes_(padding_bytes) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
   // A buffer that touches the guard on `side`, and has a canary on the other. The mapping is reused.
-  uint8_t* place(size_t bytes, GuardSide side);
+  uint8_t* place(size_t wanted_bytes, GuardSide side);
 
   // The side whose canary has changed.
   std::optional<GuardSide> damaged() const;
@@ -30,6 +32,7 @@ class Arena {
  private:
   void release();
 
+  size_t alignment_bytes_, padding_bytes_;
   uint8_t* usable_ = nullptr;
   size_t capacity_ = 0;
   uint8_t* canary_ = nullptr;

@@ -60,7 +60,8 @@ Limits limits_of(const slicecheck_limits& given) {
           .invalid = takes(SLICECHECK_NO_INVALID),
           .int64_indices = takes(SLICECHECK_NO_INT64_INDICES),
           .disputed = takes(SLICECHECK_NO_DISPUTED),
-          .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS)};
+          .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS),
+          .conversions = takes(SLICECHECK_NO_CONVERSIONS)};
 }
 
 }  // namespace

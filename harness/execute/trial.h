@@ -75,7 +75,8 @@ class Trial {
   Heartbeat& heartbeat_;
   InputData data_;
   AbiCall abi_;
-  Arena input_arena_, output_arena_;
+  Arena input_arena_{backend_.alignment_bytes, backend_.padding_bytes};
+  Arena output_arena_{backend_.alignment_bytes, backend_.padding_bytes};
 
   const Call* call_ = nullptr;
   std::string call_text_;

@@ -177,7 +177,8 @@ std::string Waiver::when_text() const {
 std::string portable_name(const std::string& backend) {
   const size_t colon = backend.find(':');
   if (colon == std::string::npos) return backend;
-  return backend.substr(0, colon + 1) + std::filesystem::path(backend.substr(colon + 1)).filename().string();
+  const std::filesystem::path path = backend.substr(colon + 1);  // a folder's may end in a slash
+  return backend.substr(0, colon + 1) + (path.has_filename() ? path : path.parent_path()).filename().string();
 }
 
 Baseline read_baseline(const std::string& path) {

@@ -19,6 +19,8 @@ std::string_view broken_limit(const Limits& limits, const Call& call, const Ruli
   if (!limits.disputed && ruling.disputed) return "it takes no call under a disputed rule";
   if (!limits.empty && (elements == 0 || std::ranges::count(ruling.selection, 0, &Cut::count) > 0))
     return "it takes nothing empty";
+  if (!limits.conversions && call.op == Op::kFill && call.fill.value_dtype != call.dtype)
+    return "it takes only a value of the target's dtype";
   std::string_view broken;
   for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
     if (!limits.int64_indices && !std::in_range<int32_t>(number)) broken = "an index is outside int32";

@@ -20,6 +20,7 @@ struct Limits {
   bool int64_indices = true;  // numbers that int32 cannot hold
   bool disputed = true;       // calls under a disputed rule
   bool nan_payloads = true;   // without them no case is kept out, and any NaN matches any other
+  bool conversions = true;    // fills whose value has another dtype than the target
   bool operator==(const Limits&) const = default;
 };
 

@@ -42,8 +42,10 @@ if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ascend_page_test.sh ${PROJECT_SOURCE_DIR})
   add_test(NAME "the README's everyday commands work as they are written"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} README.md "## Everyday use")
-  foreach(page backends commands property-tests side-by-side speed systems)
-    add_test(NAME "the commands of docs/${page}.md work as they are written"
-      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)
+  cmake_path(GET SLICECHECK_PYTHON PARENT_PATH python_folder)
+  foreach(page commands formats kernels your-kernel)
+    set(name "the commands of docs/${page}.md work as they are written")
+    add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${python_folder})
   endforeach()
 endif()

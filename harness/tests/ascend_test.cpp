@@ -149,7 +149,7 @@ slicecheck_result copy_plainly(const ascend_sim::Slice& slice) {
 
 TEST_CASE("a user's kernel gets the right first, step and count from every dialect") {
   Heartbeat heartbeat;
-  Judge judge(*ascend_sim::slice_backend<copy_plainly>(ascend_sim::kAtlasA2), heartbeat);
+  Judge judge(*ascend_sim::slice_backend<copy_plainly>(ascend_sim::strict(ascend_sim::kAtlasA2)), heartbeat);
   const rc::Gen<Case> cases = any_case({.op = Op::kSlice});
   int passed = 0;
   CHECK(rc::check([&] {

@@ -46,4 +46,6 @@ slicecheck_result launch(const ascend_sim::Slice& slice) {
 
 }  // namespace
 
-const slicecheck_backend* slicecheck_get_backend() { return ascend_sim::slice_backend<launch>(ascend_sim::kAtlasA2); }
+const slicecheck_backend* slicecheck_get_backend() {
+  return ascend_sim::slice_backend<launch>(ascend_sim::strict(ascend_sim::kAtlasA2));
+}

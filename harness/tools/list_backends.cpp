@@ -42,8 +42,8 @@ int list_backends(const Options& /*options*/) {
   for (const Runtime& runtime : pinned_runtimes())
     runtimes.push_back({runtime.name, runtime.version(), runtime.is_installed() ? "yes" : "no"});
   fmt::print(
-      "{}\n{}\n{}A runtime: slicecheck install NAME, then --backend NAME\nYour own kernel: --backend plugin:FILE.so or "
-      "py:FILE.py\n",
+      "{}\n{}\n{}A runtime: slicecheck install NAME, then --backend NAME\nYour own kernel: --backend plugin:FILE.so, "
+      "py:FILE.py or ascend-op:DIR\n",
       table_text(rows, rows.front().size()), table_text(runtimes, runtimes.front().size()), failures);
   return kExitConform;
 }

@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "harness/base/input_error.h"
 #include "harness/base/names.h"
 #include "harness/base/posix.h"
 #include "harness/execute/judge.h"
+#include "harness/worker/ascend_operator.h"
 #include "harness/worker/runtimes.h"
 #include "harness/worker/serve.h"
 
@@ -50,10 +52,12 @@ std::string find_python(const std::string& chosen) {
 }
 
 std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
-  constexpr std::string_view kPlugin = "plugin:", kPython = "py:";
+  constexpr std::string_view kPlugin = "plugin:", kPython = "py:", kOperator = "ascend-op:";
   if (name.starts_with(kPlugin) && name != kPlugin)
     return {own_program(), kWorkerFlag, fs::absolute(name.substr(kPlugin.size()))};
   if (name.starts_with(kPython) && name != kPython) return python_command(name.substr(kPython.size()), python);
+  if (name.starts_with(kOperator) && name != kOperator)
+    return {own_program(), kWorkerFlag, build_ascend_operator(name.substr(kOperator.size()))};
   if (const std::optional<Runtime> runtime = find_runtime(name)) return runtime_command(*runtime, python);
   try {
     std::vector<std::string_view> names(kBuiltInBackends.begin(), kBuiltInBackends.end());
@@ -68,7 +72,8 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
     const bool timed_peer = purpose == Purpose::kTiming && (known == "libtorch" || known == "eigen");
     return {own_program(), kWorkerFlag, own_file(fmt::format("backend-{}{}.so", known, timed_peer ? "-timed" : ""))};
   } catch (const InputError& error) {
-    throw InputError(fmt::format("--backend: {}; your own is plugin:FILE.so or py:FILE.py", error.what()));
+    throw InputError(
+        fmt::format("--backend: {}; your own is plugin:FILE.so, py:FILE.py or ascend-op:DIR", error.what()));
   }
 }
 
@@ -92,6 +97,8 @@ slicecheck_backend load_backend(const fs::path& library) {
     if ((backend.*own | backend.*translated) != 0 && backend.*function == nullptr)
       throw LoadError(fmt::format("it declares {0} dialects and has no {0} function", name(op)));
   }
+  if (std::popcount(backend.alignment_bytes) > 1 || std::max(backend.alignment_bytes, backend.padding_bytes) > 4096)
+    throw LoadError("its alignment_bytes must be a power of two, and that and padding_bytes at most 4096");
   if (names_in(backend.modes).size() > 32) throw LoadError("it has more than 32 modes");
   if (names_in(backend.paths).size() > 64) throw LoadError("it has more than 64 paths");
   return backend;

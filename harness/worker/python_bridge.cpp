@@ -53,9 +53,9 @@ uint32_t set_of(const Field& root, const std::string& key, std::span<const std::
 
 slicecheck_limits limits_of(const Field& field) {
   // The first are in the order of slicecheck_refusal.
-  constexpr auto kKeys = std::to_array<std::string_view>({"negative_steps", "views", "negative_strides", "empty",
-                                                          "invalid", "int64_indices", "disputed", "nan_payloads",
-                                                          "min_rank", "max_rank", "max_elements", "max_step"});
+  constexpr auto kKeys = std::to_array<std::string_view>(
+      {"negative_steps", "views", "negative_strides", "empty", "invalid", "int64_indices", "disputed", "nan_payloads",
+       "conversions", "min_rank", "max_rank", "max_elements", "max_step"});
   field.allow_only(kKeys);
   const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
     const std::optional<Field> given = field.find(key);
@@ -65,7 +65,7 @@ slicecheck_limits limits_of(const Field& field) {
   slicecheck_limits limits{static_cast<int32_t>(number("min_rank", 0, kMaxRank)),
                            static_cast<int32_t>(number("max_rank", 1, kMaxRank)), number("max_elements", 1, INT64_MAX),
                            number("max_step", 1, INT64_MAX)};
-  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_NAN_PAYLOADS; ++i) {
+  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_CONVERSIONS; ++i) {
     const std::optional<Field> given = field.find(kKeys[i]);
     if (given && !given->json().is_boolean()) given->fail_not("True or False");
     if (given && given->json() == false) limits.refusals |= SLICECHECK_BIT(i);

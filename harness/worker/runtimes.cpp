@@ -36,13 +36,13 @@ std::vector<std::string> pins_in(const fs::path& requirements) {
   return pins;
 }
 
+}  // namespace
+
 fs::path cache_folder() {
   const char *cache = std::getenv("XDG_CACHE_HOME"), *home = std::getenv("HOME");
   return (cache != nullptr && *cache != '\0' ? fs::path(cache) : fs::path(home != nullptr ? home : "") / ".cache") /
          "slicecheck";
 }
-
-}  // namespace
 
 // Runtimes with the same pins share one.
 fs::path Runtime::environment() const {

@@ -13,6 +13,9 @@ namespace slicecheck {
 inline constexpr std::array<std::string_view, 6> kRuntimes{"onnxruntime", "onnx-reference", "openvino", "tensorflow",
                                                            "xla",         "litert"};
 
+// Where slicecheck keeps what it installs and builds for the user.
+std::filesystem::path cache_folder();
+
 // One pinned set of a runtime's packages: NAME, or NAME@VERSION for an older one.
 struct Runtime {
   std::string name;

@@ -13,6 +13,8 @@ install(TARGETS slicecheck-ascend-sim ARCHIVE DESTINATION lib)
 # Its own folder keeps this kernel_operator.h from hiding the vendor's.
 install(DIRECTORY sim/include/ DESTINATION include/slicecheck/ascend-sim)
 
+add_subdirectory(host)
+
 add_library(slicecheck-ascend-tiling STATIC routes.cpp tiling.cpp)
 slicecheck_expose_folder(slicecheck-ascend-tiling impl PUBLIC)
 

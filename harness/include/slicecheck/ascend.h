@@ -6,7 +6,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace slicecheck::ascend_sim {
@@ -46,6 +49,15 @@ struct Slice {
   uint8_t *x, *y;          // in global memory, each on a multiple of 512 bytes
 };
 
+// A valid fill of a dense tensor.
+struct Fill {
+  Device& device;
+  int32_t dtype;  // slicecheck_dtype
+  int64_t width_bytes, elements;
+  const void* value;  // one element, in host memory
+  uint8_t* y;         // in global memory, on a multiple of 512 bytes
+};
+
 namespace detail {
 
 // The harness spells a translation plainly, so no bound needs wrapping or clamping.
@@ -58,48 +70,99 @@ inline Slice::Axis axis_of(const slicecheck_item& item, int64_t size) {
   return {size, first, item.step, count};
 }
 
+inline std::vector<Slice::Axis> axes_of(const slicecheck_call& call) {
+  std::vector<Slice::Axis> axes;
+  for (int32_t i = 0; i < call.slice->index_size; ++i) {
+    const slicecheck_item& item = call.slice->index[i];
+    if (item.kind != SLICECHECK_NEW_AXIS) axes.push_back(axis_of(item, call.tensor.shape[axes.size()]));
+  }
+  return axes;
+}
+
+inline int64_t elements_of(const DLTensor& tensor) {
+  const int64_t* end = tensor.shape + tensor.ndim;
+  const int64_t* first = tensor.shape;
+  return std::count(first, end, 0) > 0 ? 0 : std::accumulate(first, end, int64_t{1}, std::multiplies());
+}
+
 inline slicecheck_result run_slice(const slicecheck_call& call, Device& device,
                                    slicecheck_result (*launch)(const Slice&)) {
   const DLTensor& input = call.tensor;
-  Slice slice{device, call.dtype, input.dtype.bits / 8, {}, nullptr, nullptr};
-  int64_t input_elements = 1, output_elements = 1;
-  for (int32_t axis = input.ndim - 1; axis >= 0; input_elements *= input.shape[axis--]) {
-    if (input.shape[axis] > 1 && input.strides[axis] != input_elements && input_elements > 0)
-      return {SLICECHECK_UNSUPPORTED, "the input is not dense"};
-  }
+  Slice slice{device, call.dtype, input.dtype.bits / 8, axes_of(call), nullptr, nullptr};
+  int64_t output_elements = 1;
   std::vector<int64_t> shape;
+  auto axis = slice.axes.begin();
   for (int32_t i = 0; i < call.slice->index_size; ++i) {
-    const slicecheck_item& item = call.slice->index[i];
-    if (item.kind != SLICECHECK_NEW_AXIS) slice.axes.push_back(axis_of(item, input.shape[slice.axes.size()]));
-    if (item.kind == SLICECHECK_PICK) continue;
-    output_elements *= shape.emplace_back(item.kind == SLICECHECK_NEW_AXIS ? 1 : slice.axes.back().count);
+    const int32_t kind = call.slice->index[i].kind;
+    const int64_t count = kind == SLICECHECK_NEW_AXIS ? 1 : axis++->count;
+    if (kind != SLICECHECK_PICK) output_elements *= shape.emplace_back(count);
   }
   void* output = call.make_output(&call, call.dtype, static_cast<int32_t>(shape.size()), shape.data());
   if (output == nullptr) return {SLICECHECK_REJECTED, "the harness refused the output's shape"};
   return simulate(call, device, [&] {
-    slice.x = device.input(input.data, input_elements * slice.width_bytes);
+    slice.x = device.input(input.data, elements_of(input) * slice.width_bytes);
     slice.y = device.output(output, output_elements * slice.width_bytes);
     return launch(slice);
   });
 }
 
+inline slicecheck_result run_fill(const slicecheck_call& call, Device& device,
+                                  slicecheck_result (*launch)(const Fill&)) {
+  return simulate(call, device, [&] {
+    const int64_t width_bytes = call.tensor.dtype.bits / 8, elements = elements_of(call.tensor);
+    return launch({device, call.dtype, width_bytes, elements, call.fill->value,
+                   device.output(call.tensor.data, elements * width_bytes)});
+  });
+}
+
+// What `load` returns, or a backend that says why it threw.
+template <class Load>
+const slicecheck_backend* loaded(Load load) {
+  try {
+    return load();
+  } catch (const std::exception& error) {
+    static const std::string kWhy = error.what();
+    static slicecheck_backend failed{};
+    failed.abi_version = SLICECHECK_ABI_VERSION;
+    failed.struct_size = sizeof failed;
+    failed.load_error = kWhy.c_str();
+    return &failed;
+  }
+}
+
+template <auto kLaunch>
+const slicecheck_backend* backend_for(const Chip& chip, const slicecheck_limits& limits, uint32_t dtypes) {
+  static Device device(with_users_switches(chip));
+  static const std::string kVersion = std::string("simulated ") + chip.name;
+  static slicecheck_backend backend{};
+  backend.abi_version = SLICECHECK_ABI_VERSION;
+  backend.struct_size = sizeof backend;
+  backend.version = kVersion.c_str();
+  backend.dtypes = dtypes;
+  backend.limits = limits;
+  backend.limits.refusals |= SLICECHECK_NO_VIEWS | SLICECHECK_NO_CONVERSIONS;
+  if constexpr (std::is_invocable_v<decltype(kLaunch), const Slice&>) {
+    backend.slice = [](const slicecheck_call* call) { return run_slice(*call, device, kLaunch); };
+    backend.translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY);
+  } else {
+    backend.fill = [](const slicecheck_call* call) { return run_fill(*call, device, kLaunch); };
+    backend.translated_fill_dialects = SLICECHECK_BIT(SLICECHECK_TORCH) | SLICECHECK_BIT(SLICECHECK_CANN);
+  }
+  return &backend;
+}
+
 }  // namespace detail
 
-// What slicecheck_get_backend() returns, for a kernel that `kLaunch` tiles and launches.
+// What slicecheck_get_backend() returns, for a kernel that `kLaunch` tiles and launches. No case is drawn outside the
+// limits, or the set of dtypes; 0 is all of them.
 template <slicecheck_result (*kLaunch)(const Slice&)>
-const slicecheck_backend* slice_backend(const Chip& chip) {
-  static Device device(chip);
-  static const std::string kVersion = std::string("simulated ") + chip.name;
-  static const slicecheck_backend kBackend = [] {
-    slicecheck_backend backend{};
-    backend.abi_version = SLICECHECK_ABI_VERSION;
-    backend.struct_size = sizeof backend;
-    backend.version = kVersion.c_str();
-    backend.slice = [](const slicecheck_call* call) { return detail::run_slice(*call, device, kLaunch); };
-    backend.translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY);
-    return backend;
-  }();
-  return &kBackend;
+const slicecheck_backend* slice_backend(const Chip& chip, const slicecheck_limits& limits = {}, uint32_t dtypes = 0) {
+  return detail::loaded([&] { return detail::backend_for<kLaunch>(chip, limits, dtypes); });
+}
+
+template <slicecheck_result (*kLaunch)(const Fill&)>
+const slicecheck_backend* fill_backend(const Chip& chip, const slicecheck_limits& limits = {}, uint32_t dtypes = 0) {
+  return detail::loaded([&] { return detail::backend_for<kLaunch>(chip, limits, dtypes); });
 }
 
 }  // namespace slicecheck::ascend_sim

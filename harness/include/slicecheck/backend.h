@@ -160,7 +160,8 @@ enum slicecheck_refusal {
   SLICECHECK_NO_INVALID = 16,         /* calls that are not valid, for a kernel that leaves checking to its caller */
   SLICECHECK_NO_INT64_INDICES = 32,   /* bounds, steps and axes that int32 cannot hold */
   SLICECHECK_NO_DISPUTED = 64,        /* calls under a rule on which the dialect's own sources disagree */
-  SLICECHECK_NO_NAN_PAYLOADS = 128    /* keeps no case out: a NaN may come back as any NaN, such as a quiet one */
+  SLICECHECK_NO_NAN_PAYLOADS = 128,   /* keeps no case out: a NaN may come back as any NaN, such as a quiet one */
+  SLICECHECK_NO_CONVERSIONS = 256     /* fills whose value has another dtype than the target */
 };
 
 /* A case outside these never reaches the backend, and the generator keeps inside them. A zero sets no limit. */
@@ -192,6 +193,9 @@ typedef struct slicecheck_backend {
   void (*unload)(void);     /* optional; called after the last call, unless the worker ends by a crash or a hang */
   slicecheck_limits limits;
   const slicecheck_limits* mode_limits; /* further limits, one for each of `modes`; or null */
+  /* For a kernel that counts on its allocator. Each buffer starts on a multiple of the alignment, a power of two, and
+   * the kernel may touch `padding_bytes` past its end, and on to the next such multiple. Each is at most 4096. */
+  uint32_t alignment_bytes, padding_bytes;
 } slicecheck_backend;
 
 /* Returns a description that lasts as long as the library, or null if the backend cannot start. */

@@ -14,9 +14,18 @@ class Buffers {
   Buffers(const Chip& chip, Pipes& pipes) : chip_(chip), pipes_(pipes) {}
 
   void restart();
+  void swap(Buffers& other) noexcept {
+    std::swap(pipe_, other.pipe_);
+    std::swap(used_bytes_, other.used_bytes_);
+    std::swap(buffers_, other.buffers_);
+    std::swap(queues_, other.queues_);
+  }
   void open(void* pipe);
   void close();
   void* pipe() const { return pipe_; }
+
+  // `address` with the bounds of the buffer that holds it, which are empty if none does.
+  Local place_at(int64_t address) const;
 
   Local add_scratch(int64_t bytes);
   int add_queue(Event filled, int depth, int count, int64_t bytes);

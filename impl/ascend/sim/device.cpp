@@ -8,37 +8,6 @@
 
 namespace slicecheck::ascend_sim {
 namespace detail {
-namespace {
-
-thread_local Machine* g_running = nullptr;
-
-// A kernel that makes more calls than this is taken to be in an endless loop.
-uint64_t most_calls(const Machine& machine) {
-  return std::min<uint64_t>(100'000 + 64 * machine.global.total_bytes(), UINT32_MAX);
-}
-
-void run_core(Machine& machine, int core, const std::function<void()>& kernel) {
-  machine.core = core;
-  machine.calls_left = most_calls(machine);
-  machine.loop_modes = {};
-  machine.nddma_cache_dropped = false;
-  machine.deferred = nullptr;
-  machine.pipes.restart();
-  machine.local.restart();
-  machine.buffers.restart();
-  machine.global.begin_core(core);
-
-  kernel();
-
-  if (machine.deferred) std::rethrow_exception(machine.deferred);
-  machine.call = {"the kernel's end", {}};
-  machine.pipes.require_no_flag_set();
-  for (const std::optional<Machine::LoopMode>& mode : machine.loop_modes) {
-    if (mode) fail(Rule::kProtocol, "the loop mode of ", text_of(mode->setter), " stays on for the next kernel");
-  }
-}
-
-}  // namespace
 
 std::string text_of(const Call& call) {
   if (call.site.line() == 0) return call.name;
@@ -48,9 +17,12 @@ std::string text_of(const Call& call) {
 
 void throw_fault(Rule rule, const std::string& what) {
   const Machine& machine = running();
-  throw Fault(rule, std::string(name(rule)) + ": " + text_of(machine.call) + " on core " +
-                        std::to_string(machine.core) + ": " + what);
+  throw Fault(machine.chip.enforces(rule) ? rule : Rule::kNotSimulated, std::string(name(rule)) + ": " +
+                                                                            text_of(machine.call) + " on core " +
+                                                                            std::to_string(machine.core) + ": " + what);
 }
+
+bool enforces(Rule rule) { return running().chip.enforces(rule); }
 
 Machine& running() {
   if (g_running == nullptr) throw std::logic_error("kernel code was called outside Device::launch");
@@ -78,11 +50,15 @@ Device::~Device() = default;
 const Chip& Device::chip() const { return machine_->chip; }
 
 uint8_t* Device::input(const void* host, size_t bytes, size_t skew_bytes) {
-  return machine_->global.add(host, nullptr, bytes, skew_bytes);
+  return machine_->global.add(detail::GlobalMemory::Kind::kInput, host, nullptr, bytes, skew_bytes);
 }
 
 uint8_t* Device::output(void* host, size_t bytes, size_t skew_bytes) {
-  return machine_->global.add(host, host, bytes, skew_bytes);
+  return machine_->global.add(detail::GlobalMemory::Kind::kOutput, host, host, bytes, skew_bytes);
+}
+
+uint8_t* Device::workspace(size_t bytes) {
+  return machine_->global.add(detail::GlobalMemory::Kind::kWorkspace, nullptr, nullptr, bytes, 0);
 }
 
 void Device::run(int cores, const std::function<void()>& kernel) {
@@ -97,8 +73,9 @@ void Device::run(int cores, const std::function<void()>& kernel) {
 
   machine.launched_cores = cores;
   machine.usage_by_core.resize(std::max<size_t>(cores, machine.usage_by_core.size()));
-  machine.global.begin_launch();
-  for (int core = 0; core < cores; ++core) detail::run_core(machine, core, kernel);
+  machine.global.forget_accesses();
+  machine.cores.run(kernel);
+  machine.call = {"the kernel's end", {}};
   machine.global.end_launch();
 }
 

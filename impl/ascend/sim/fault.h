@@ -17,7 +17,7 @@ constexpr int64_t whole_blocks(int64_t bytes) { return (bytes + kBlockBytes - 1)
 // "DataCopy (kernel.asc:12)"
 std::string text_of(const Call& call);
 
-// Throws a Fault in the name of the call and the core that are running.
+// Throws a Fault in the name of the call and the core that are running. If the rule is off, it is kNotSimulated.
 [[noreturn]] void throw_fault(Rule rule, const std::string& what);
 
 template <class... Parts>
@@ -25,6 +25,14 @@ template <class... Parts>
   std::ostringstream text;
   (text << ... << parts);
   throw_fault(rule, text.str());
+}
+
+bool enforces(Rule rule);
+
+// For a rule that the simulator can do without: it returns if the rule is off.
+template <class... Parts>
+void report(Rule rule, const Parts&... parts) {
+  if (enforces(rule)) fail(rule, parts...);
 }
 
 template <class Number>

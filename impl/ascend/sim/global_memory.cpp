@@ -1,49 +1,81 @@
 #include "impl/ascend/sim/global_memory.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <ranges>
+#include <utility>
 
 namespace slicecheck::ascend_sim::detail {
 namespace {
 
-constexpr size_t kBufferAlignment = 512, kMostKeptBytes = 1 << 20;
+constexpr size_t kBufferAlignment = 512, kMostKeptBytes = 1 << 20, kMarginBytes = 64 << 20;
+constexpr int64_t kCanaryBytes = 256;
+constexpr uint8_t kCanary = 0xa7;
 constexpr int64_t kCacheLineBytes = 64;
 
 // A mark is 0, or the number of a core plus 1, or kSeveralReaders; with kWritten if that core wrote the byte.
 constexpr uint8_t kWritten = 0x80, kSeveralReaders = kMostCores + 1;
 
+const char* name_of(GlobalMemory::Kind kind) {
+  return std::array{"an input", "an output", "the workspace"}[static_cast<size_t>(kind)];
+}
+
+bool is_canary(const uint8_t* first) {
+  return *first == kCanary && std::memcmp(first, first + 1, kCanaryBytes - 1) == 0;
+}
+
 }  // namespace
 
-uint8_t* GlobalMemory::add(const void* contents, void* home, size_t bytes, size_t skew_bytes) {
+void GlobalMemory::Unmap::operator()(uint8_t* mapping) const { munmap(mapping, bytes); }
+
+uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t bytes, size_t skew_bytes) {
   if (count_ == buffers_.size()) buffers_.emplace_back();
-  Buffer& buffer = buffers_[count_++];
-  const size_t room = bytes + 2 * kBufferAlignment;
-  if (buffer.storage.size() < room) buffer.storage = std::vector<uint8_t>(room);
-  const size_t lead = (skew_bytes - reinterpret_cast<uintptr_t>(buffer.storage.data())) % kBufferAlignment;
-  buffer.data = buffer.storage.data() + lead;
+  Buffer& buffer = buffers_[count_];
+  if (buffer.room < bytes + 4 * kBufferAlignment) {
+    const size_t room = std::max(bytes + 4 * kBufferAlignment, kMostKeptBytes), all = room + 2 * kMarginBytes;
+    void* mapping = mmap(nullptr, all, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (mapping == MAP_FAILED) throw std::bad_alloc();
+    buffer = {};
+    buffer.mapping = {static_cast<uint8_t*>(mapping), {all}};
+    if (mprotect(buffer.mapping.get() + kMarginBytes, room, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+    buffer.room = room;
+    lowest_ = std::min(lowest_, reinterpret_cast<uintptr_t>(mapping));
+    highest_ = std::max(highest_, reinterpret_cast<uintptr_t>(mapping) + all);
+  }
+  ++count_;
+  const auto skew = static_cast<int64_t>(skew_bytes % kBufferAlignment);
+  buffer.data = buffer.mapping.get() + kMarginBytes + kBufferAlignment + skew;
   buffer.bytes = static_cast<int64_t>(bytes);
+  buffer.usable_bytes = chip_.enforces(Rule::kLastBlock) ? buffer.bytes : whole_blocks(skew + buffer.bytes) - skew;
+  buffer.used_bytes = 0;
+  buffer.kind = kind;
   buffer.home = home;
-  std::copy_n(static_cast<const uint8_t*>(contents), bytes, buffer.data);
+  if (kind != Kind::kWorkspace) std::copy_n(static_cast<const uint8_t*>(contents), bytes, buffer.data);
+  std::memset(buffer.data - kCanaryBytes, kCanary, kCanaryBytes);
+  std::memset(buffer.data + bytes, kCanary, buffer.usable_bytes - buffer.bytes + kCanaryBytes);
   return buffer.data;
 }
 
+// A workspace is often large and hardly used, so it costs only what is touched.
 void GlobalMemory::clear() {
   for (Buffer& buffer : buffers_) {
-    if (buffer.storage.size() > kMostKeptBytes) buffer = {};
+    if (buffer.room > kMostKeptBytes && (buffer.kind != Kind::kWorkspace || buffer.used_bytes > 0)) buffer = {};
   }
   count_ = 0;
 }
 
 uint64_t GlobalMemory::total_bytes() const {
   uint64_t bytes = 0;
-  for (const Buffer& buffer : buffers_ | std::views::take(count_)) bytes += buffer.bytes;
+  for (const Buffer& buffer : buffers_ | std::views::take(count_))
+    bytes += buffer.kind != Kind::kWorkspace ? buffer.bytes : 0;
   return bytes;
 }
 
-void GlobalMemory::begin_launch() {
+void GlobalMemory::forget_accesses() {
   for (Buffer& buffer : buffers_ | std::views::take(count_))
-    buffer.marks.assign(buffer.home != nullptr ? buffer.bytes : 0, 0);
+    buffer.marks.assign(buffer.kind == Kind::kOutput ? buffer.usable_bytes : 0, 0);
 }
 
 void GlobalMemory::begin_core(int core) {
@@ -53,7 +85,28 @@ void GlobalMemory::begin_core(int core) {
 
 void GlobalMemory::end_launch() {
   for (const Buffer& buffer : buffers_ | std::views::take(count_)) {
-    if (buffer.home != nullptr) std::memcpy(buffer.home, buffer.data, buffer.bytes);
+    const bool before = !is_canary(buffer.data - kCanaryBytes);
+    if (before || !is_canary(buffer.data + buffer.usable_bytes))
+      fail(Rule::kBounds, "a __gm__ pointer has written ", before ? "before " : "past ", name_of(buffer.kind));
+    if (buffer.kind == Kind::kOutput) std::copy_n(buffer.data, buffer.bytes, static_cast<uint8_t*>(buffer.home));
+  }
+}
+
+void GlobalMemory::check_bounds(const Buffer& buffer, int64_t offset, int64_t span, bool writes) {
+  if (offset < 0 || span > buffer.usable_bytes - offset) {
+    fail(Rule::kBounds, "it ", writes ? "writes " : "reads ", span, " bytes from byte ", offset, " of ",
+         name_of(buffer.kind), " of ", buffer.bytes);
+  }
+  if (writes && buffer.kind == Kind::kInput) fail(Rule::kBounds, "it writes to an input, at byte ", offset);
+}
+
+void GlobalMemory::check_raw(uintptr_t address, int64_t bytes, bool writes) {
+  for (Buffer& buffer : buffers_ | std::views::take(count_)) {
+    if (address - reinterpret_cast<uintptr_t>(buffer.mapping.get()) >= buffer.mapping.get_deleter().bytes) continue;
+    const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(buffer.data));
+    check_bounds(buffer, offset, bytes, writes);
+    if (buffer.kind != Kind::kInput) mark(buffer, offset, bytes, writes);
+    return;
   }
 }
 
@@ -70,11 +123,7 @@ GlobalMemory::Buffer& GlobalMemory::buffer_of(Global place, const Rows& rows, bo
   Buffer& buffer = *nearest;
   offset = static_cast<int64_t>(place.address - reinterpret_cast<uintptr_t>(buffer.data));
   const int64_t span = rows.reach(&Rows::Axis::global_stride_bytes) + rows.row_bytes();
-  if (offset < 0 || span > buffer.bytes - offset) {
-    fail(Rule::kBounds, "it ", verb, " ", span, " bytes from byte ", offset, " of ",
-         buffer.home != nullptr ? "an output" : "an input", " of ", buffer.bytes);
-  }
-  if (writes && buffer.home == nullptr) fail(Rule::kBounds, "it writes to an input, at byte ", offset);
+  check_bounds(buffer, offset, span, writes);
   if (writes && rows.count() * static_cast<double>(rows.row_bytes()) > static_cast<double>(span))
     fail(Rule::kRange, "its rows overlap in global memory");
   return buffer;
@@ -86,8 +135,9 @@ void GlobalMemory::check_other_cores(const Buffer& buffer, int64_t offset, int64
     const bool written = (buffer.marks[at] & kWritten) != 0;
     if (owner == 0 || owner == own_mark_ || !(writes || written)) continue;
     const std::string other = owner == kSeveralReaders ? "another core" : "core " + std::to_string(owner - 1);
-    fail(Rule::kTwoCores, "it ", writes ? "writes" : "reads", " byte ", at, " of an output, which ", other,
-         written ? " writes" : " reads", pipes_.pipe() == Pipe::kS && writes ? " (SetValue writes 64-byte lines)" : "");
+    report(Rule::kTwoCores, "it ", writes ? "writes" : "reads", " byte ", at, " of ", name_of(buffer.kind), ", which ",
+           other, written ? " writes" : " reads",
+           pipes_.pipe() == Pipe::kS && writes ? " (SetValue writes 64-byte lines)" : "");
   }
 }
 
@@ -118,22 +168,30 @@ void GlobalMemory::check_own_accesses(const Access& access) {
   }
 }
 
-void GlobalMemory::touch(Buffer& buffer, int64_t offset, const Rows& rows, bool writes) {
-  const int64_t row_bytes = rows.row_bytes();
-  bool revisits = false;
-  rows.for_each([&](int64_t row, int64_t /*local*/) {
-    uint8_t* marks = &buffer.marks[offset + row];
-    uint8_t joined = 0;
-    for (int64_t i = 0; i < row_bytes; ++i) joined |= marks[i];
-    if (joined != 0) check_other_cores(buffer, offset + row, row_bytes, writes);
-    revisits |= joined != 0;
-    if (writes) {
-      std::memset(marks, own_mark_ | kWritten, row_bytes);
-      return;
-    }
-    for (int64_t i = 0; i < row_bytes; ++i)
+bool GlobalMemory::mark(Buffer& buffer, int64_t offset, int64_t bytes, bool writes) {
+  if (buffer.kind == Kind::kWorkspace) {
+    const int64_t end = std::min(offset + bytes, buffer.bytes);
+    if (end > buffer.used_bytes)
+      std::fill(buffer.data + std::exchange(buffer.used_bytes, end), buffer.data + end, kCanary);
+    buffer.marks.resize(std::max<size_t>(buffer.marks.size(), offset + bytes));
+  }
+  uint8_t* marks = buffer.marks.data() + offset;
+  uint8_t joined = 0;
+  for (int64_t i = 0; i < bytes; ++i) joined |= marks[i];
+  if (joined != 0) check_other_cores(buffer, offset, bytes, writes);
+  if (writes) {
+    std::memset(marks, own_mark_ | kWritten, bytes);
+  } else {
+    for (int64_t i = 0; i < bytes; ++i)
       marks[i] = marks[i] == 0 || (marks[i] & ~kWritten) == own_mark_ ? marks[i] | own_mark_ : kSeveralReaders;
-  });
+  }
+  return joined != 0;
+}
+
+void GlobalMemory::touch(Buffer& buffer, int64_t offset, const Rows& rows, bool writes) {
+  bool revisits = false;
+  rows.for_each(
+      [&](int64_t row, int64_t /*local*/) { revisits |= mark(buffer, offset + row, rows.row_bytes(), writes); });
   const Access access{buffer.data + offset, rows, pipes_.stamp(), writes};
   if (revisits) check_own_accesses(access);
   accesses_[index_of(pipes_.pipe())].push_back(access);
@@ -142,7 +200,7 @@ void GlobalMemory::touch(Buffer& buffer, int64_t offset, const Rows& rows, bool 
 const uint8_t* GlobalMemory::read(Global place, const Rows& rows) {
   int64_t offset = 0;
   Buffer& buffer = buffer_of(place, rows, false, offset);
-  if (buffer.home != nullptr) touch(buffer, offset, rows, false);
+  if (buffer.kind != Kind::kInput) touch(buffer, offset, rows, false);
   return buffer.data + offset;
 }
 

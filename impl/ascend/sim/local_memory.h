@@ -10,7 +10,7 @@
 namespace slicecheck::ascend_sim::detail {
 
 // Why a byte is undefined. A byte's taint travels with it, and taints join with |.
-enum Taint : uint8_t { kDefined = 0, kFresh = 1, kFiller = 2 };
+enum Taint : uint8_t { kDefined = 0, kFresh = 1, kFiller = 2, kOutside = 4 };
 
 // What an undefined byte holds.
 inline constexpr uint8_t kGarbage = 0xdb;
@@ -30,6 +30,12 @@ class LocalMemory {
 
   // All bytes become undefined. That is done to each block when it is next touched, so it costs nothing here.
   void restart() { ++epoch_; }
+  void swap(LocalMemory& other) noexcept {
+    std::swap(epoch_, other.epoch_);
+    std::swap(data_, other.data_);
+    std::swap(taint_, other.taint_);
+    std::swap(blocks_, other.blocks_);
+  }
 
   // These record an access by the current call, and report a race. The caller has checked the bounds.
   Span read(int64_t address, int64_t bytes);
@@ -37,6 +43,12 @@ class LocalMemory {
   bool written_by_current_call(int64_t address) const;
 
   Span at(int64_t address) { return {data_.data() + address, taint_.data() + address}; }
+  // The bytes as they stand, with no access recorded.
+  Span peek(int64_t address, int64_t bytes);
+  // Of a kernel's __ubuf__ pointer, which may point anywhere.
+  int64_t address_of(uintptr_t pointer) const {
+    return static_cast<int64_t>(pointer - reinterpret_cast<uintptr_t>(data_.data()));
+  }
 
   // Like read(), for bytes that the call `uses` in a way that needs their values.
   const uint8_t* read_defined(int64_t address, int64_t bytes, const char* uses);

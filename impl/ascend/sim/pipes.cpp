@@ -31,6 +31,14 @@ void Pipes::restart() {
   }
 }
 
+void Pipes::swap(Pipes& other) noexcept {
+  std::swap(pipe_, other.pipe_);
+  std::swap(calls_, other.calls_);
+  std::swap(issued_, other.issued_);
+  std::swap(clocks_, other.clocks_);
+  std::swap(flags_, other.flags_);
+}
+
 // The scalar pipe hands out all calls, so what it has waited for is behind every later one. Its own accesses are not.
 Pipes::Clock& Pipes::clock_at_issue(Pipe pipe) {
   Clock waited = clocks_[index_of(Pipe::kS)];
@@ -60,6 +68,7 @@ void Pipes::on_race(Pipe pipe, Stamp earlier, const char* does, const char* did)
     finished[index_of(pipe)] = earlier;
     return advance(clocks_[index_of(pipe_)], finished);
   }
+  if (!chip_.enforces(Rule::kRace)) return;
   const std::string cure = pipe == pipe_ ? "PipeBarrier<PIPE_" + name_of(pipe) + ">" : name_of({pipe, pipe_}) + " flag";
   fail(Rule::kRace, "it ", does, " what ", text_of(calls_[earlier - 1]), " ", did, ", with no ", cure, " between them");
 }
@@ -88,8 +97,8 @@ void Pipes::require_no_flag_set() const {
   for (const auto& row : flags_) {
     for (const Flags& flags : row) {
       if (flags.set == 0) continue;
-      fail(Rule::kProtocol, "nothing waited for the flag of ", text_of(flags.by_id[std::countr_zero(flags.set)].setter),
-           ", so the next kernel would find it set");
+      report(Rule::kProtocol, "nothing waited for the flag of ",
+             text_of(flags.by_id[std::countr_zero(flags.set)].setter), ", so the next kernel would find it set");
     }
   }
 }

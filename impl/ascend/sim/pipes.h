@@ -26,6 +26,7 @@ class Pipes {
   explicit Pipes(const Chip& chip) : chip_(chip) {}
 
   void restart();
+  void swap(Pipes& other) noexcept;
 
   // Makes `call` the current one, on `pipe`.
   void issue(Pipe pipe, const Call& call);

@@ -16,7 +16,7 @@
 
 namespace slicecheck::ascend_sim {
 
-inline constexpr Chip kChip = __NPU_ARCH__ == 3510 ? kAscend950 : kAtlasA2;
+inline constexpr Chip kChip = __NPU_ARCH__ == 3510 ? strict(kAscend950) : strict(kAtlasA2);
 inline constexpr uint32_t kGlobalBytes = 1U << 17U;
 
 template <AscendC::HardEvent kEvent>

@@ -149,7 +149,7 @@ TEST_CASE("an unaligned address is reported" ON_CHIP) {
     SetLoopModePara({2, 1, 32U + wrong, 7, 0, 0}, DataCopyMVType::UB_TO_OUT);
     ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
   });
-  check("DataCopyPad", "past a multiple of 32", [](Core& k, uint16_t wrong) {
+  RuleCheck{Rule::kLoopAlignment}("DataCopyPad", "past a multiple of 32", [](Core& k, uint16_t wrong) {
     SetLoopModePara({2, 1, 7, 32, 0, 0}, DataCopyMVType::OUT_TO_UB);
     DataCopyPad(k.buffer(64), k.x[32 + wrong], rows(1, 3), {});
     ResetLoopModePara(DataCopyMVType::OUT_TO_UB);
@@ -473,7 +473,7 @@ TEST_CASE("a misused flag, queue or mode is reported" ON_CHIP) {
     SetLoopModePara({1, 1, 0, 0, 0, 0}, DataCopyMVType::OUT_TO_UB);
     ResetLoopModePara(wrong ? DataCopyMVType::UB_TO_OUT : DataCopyMVType::OUT_TO_UB);
   });
-  check("DataCopy", "NdDmaDci", [](Core& k, uint16_t wrong) {
+  RuleCheck{Rule::kNdDmaCache}("DataCopy", "NdDmaDci", [](Core& k, uint16_t wrong) {
     if (!wrong) NdDmaDci();
     DataCopy<uint8_t, 1>(k.buffer(32), k.x, {{{1}, {1}, {1}}, 0});
   });

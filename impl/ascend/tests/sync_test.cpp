@@ -36,8 +36,8 @@ std::vector<Line> lines_with(std::initializer_list<const char*> words) {
 
 // What the simulator first reports with these lines out of force, or nothing.
 std::string fault_without(std::span<const Line> lines) {
-  std::array devices{ascend_sim::Device(shrunk(ascend_sim::kAtlasA2)),
-                     ascend_sim::Device(shrunk(ascend_sim::kAscend950))};
+  std::array devices{ascend_sim::Device(shrunk(ascend_sim::strict(ascend_sim::kAtlasA2))),
+                     ascend_sim::Device(shrunk(ascend_sim::strict(ascend_sim::kAscend950)))};
   for (ascend_sim::Device& device : devices) {
     device.omit_sync([&](const std::source_location& site) {
       return std::ranges::any_of(lines, [&](const Line& line) {

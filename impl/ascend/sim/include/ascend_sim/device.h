@@ -13,19 +13,6 @@
 
 namespace slicecheck::ascend_sim {
 
-struct Chip {
-  const char* name;
-  int arch;                 // __NPU_ARCH__
-  int cores;                // vector cores, up to 126
-  uint32_t buffer_bytes;    // of the unified buffer, as much as a kernel gets
-  double bytes_per_second;  // of global memory, for all cores together
-  bool auto_sync = false;   // as --cce-auto-sync: the compiler adds vector barriers, and flags to and from PIPE_S
-};
-
-// The bandwidths are the vendor's published times for reading 302 MB.
-inline constexpr Chip kAtlasA2{"a2", 2201, 48, 188'160, 302e6 / 202.7e-6};
-inline constexpr Chip kAscend950{"950", 3510, 64, 253'952, 302e6 / 185.7e-6};
-
 enum class Rule : uint8_t {
   kRange,
   kAlignment,
@@ -36,14 +23,48 @@ enum class Rule : uint8_t {
   kHang,
   kTwoCores,
   kProtocol,
+  kNdDmaCache,
+  kLoopAlignment,
+  kLastBlock,
   kNotSimulated  // the kernel may be right, but the simulator cannot tell
 };
 
 constexpr std::string_view name(Rule rule) {
-  constexpr std::array<std::string_view, 10> kNames{"range", "alignment", "overfull",  "bounds",   "undefined",
-                                                    "race",  "hang",      "two-cores", "protocol", "not-simulated"};
+  constexpr std::array<std::string_view, 13> kNames{
+      "range",     "alignment", "overfull",    "bounds",         "undefined",  "race",         "hang",
+      "two-cores", "protocol",  "nddma-cache", "loop-alignment", "last-block", "not-simulated"};
   return kNames.at(static_cast<size_t>(rule));
 }
+
+constexpr uint32_t bit_of(Rule rule) { return 1U << static_cast<unsigned>(rule); }
+
+struct Chip {
+  const char* name;
+  int arch;                 // __NPU_ARCH__
+  int cores;                // vector cores, up to 126
+  uint32_t buffer_bytes;    // of the unified buffer, as much as a kernel gets
+  double bytes_per_second;  // of global memory, for all cores together
+  bool auto_sync = true;    // as --cce-auto-sync: the compiler adds vector barriers, and flags to and from PIPE_S
+  // The vendor's pages ask for these, and its released kernels do without.
+  uint32_t rules_off = bit_of(Rule::kNdDmaCache) | bit_of(Rule::kLoopAlignment) | bit_of(Rule::kLastBlock);
+
+  constexpr bool enforces(Rule rule) const { return (rules_off & bit_of(rule)) == 0; }
+};
+
+// The bandwidths are the vendor's published times for reading 302 MB.
+inline constexpr Chip kAtlasA2{"a2", 2201, 48, 196'352, 302e6 / 202.7e-6};
+inline constexpr Chip kAscend950{"950", 3510, 64, 253'952, 302e6 / 185.7e-6};
+
+// With every rule on, no help from the compiler, and without the 8 KiB that A2's library calls may use.
+constexpr Chip strict(Chip chip) {
+  chip.auto_sync = false;
+  chip.rules_off = 0;
+  if (chip.arch == kAtlasA2.arch) chip.buffer_bytes = 188'160;
+  return chip;
+}
+
+// With the switches of SLICECHECK_ASCEND_RULES, such as "last-block,-race,-auto-sync". Throws std::invalid_argument.
+Chip with_users_switches(Chip chip);
 
 // Its text reads "rule: Call (file:line) on core N: what went wrong".
 class Fault : public std::runtime_error {
@@ -79,6 +100,9 @@ class Device {
   // address. A kernel may not write to an input. An output is copied back after each launch.
   uint8_t* input(const void* host, size_t bytes, size_t skew_bytes = 0);
   uint8_t* output(void* host, size_t bytes, size_t skew_bytes = 0);
+
+  // A buffer for the kernel's own use, which starts as garbage.
+  uint8_t* workspace(size_t bytes);
 
   // Stands for kernel<<<cores, nullptr, stream>>>(arguments...), and waits. Throws the first Fault.
   template <class Kernel, class... Arguments>

@@ -1,0 +1,184 @@
+#include "harness/backends/ascend_op/operands.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "harness/backends/support.h"
+
+namespace slicecheck::ascend_op {
+namespace {
+
+bool is_whole(const ascend_sim::Slice::Axis& axis) {
+  return axis.count == axis.size && (axis.step == 1 || axis.size <= 1);
+}
+
+// Whether an operand tells the operator this about an axis.
+bool is_told(Role role, int64_t axis, int64_t rank) {
+  const auto tells = [&](const Source& source) {
+    return source.role == role && (!source.number || *source.number == axis || *source.number == axis - rank);
+  };
+  return std::ranges::any_of(mapping().inputs, tells) || std::ranges::any_of(mapping().attributes, tells);
+}
+
+// Packs them at the front.
+void narrow(std::vector<int64_t>& numbers) {
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    const auto number = static_cast<int32_t>(numbers[i]);
+    std::memcpy(reinterpret_cast<char*>(numbers.data()) + i * sizeof number, &number, sizeof number);
+  }
+}
+
+}  // namespace
+
+ge::DataType type_of(int32_t dtype) {
+  using namespace ge;
+  constexpr std::array kTypes{DT_BOOL,       DT_INT8,          DT_INT16,       DT_INT32,       DT_INT64,
+                              DT_UINT8,      DT_UINT16,        DT_UINT32,      DT_UINT64,      DT_FLOAT16,
+                              DT_BF16,       DT_FLOAT,         DT_DOUBLE,      DT_COMPLEX32,   DT_COMPLEX64,
+                              DT_COMPLEX128, DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_FLOAT8_E8M0, DT_HIFLOAT8};
+  return dtype < std::ssize(kTypes) ? kTypes[dtype] : DT_UNDEFINED;
+}
+
+const char* Operands::resolve_plain(const slicecheck_call& call) {
+  index_ = backends::index_of(call);
+  axes_.clear();
+  for (const slicecheck_item& item : index_) {
+    if (item.kind == SLICECHECK_NEW_AXIS) continue;
+    const auto axis = ascend_sim::detail::axis_of(item, call.tensor.shape[axes_.size()]);
+    axes_.push_back({axis, item.kind == SLICECHECK_PICK ? item.begin + 1 : item.has_end != 0 ? item.end : axis.size});
+  }
+  const int64_t rank = std::ssize(axes_);
+  for (int64_t i = 0; i < rank; ++i) {
+    Axis& axis = axes_[i];
+    if (axis.count <= 1 && (axis.step < 0 || !is_told(Role::kStrides, i, rank))) {
+      axis.first = std::max<int64_t>(axis.first, 0);
+      axis.step = 1;
+      axis.end = axis.first + axis.count;
+    }
+    if (axis.step < 0 || (axis.step != 1 && !is_told(Role::kStrides, i, rank))) return "it takes no such step";
+    const bool ends = is_told(Role::kEnd, i, rank) || is_told(Role::kSize, i, rank) || axis.end == axis.size;
+    if (!ends || (axis.first != 0 && !is_told(Role::kBegin, i, rank))) return "it cannot slice that axis";
+  }
+  return nullptr;
+}
+
+std::optional<Operands::Numbers> Operands::list_of(const slicecheck_call& call, Role role, bool optional) const {
+  if (role == Role::kShape) return Numbers(call.tensor.shape, call.tensor.shape + call.tensor.ndim);
+  if (role < Role::kTensor) return Numbers{call.slice->mask_bits[static_cast<size_t>(role)]};
+  Numbers list;
+  if (mapping().dialect == Dialect::kPlain) {
+    // An operator that is given axes is given only those that are cut, and at least one.
+    const bool names_axes = is_told(Role::kAxes, 0, std::ssize(axes_));
+    for (int64_t i = 0; i < std::ssize(axes_); ++i) {
+      const Axis& axis = axes_[i];
+      if (names_axes && is_whole(axis) && (!list.empty() || i + 1 < std::ssize(axes_))) continue;
+      list.push_back(role == Role::kBegin     ? axis.first
+                     : role == Role::kEnd     ? axis.end
+                     : role == Role::kStrides ? axis.step
+                     : role == Role::kSize    ? axis.count
+                                              : i);
+    }
+    return list;
+  }
+  const slicecheck_slice_args& args = *call.slice;
+  const slicecheck_list given = role == Role::kBegin     ? args.begin
+                                : role == Role::kEnd     ? args.end
+                                : role == Role::kStrides ? args.strides
+                                                         : args.axes;
+  if (given.given != 0 || role == Role::kBegin || role == Role::kEnd)
+    return Numbers(given.data, given.data + given.size);
+  if (optional) return std::nullopt;
+  list.assign(args.begin.size, 1);
+  if (role == Role::kAxes) std::iota(list.begin(), list.end(), 0);
+  return list;
+}
+
+std::optional<Operands::Numbers> Operands::numbers_of(const slicecheck_call& call, const Source& source,
+                                                      bool optional) const {
+  if (source.role == Role::kConstant) return Numbers{source.number.value_or(0)};
+  if (source.role == Role::kDefault || source.role == Role::kTensor || source.role == Role::kValue) return std::nullopt;
+  std::optional<Numbers> list = list_of(call, source.role, optional);
+  if (!list || !source.number) return list;
+  const int64_t entry = *source.number + (*source.number < 0 ? std::ssize(*list) : 0);
+  // An axis that the tensor lacks is taken as the whole of one of size 1.
+  return Numbers{entry >= 0 && entry < std::ssize(*list) ? (*list)[entry] : source.role == Role::kBegin ? 0 : 1};
+}
+
+// Indices have the call's own width if the operator takes that, and otherwise any that holds them.
+bool Operands::choose_combination(const slicecheck_call& call) {
+  const ge::DataType wanted = call.slice != nullptr && call.slice->index_bits == 32 ? ge::DT_INT32 : ge::DT_INT64;
+  bool found = false;
+  for (size_t combination = 0; combination < mapping().kernels.size(); ++combination) {
+    bool fits = mapping().kernels[combination] != nullptr && op_.outputs[0].types[combination] == type_of(call.dtype);
+    bool exact = true;
+    for (size_t i = 0; i < inputs_.size() && fits; ++i) {
+      const ge::DataType type = op_.inputs[i].types[combination];
+      const Role role = mapping().inputs[i].role;
+      if (role == Role::kTensor || role == Role::kValue) fits = type == type_of(call.dtype);
+      const std::optional<Numbers>& numbers = inputs_[i];
+      if (!numbers) continue;
+      const bool is_narrow = type == ge::DT_INT32 || wanted == ge::DT_INT32;
+      fits = (type == ge::DT_INT64 || type == ge::DT_INT32) &&
+             (!is_narrow || std::ranges::all_of(*numbers, std::in_range<int32_t, int64_t>));
+      exact = exact && type == wanted;
+    }
+    if (fits && (exact || !found)) combination_ = combination;
+    if (fits && exact) return true;
+    found = found || fits;
+  }
+  return found;
+}
+
+const char* Operands::spell(const slicecheck_call& call, gert::Node& node) {
+  const Mapping& map = mapping();
+  if (const char* refusal = map.dialect == Dialect::kPlain ? resolve_plain(call) : nullptr) return refusal;
+  inputs_.resize(map.inputs.size());
+  for (size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = numbers_of(call, map.inputs[i], op_.inputs[i].optional);
+  if (!choose_combination(call)) return "its index types do not hold these numbers";
+
+  node.inputs_.assign(inputs_.size(), {});
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    gert::Tensor& input = node.inputs_[i];
+    input.type_ = op_.inputs[i].types[combination_];
+    if (map.inputs[i].role == Role::kTensor) {
+      for (const int64_t side : backends::shape_of(call.tensor)) input.shape_.AppendDim(side);
+    } else if (map.inputs[i].role == Role::kValue) {
+      input.shape_ = {1};
+      input.data_ = call.fill->value;
+    } else if (std::optional<Numbers>& numbers = inputs_[i]) {
+      input.shape_ = {std::ssize(*numbers)};
+      if (input.type_ == ge::DT_INT32) narrow(*numbers);
+      numbers->reserve(1);  // an empty tensor has an address too
+      input.data_ = numbers->data();
+    } else {
+      input.given_ = false;
+    }
+  }
+  node.outputs_.assign(1, {});
+  node.outputs_[0].type_ = type_of(call.dtype);
+  node.attributes_.values_.resize(map.attributes.size());
+  for (size_t i = 0; i < map.attributes.size(); ++i) {
+    const Numbers numbers = numbers_of(call, map.attributes[i], true).value_or(op_.attributes[i].preset);
+    const int64_t first = numbers.empty() ? 0 : numbers[0];
+    node.attributes_.values_[i] = {first, first != 0, {{numbers}}};
+  }
+  return nullptr;
+}
+
+std::vector<int64_t> Operands::output_shape(const gert::Shape& inferred) const {
+  Numbers sides(std::min(inferred.GetDimNum(), gert::Shape::kMaxDimNum));
+  for (size_t axis = 0; axis < sides.size(); ++axis) sides[axis] = inferred.GetDim(axis);
+  if (mapping().dialect != Dialect::kPlain || sides.size() != axes_.size()) return sides;
+  Numbers shape;
+  auto side = sides.begin();
+  for (const slicecheck_item& item : index_) {
+    const int64_t size = item.kind == SLICECHECK_NEW_AXIS ? 1 : *side++;
+    if (item.kind != SLICECHECK_PICK || size != 1) shape.push_back(size);
+  }
+  return shape;
+}
+
+}  // namespace slicecheck::ascend_op
