@@ -5,6 +5,7 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$1"
+harness/tests/page_test.sh . docs/your-kernel.md "## An Ascend operator project"
 harness/tests/page_test.sh . docs/your-kernel.md "## In Ascend C" | tee "$scratch/out"
 grep -q 'no findings' "$scratch/out"
 grep -q 'modelled' "$scratch/out"

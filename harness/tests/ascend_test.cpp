@@ -4,8 +4,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <cstring>
 #include <ranges>
 
+#include "harness/generate/generator.h"
 #include "harness/generate/property.h"
 #include "harness/tests/in_process.h"
 #include "harness/tests/program.h"
@@ -159,6 +161,41 @@ TEST_CASE("a user's kernel gets the right first, step and count from every diale
     passed += verdict == Verdict::kPass ? 1 : 0;
   }));
   CHECK(passed > 50);
+}
+
+slicecheck_result fill_plainly(const ascend_sim::Fill& fill) {
+  fill.device.launch(1, [&] {
+    for (int64_t i = 0; i < fill.elements; ++i)
+      std::memcpy(fill.y + i * fill.width_bytes, fill.value, fill.width_bytes);
+  });
+  return {SLICECHECK_DONE, nullptr};
+}
+
+TEST_CASE("a user's fill gets only values of the target's dtype, within its limits") {
+  Heartbeat heartbeat;
+  const uint32_t dtypes = SLICECHECK_BIT(SLICECHECK_FLOAT16) | SLICECHECK_BIT(SLICECHECK_INT32);
+  const slicecheck_backend& backend =
+      *ascend_sim::fill_backend<fill_plainly>(ascend_sim::kAtlasA2, {.max_rank = 2}, dtypes);
+  Judge judge(backend, heartbeat);
+  const Generator generator({}, {capabilities_of(backend)});
+  for (uint64_t i = 0; i < 300; ++i) {
+    const Case c = generator.draw(1, i);
+    REQUIRE(c.call.shape.size() <= 2);
+    REQUIRE(c.call.fill.value_dtype == c.call.dtype);
+    REQUIRE(judge.run_all_patterns(c, reference::resolve(c.call)).verdict == Verdict::kPass);
+  }
+}
+
+TEST_CASE("a backend may declare aligned and padded buffers, and gets no more than that") {
+  Arena arena(64, 8);
+  for (const GuardSide side : {GuardSide::kFront, GuardSide::kBack}) {
+    uint8_t* buffer = arena.place(57, side);
+    CHECK(reinterpret_cast<uintptr_t>(buffer) % 64 == 0);
+    std::memset(buffer, 0, 128);
+    CHECK(!arena.damaged());
+    if (side == GuardSide::kFront) buffer[128] = 0;
+    CHECK((side == GuardSide::kFront ? arena.damaged() : arena.guard_at(buffer + 128)) == GuardSide::kBack);
+  }
 }
 
 }  // namespace

@@ -95,6 +95,8 @@ END
 cxx/build/properties
 cp cxx/build/libcrop.so crop.so
 [[ ! -d $tools/../conda-meta ]] || test -s "an archive/share/doc/slicecheck/licences/gcc/RUNTIME.LIBRARY.EXCEPTION"
+cp -r "$checkout/harness/examples/ascend_ops/slice" operator
+alone env CXX="$compiler" XDG_CACHE_HOME="$PWD/cache" "an archive/bin/slicecheck" fuzz --cases 500 --backend ascend-op:operator
 
 # As on another machine: every library but the system's comes from the copy.
 ldd "an archive"/{bin/slicecheck,lib/slicecheck/{backend-simd,backend-ascend-sim,python/bridge}.so} >libraries.log

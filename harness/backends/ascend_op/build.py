@@ -21,18 +21,6 @@ from project import CHIPS, Project, entry_of, text_of
 HERE = Path(__file__).parent
 SETTINGS = json.loads((HERE / "settings.json").read_text())
 
-# The toolkit's headers, by the one of ours that stands for them. A project's own come first.
-HOST_HEADERS = {
-    "toolkit.h": """register/op_def_registry.h register/op_def.h register/op_impl_registry.h register/tilingdata_base.h
-        exe_graph/runtime/shape.h exe_graph/runtime/tensor.h exe_graph/runtime/storage_shape.h
-        exe_graph/runtime/tiling_context.h exe_graph/runtime/tiling_parse_context.h exe_graph/runtime/runtime_attrs.h
-        exe_graph/runtime/infer_shape_context.h graph/types.h graph/ge_error_codes.h graph/utils/type_utils.h
-        tiling/platform/platform_ascendc.h tiling/tiling_api.h platform/platform_ascendc.h platform/soc_spec.h
-        platform/platform_info.h platform/platform_infos_def.h base/err_msg.h securec.h util/math_util.h""",
-    "log.h": "log/log.h",
-    "template_arguments.h": "ascendc/host_api/tiling/template_argument.h",
-}
-
 # The kernel's type for each of the definition's that cases have.
 TYPES = {
     **{f"DT_{name.upper()}": f"{name}_t" for bits in (8, 16, 32, 64) for name in (f"int{bits}", f"uint{bits}")},
@@ -54,9 +42,6 @@ class Builder:
         self.cache = cache
         self.given = read_file(folder)
         self.arch = self.choose_arch()
-        for ours, names in HOST_HEADERS.items():
-            for name in names.split():
-                write_if_changed(cache / "toolkit" / name, f'#include "ascend_host/{ours}"\n')
 
     def choose_arch(self) -> int:
         named = (
@@ -70,7 +55,11 @@ class Builder:
 
     def compile(self, label: str, source: Path, flags: list[str], folders: list[Path]) -> Step:
         output = self.cache / f"{source.stem}-{hashlib.sha256(bytes(source)).hexdigest()[:8]}.o"
-        folders = [*folders, self.cache / "toolkit", HERE / "include/host", HERE / "include/sim", HERE / "include"]
+        folders = [
+            *folders,
+            self.cache / "generated",
+            *(HERE / "include" / part for part in ("toolkit", "host", "sim", "")),
+        ]
         command = [*compiler(), "-std=c++20", "-w", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing", *flags]
         command += [f"-I{folder}" for folder in folders]
         return Step(
@@ -118,7 +107,7 @@ class Builder:
         classes = registry["classes"]
         lines = [*registry["structs"], f"using DefaultTilingData = {classes[name]};"] if name in classes else []
         write_if_changed(
-            self.cache / "toolkit/kernel_tiling/kernel_tiling.h",
+            self.cache / "generated/kernel_tiling/kernel_tiling.h",
             "\n".join(["#pragma once", "#include <cstdint>", *lines, ""]),
         )
         return name, operator

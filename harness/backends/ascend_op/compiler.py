@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -80,6 +81,7 @@ class Step:
     def run(self) -> None:
         self.output.with_suffix(".digest").unlink(missing_ok=True)
         self.output.unlink(missing_ok=True)  # a run that has loaded it keeps its own
+        started = time.time()
         for command in self.commands:
             try:
                 done = subprocess.run(
@@ -95,7 +97,10 @@ class Step:
             if done.returncode != 0:
                 log = write_if_changed(self.output.with_suffix(".log"), done.stderr)
                 raise BuildError(f"{self.label}: {summary(done.stderr)}. All errors are in {log}")
-        self.output.with_suffix(".digest").write_text(self.digest())
+        # The compiler may have read a file before an edit that the digest would already hold.
+        digest = self.digest()
+        if not any(started < path.stat().st_mtime <= time.time() for path in self.read_files()):
+            self.output.with_suffix(".digest").write_text(digest)
 
 
 def run_all(what: str, steps: Sequence[Step]) -> None:

@@ -82,6 +82,14 @@ Driver::Driver() {
   for (int32_t dtype = 0; type_of(dtype) != ge::DT_UNDEFINED; ++dtype) {
     if (std::ranges::count(op_.outputs[0].types, type_of(dtype)) > 0) backend.dtypes |= SLICECHECK_BIT(dtype);
   }
+  // An operator that takes a dtype which its dialect lacks is not at fault.
+  for (const int32_t dtype : {SLICECHECK_COMPLEX32, SLICECHECK_FLOAT8_E8M0, SLICECHECK_HIFLOAT8,
+                              SLICECHECK_FLOAT8_E4M3FN, SLICECHECK_FLOAT8_E5M2}) {
+    const bool in_tf = dtype == SLICECHECK_FLOAT8_E4M3FN || dtype == SLICECHECK_FLOAT8_E5M2;
+    if (map.dialect == Dialect::kOnnx || (map.dialect == Dialect::kTf && !in_tf))
+      backend.dtypes &= ~SLICECHECK_BIT(dtype);
+  }
+  if (backend.dtypes == 0) throw std::invalid_argument("its dialect has none of its dtypes");
   if (map.dialect == Dialect::kFill) {
     backend.fill = [](const slicecheck_call* call) { return driver().fill(*call); };
     backend.translated_fill_dialects = backends::kAllFillDialects;

@@ -23,6 +23,16 @@ bool is_told(Role role, int64_t axis, int64_t rank) {
   return std::ranges::any_of(mapping().inputs, tells) || std::ranges::any_of(mapping().attributes, tells);
 }
 
+// What is valid or not by TensorFlow's own attributes and shapes, which are not the toolkit's.
+const char* beyond_toolkit(const slicecheck_call& call) {
+  if (std::cmp_greater(call.tensor.ndim + call.slice->begin.size, gert::Shape::kMaxDimNum))
+    return "the toolkit's shapes are too short for so many entries";
+  const auto is_wide = [](int64_t mask) { return mask < 0 || mask > INT32_MAX; };
+  return mapping().dialect == Dialect::kTf && std::ranges::any_of(call.slice->mask_bits, is_wide)
+             ? "its masks have 64 bits, and TensorFlow's 32"
+             : nullptr;
+}
+
 // Packs them at the front.
 void narrow(std::vector<int64_t>& numbers) {
   for (size_t i = 0; i < numbers.size(); ++i) {
@@ -134,7 +144,10 @@ bool Operands::choose_combination(const slicecheck_call& call) {
 
 const char* Operands::spell(const slicecheck_call& call, gert::Node& node) {
   const Mapping& map = mapping();
-  if (const char* refusal = map.dialect == Dialect::kPlain ? resolve_plain(call) : nullptr) return refusal;
+  if (map.dialect != Dialect::kFill) {
+    if (const char* refusal = map.dialect == Dialect::kPlain ? resolve_plain(call) : beyond_toolkit(call))
+      return refusal;
+  }
   inputs_.resize(map.inputs.size());
   for (size_t i = 0; i < inputs_.size(); ++i) inputs_[i] = numbers_of(call, map.inputs[i], op_.inputs[i].optional);
   if (!choose_combination(call)) return "its index types do not hold these numbers";

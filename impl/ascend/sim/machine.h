@@ -58,7 +58,7 @@ struct Machine : CoreState {
 namespace detail {
 
 // The machine that is running a kernel on this thread, or null.
-inline thread_local Machine* g_running = nullptr;
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local Machine* g_running = nullptr;
 
 // That machine, which must exist.
 Machine& running();

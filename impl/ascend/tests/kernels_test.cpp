@@ -8,12 +8,11 @@
 namespace slicecheck::impl::ascend {
 namespace {
 
-using ascend_sim::strict(ascend_sim::kAscend950);
-using ascend_sim::strict(ascend_sim::kAtlasA2);
+constexpr ascend_sim::Chip kAscend950 = strict(ascend_sim::kAscend950);
+constexpr ascend_sim::Chip kAtlasA2 = strict(ascend_sim::kAtlasA2);
 
 void check_random_plans(uint64_t count) {
-  const ascend_sim::Chip chip =
-      GENERATE(strict(kAtlasA2), strict(kAscend950), shrunk(strict(kAtlasA2)), shrunk(strict(kAscend950)));
+  const ascend_sim::Chip chip = GENERATE(kAtlasA2, kAscend950, shrunk(kAtlasA2), shrunk(kAscend950));
   ascend_sim::Device device(chip);
   std::set<Method> methods;
   for (uint64_t seed = 0; seed < count; ++seed) {
@@ -39,7 +38,7 @@ Plan plan_of(int width, std::initializer_list<Plan::Axis> axes) {
   return plan;
 }
 
-constexpr Target kA2{false, 48, strict(kAtlasA2).buffer_bytes}, k950{true, 64, strict(kAscend950).buffer_bytes};
+constexpr Target kA2{false, 48, kAtlasA2.buffer_bytes}, k950{true, 64, kAscend950.buffer_bytes};
 
 TEST_CASE("the method follows the run, the gaps and the direction") {
   using enum Method;

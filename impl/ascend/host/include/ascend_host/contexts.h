@@ -112,6 +112,8 @@ class TilingContext : public ExtendedKernelContext {
   const StorageShape* GetOptionalInputShape(size_t index) const { return GetOptionalInputTensor(index); }
   const StorageShape* GetRequiredInputShape(size_t index) const { return GetOptionalInputTensor(index); }
   const StorageShape* GetOutputShape(size_t index) const { return output(index); }
+  static bool InputIsView(size_t /*index*/) { return false; }
+  static const Stride* GetInputStride(size_t /*index*/) { return nullptr; }
   template <class T = void>
   const T* GetCompileInfo() const {
     return static_cast<const T*>(node_.compile_info_);

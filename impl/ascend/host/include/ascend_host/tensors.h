@@ -58,6 +58,9 @@ class Shape {
   std::array<int64_t, kMaxDimNum> sides_{};
 };
 
+// Only views have strides, and no tensor here is one.
+struct Stride : Shape {};
+
 // Every tensor here is plain ND, so its two shapes are one.
 struct StorageShape {
   const Shape& GetOriginShape() const { return shape_; }

@@ -24,7 +24,8 @@ struct dim3 {
   uint32_t x, y, z;
 };
 
-inline constinit thread_local dim3 threadIdx, blockDim, blockIdx, gridDim;
+// One set for the process, since kernels read them very often: only one thread may run SIMT functions at a time.
+inline constinit dim3 threadIdx, blockDim, blockIdx, gridDim;
 
 namespace slicecheck::ascend_sim::detail {
 
