@@ -7,8 +7,10 @@ add_dependencies(slicecheck slicecheck-ascend-op)
 install(TARGETS slicecheck-ascend-op ARCHIVE DESTINATION lib/slicecheck/ascend-op)
 
 list(JOIN sanitizers " " link_flags)
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
 file(CONFIGURE OUTPUT ${folder}/settings.json CONTENT
-  [[{"compiler": "@CMAKE_CXX_COMPILER@", "objcopy": "@CMAKE_OBJCOPY@", "link_flags": "@link_flags@"}]])
+  [[{"compiler": "@CMAKE_CXX_COMPILER@", "objcopy": "@CMAKE_OBJCOPY@", "runtime": "@runtime@", "link_flags": "@link_flags@"}]])
 foreach(script build.py compiler.py mapping.py project.py)
   configure_file(${script} ${folder}/${script} COPYONLY)
   install(FILES ${script} DESTINATION lib/slicecheck/ascend-op)

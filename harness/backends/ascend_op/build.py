@@ -70,6 +70,10 @@ class Builder:
 
     def link(self, name: str, objects: list[Path], flags: list[str]) -> Path:
         inputs = [*objects, HERE / "libslicecheck-ascend-op.a", HERE.parent.parent / "libslicecheck-ascend-sim.a"]
+        # Our archives need the program's own libstdc++, which can be newer than the user's compiler.
+        for runtime in filter(Path.exists, (HERE.parent / "bundled/libstdc++.so.6", Path(SETTINGS["runtime"]))):
+            inputs.append(runtime)
+            flags = [*flags, "-Xlinker", f"-rpath={runtime.resolve().parent}"]
         command = [
             *compiler(),
             *flags,
