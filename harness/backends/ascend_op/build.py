@@ -157,8 +157,8 @@ class Builder:
                 "return keys; }};\n",
             ]
         )
-        # The instrumentation shows raw accesses to the simulator. Every other symbol becomes local, since the kernels of
-        # two dtypes give different code the same names.
+        # The instrumentation shows raw accesses to the simulator. Every other symbol becomes local, since the kernels
+        # of two dtypes give different code the same names.
         flags = [
             "-O1",
             f"-D__NPU_ARCH__={self.arch}",

@@ -82,7 +82,8 @@ def source_of(operand: dict[str, Any], given: dict[str, Any], dialect: str, is_i
     spelled = re.fullmatch(r"\s*(\w+)\s*(?:\[\s*(-?\d\d?)\s*\])?\s*", str(source).lower())
     if spelled is None or spelled[1] not in roles or (spelled[2] and dialect not in ("plain", "fill")):
         raise BuildError(
-            f'"operands" in slicecheck.json must say what {name!r} is: a number, null if it is optional, or one of {", ".join(roles)}'
+            f'"operands" in slicecheck.json must say what {name!r} is: '
+            f"a number, null if it is optional, or one of {', '.join(roles)}"
         )
     return f"{{Role::{enumerator(spelled[1])}, {int(spelled[2]) if spelled[2] else '{}'}}}"
 
