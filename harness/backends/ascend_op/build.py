@@ -104,8 +104,8 @@ class Builder:
         if len(defined) != 1:
             raise BuildError(f"op_host defines {len(defined)} operators with OP_ADD, and must define one")
         name, operator = defined[0]
-        if not (operator["tiles"] and operator["infers"] and len(operator["outputs"]) == 1):
-            raise BuildError(f"{name} must have a shape inference, a tiling for this chip, and one output")
+        if not operator["tiles"] or len(operator["outputs"]) != 1:
+            raise BuildError(f"{name} must have a tiling for this chip, and one output")
         if len({len(operand["types"]) for operand in operator["inputs"] + operator["outputs"]}) != 1:
             raise BuildError(f"the operands of {name} list different numbers of types")
         classes = registry["classes"]
@@ -138,6 +138,7 @@ class Builder:
             f"if (key == {key}U) return ::{entry}<{str(values)[1:-1]}>({arguments}), true;"
             for key, values in instances.items()
         ]
+        inside = source.relative_to(self.project.folder / "op_kernel")
         symbol = "_".join(["kernel", *types.values()])
         text = "\n".join(
             [
@@ -146,7 +147,7 @@ class Builder:
                     f"#define DTYPE_{name} {TYPES[dtype]}\n#define ORIG_DTYPE_{name} {dtype}"
                     for name, dtype in types.items()
                 ),
-                f'#include "installed/{self.project.folder.name}/{source.name}"',
+                f'#include "installed/{self.project.folder.name}/{inside}"',
                 f'extern "C" const slicecheck::ascend_op::Kernel {symbol};',
                 f"const slicecheck::ascend_op::Kernel {symbol}{{[](uint64_t key, uint8_t* const* a) {{",
                 "slicecheck::ascend_sim::detail::g_tiling_key = key;",
@@ -162,6 +163,8 @@ class Builder:
         flags = [
             "-O1",
             f"-D__NPU_ARCH__={self.arch}",
+            "-DASCENDC_CPU_DEBUG",  # samples keep their <<<>>> launches behind this or the next
+            "-D__CCE_KT_TEST__",
             "-fsanitize=thread",
             "-fno-gnu-unique",
             "-fno-threadsafe-statics",

@@ -94,7 +94,7 @@ Driver::Driver() {
     backend.fill = [](const slicecheck_call* call) { return driver().fill(*call); };
     backend.translated_fill_dialects = backends::kAllFillDialects;
     backend.limits.refusals |= SLICECHECK_NO_CONVERSIONS;
-    backend.modes = kFillModes.data();
+    backend.modes = op_.infer_shape != nullptr ? kFillModes.data() : nullptr;
   } else if (map.dialect == Dialect::kPlain) {
     const auto is_step = [](const Source& source) { return source.role == Role::kStrides; };
     backend.translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY);
@@ -185,7 +185,11 @@ slicecheck_result Driver::tile_and_launch(const slicecheck_call& call, void* out
 
 slicecheck_result Driver::slice(const slicecheck_call& call) {
   if (const char* refusal = operands_.spell(call, node_)) return backends::unsupported(refusal);
-  if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) return inferred;
+  if (op_.infer_shape == nullptr) {
+    node_.outputs_[0].shape_ = operands_.plain_shape();
+  } else if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) {
+    return inferred;
+  }
   void* output = backends::make_output(call, operands_.output_shape(node_.outputs_[0].shape_));
   return output != nullptr ? tile_and_launch(call, output) : backends::kNoOutput;
 }
@@ -195,7 +199,7 @@ slicecheck_result Driver::fill(const slicecheck_call& call) {
   gert::Shape target;
   for (const int64_t side : backends::shape_of(call.tensor)) target.AppendDim(side);
   gert::Shape& shape = node_.outputs_[0].shape_;
-  if (call.mode == 0) {
+  if (call.mode == 0 && op_.infer_shape != nullptr) {
     if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) return inferred;
     if (shape != target) {
       return answer(SLICECHECK_CRASHED, "InferShape gives " + text_of(operands_.output_shape(shape)) +

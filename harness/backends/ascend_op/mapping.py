@@ -47,7 +47,7 @@ KNOWN: list[tuple[str, dict[str, Any]]] = [
         {"dialect": "plain", "operands": {"start": "begin[-1]", "end": "end[-1]", "stride": "strides[-1]"}},
     ),
     (r"Slice(V\d|WithAxes)?", {"dialect": "plain"}),
-    (r"Fills?(V\d)?", {"dialect": "fill"}),
+    (r"Fill(V\d)?", {"dialect": "fill"}),
 ]
 
 
@@ -104,6 +104,8 @@ def mapping_fields(name: str, operator: dict[str, Any], given: dict[str, Any]) -
     dialect = str(chosen.get("dialect")).lower()
     if dialect not in ROLES:
         raise BuildError(f'{name} needs a slicecheck.json in its folder, with a "dialect" of {", ".join(ROLES)}')
+    if not operator["infers"] and dialect not in ("plain", "fill"):
+        raise BuildError(f"{name} has no InferShape, which the dialect {dialect} needs")
     if unknown := sorted(set(operands) - names):
         raise BuildError(f"slicecheck.json names {unknown[0]!r}, and {name} has only {', '.join(sorted(names))}")
     inputs, attributes = (

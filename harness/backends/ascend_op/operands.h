@@ -25,6 +25,13 @@ class Operands {
 
   const Kernel& kernel() const { return *mapping().kernels[combination_]; }
 
+  // What a caller would give an operator that infers none.
+  gert::Shape plain_shape() const {
+    gert::Shape shape;
+    for (const Axis& axis : axes_) shape.AppendDim(axis.count);
+    return shape;
+  }
+
   // The shape that the call's own dialect gives to an output of the operator: a plain slice has lost its picks and
   // new axes.
   std::vector<int64_t> output_shape(const gert::Shape& inferred) const;

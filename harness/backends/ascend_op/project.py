@@ -11,6 +11,8 @@ from compiler import BuildError
 # By __NPU_ARCH__: the names in a definition, and the folders of op_host that are for that chip alone.
 CHIPS = {3510: ("ascend950", "ascend910_95"), 2201: ("ascend910b", "ascend910_93")}
 CHIP_FOLDERS = {3510: ("arch35",), 2201: ("arch22", "arch32")}
+# Subfolders of op_host for other chips, the aclnn interface, and tests.
+NOT_HOST = r"arch\d+|ascend\w+|op_api|tests?"
 
 
 def text_of(path: Path) -> str:
@@ -50,12 +52,17 @@ class Project:
 
     def archs(self) -> list[int]:
         """The simulated chips that its definition names."""
-        code = "".join(code_of(path) for path in self.folder.glob("op_host/*.cpp"))
+        code = "".join(code_of(path) for path in self.folder.glob("op_host/**/*.cpp"))
         return [arch for arch, names in CHIPS.items() if any(f'"{name}"' in code for name in names)]
 
     def host_sources(self, arch: int) -> list[Path]:
         def sources(folder: Path) -> list[Path]:
-            found = (path for part in ("", *CHIP_FOLDERS[arch]) for path in (folder / "op_host" / part).glob("*.cpp"))
+            parts = [
+                part
+                for part in (folder / "op_host").glob("*")
+                if part.name in CHIP_FOLDERS[arch] or not re.fullmatch(NOT_HOST, part.name)
+            ]
+            found = (path for part in (folder / "op_host", *parts) for path in part.glob("*.cpp"))
             return sorted(path for path in found if not path.name.startswith("aclnn_"))
 
         borrowed = [path for folder in self.dependencies for path in sources(folder) if "tiling" in path.name]
@@ -83,7 +90,7 @@ class Project:
         return folders
 
     def kernel_source(self, named: str | None, operator: str) -> Path:
-        sources = sorted(self.folder.glob("op_kernel/*.cpp"))
+        sources = sorted(self.folder.glob("op_kernel/*.cpp")) or sorted(self.folder.glob("op_kernel/*/*.cpp"))
         stem = named or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", operator).lower()
         chosen = [path for path in sources if path.stem == stem] or sources
         if len(chosen) != 1:

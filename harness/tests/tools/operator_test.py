@@ -70,6 +70,17 @@ class OperatorTest(ProgramTest):
         with mock.patch.dict(os.environ, SLICECHECK_ASCEND_RULES="-two-kores"):
             self.assertIn("'two-kores', which is none of", self.fuzz("splat", 3))
 
+    def test_a_sample_may_have_subfolders_a_launch_and_no_shape_inference(self):
+        self.edit("slice/op_host/slice_tiling.cpp", "IMPL_OP_INFERSHAPE(Slice).InferShape(infer_shape);", "")
+        self.edit(
+            "slice/op_kernel/slice.cpp", "template <", "#ifndef ASCENDC_CPU_DEBUG\nf<<<1>>>();\n#endif\ntemplate <"
+        )
+        host = self.folder / "my ops/slice/op_host"
+        self.write("my ops/slice/op_host/mine/def.cpp", (host / "slice_def.cpp").read_text())
+        self.write("my ops/slice/op_host/arch35/tiling.cpp", "#error for another chip")
+        (host / "slice_def.cpp").unlink()
+        self.assertIn("reached 2 of its 2 paths", self.fuzz("slice", 0))
+
     def test_a_bad_folder_or_mapping_is_named(self):
         self.assertIn("there is no folder", self.fuzz("nothing", 3))
         self.assertIn("op_host", self.fuzz("", 3))

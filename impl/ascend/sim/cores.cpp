@@ -52,7 +52,7 @@ void Cores::run_core(int core) {
   machine_.buffers.restart();
   machine_.global.begin_core(core);
 
-  if (setjmp(exit) == 0) (*kernel_)();  // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp): see raw_accesses.cpp
+  if (setjmp(exit) == 0) (*kernel_)();  // raw_accesses.cpp jumps here
 
   if (machine_.deferred) std::rethrow_exception(machine_.deferred);
   machine_.call = {"the kernel's end", {}};

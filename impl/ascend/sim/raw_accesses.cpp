@@ -17,7 +17,7 @@ namespace {
     machine.deferred = std::current_exception();
   }
   // The compiler takes it that these functions never throw, and the access must not happen.
-  std::longjmp(*machine.exit, 1);  // NOLINT(cert-err52-cpp,modernize-avoid-setjmp-longjmp)
+  std::longjmp(*machine.exit, 1);
 }
 
 void check(const void* pointer, int64_t bytes, bool writes) {
@@ -28,7 +28,7 @@ void check(const void* pointer, int64_t bytes, bool writes) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage): the compiler's
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the compiler's
 // names
 #define HOOKS(bytes)                                                                 \
   void __tsan_read##bytes(void* pointer) { check(pointer, bytes, false); }           \
@@ -49,6 +49,6 @@ void __tsan_func_entry(void* /*caller*/) {}
 void __tsan_func_exit() {}
 void __tsan_vptr_update(void** /*slot*/, void* /*table*/) {}
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,misc-use-internal-linkage)
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 }  // namespace slicecheck::ascend_sim::detail

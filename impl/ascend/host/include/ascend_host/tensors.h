@@ -10,7 +10,7 @@
 
 #include "ascend_host/types.h"
 
-// NOLINTBEGIN(readability-identifier-naming): the names are the vendor's
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): the names are the vendor's
 namespace gert {
 
 class Shape {
@@ -71,11 +71,9 @@ struct StorageShape {
 };
 
 struct CompileTimeTensorDesc {
-  // NOLINTBEGIN(readability-convert-member-functions-to-static)
   ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
   ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
   const CompileTimeTensorDesc& GetFormat() const { return *this; }
-  // NOLINTEND(readability-convert-member-functions-to-static)
   ge::DataType GetDataType() const { return type_; }
 
   ge::DataType type_ = ge::DT_UNDEFINED;
@@ -137,4 +135,4 @@ struct RuntimeAttrs {
 };
 
 }  // namespace gert
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
