@@ -94,6 +94,8 @@ Driver::Driver() {
     backend.fill = [](const slicecheck_call* call) { return driver().fill(*call); };
     backend.translated_fill_dialects = backends::kAllFillDialects;
     backend.limits.refusals |= SLICECHECK_NO_CONVERSIONS;
+    if (std::ranges::count(map.attributes, Role::kValue, &Source::role) > 0)
+      backend.limits.refusals |= SLICECHECK_NO_NAN_PAYLOADS;
     backend.modes = op_.infer_shape != nullptr ? kFillModes.data() : nullptr;
   } else if (map.dialect == Dialect::kPlain) {
     const auto is_step = [](const Source& source) { return source.role == Role::kStrides; };
@@ -146,7 +148,7 @@ std::vector<uint8_t*> Driver::place_arguments(const slicecheck_call& call, void*
     const gert::Tensor& input = node_.inputs_[i];
     const bool is_tensor = mapping().inputs[i].role == Role::kTensor;
     arguments.push_back(!input.given_ ? nullptr
-                        : is_tensor && call.fill != nullptr
+                        : op_.inputs[i].name == op_.outputs[0].name && call.fill != nullptr
                             ? y
                             : device_.input(is_tensor ? call.tensor.data : input.data_, input.GetSize()));
   }

@@ -47,7 +47,7 @@ KNOWN: list[tuple[str, dict[str, Any]]] = [
         {"dialect": "plain", "operands": {"start": "begin[-1]", "end": "end[-1]", "stride": "strides[-1]"}},
     ),
     (r"Slice(V\d|WithAxes)?", {"dialect": "plain"}),
-    (r"Fill(V\d)?", {"dialect": "fill"}),
+    (r"Fills?(V\d)?", {"dialect": "fill"}),
 ]
 
 
@@ -78,7 +78,7 @@ def source_of(operand: dict[str, Any], given: dict[str, Any], dialect: str, is_i
         return f"{{Role::kConstant, {source}}}"
     if source is None and operand["optional"]:
         return "{Role::kDefault, {}}"
-    roles = [role for role in ROLES[dialect] if is_input or role not in ("tensor", "value")]
+    roles = [role for role in ROLES[dialect] if is_input or role != "tensor"]
     spelled = re.fullmatch(r"\s*(\w+)\s*(?:\[\s*(-?\d\d?)\s*\])?\s*", str(source).lower())
     if spelled is None or spelled[1] not in roles or (spelled[2] and dialect not in ("plain", "fill")):
         raise BuildError(
@@ -113,7 +113,7 @@ def mapping_fields(name: str, operator: dict[str, Any], given: dict[str, Any]) -
         for kind in ("inputs", "attributes")
     )
     needed = "value" if dialect == "fill" else "tensor"
-    if enumerator(needed) not in inputs:
-        raise BuildError(f'"operands" in slicecheck.json must say which input is the {needed}')
+    if enumerator(needed) not in inputs + attributes:
+        raise BuildError(f'"operands" in slicecheck.json must say which is the {needed}')
     limits = ", ".join(str(chosen.get(key, preset)) for key, preset in LIMITS.items())
     return f"Dialect::{enumerator(dialect)}, {{{inputs}}}, {{{attributes}}}, {limits}"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <utility>
@@ -31,6 +33,60 @@ const char* beyond_toolkit(const slicecheck_call& call) {
   return mapping().dialect == Dialect::kTf && std::ranges::any_of(call.slice->mask_bits, is_wide)
              ? "its masks have 64 bits, and TensorFlow's 32"
              : nullptr;
+}
+
+template <class T>
+long double number_at(const void* address) {
+  T number;
+  std::memcpy(&number, address, sizeof number);
+  return number;
+}
+
+// A fill's value, for an operator that takes it as an attribute.
+std::optional<long double> value_of(const slicecheck_call& call) {
+  const void* value = call.fill->value;
+  switch (call.dtype) {
+    case SLICECHECK_BOOL:
+    case SLICECHECK_UINT8:
+      return number_at<uint8_t>(value);
+    case SLICECHECK_UINT16:
+      return number_at<uint16_t>(value);
+    case SLICECHECK_UINT32:
+      return number_at<uint32_t>(value);
+    case SLICECHECK_UINT64:
+      return number_at<uint64_t>(value);
+    case SLICECHECK_INT8:
+      return number_at<int8_t>(value);
+    case SLICECHECK_INT16:
+      return number_at<int16_t>(value);
+    case SLICECHECK_INT32:
+      return number_at<int32_t>(value);
+    case SLICECHECK_INT64:
+      return number_at<int64_t>(value);
+    case SLICECHECK_FLOAT16:
+      return number_at<_Float16>(value);
+    case SLICECHECK_BFLOAT16:
+      return std::bit_cast<float>(static_cast<uint32_t>(number_at<uint16_t>(value)) << 16U);
+    case SLICECHECK_FLOAT32:
+      return number_at<float>(value);
+    case SLICECHECK_FLOAT64:
+      return number_at<double>(value);
+    default:
+      return std::nullopt;
+  }
+}
+
+// False unless the attribute holds it exactly.
+bool set_value(const slicecheck_call& call, bool is_real, gert::RuntimeAttrs::Value& attribute) {
+  const std::optional<long double> value = value_of(call);
+  if (!value) return false;
+  if (is_real) {
+    attribute.real = static_cast<float>(*value);
+    return attribute.real == *value || std::isnan(*value);
+  }
+  if (!(std::fabs(*value) < 0x1p63L)) return false;
+  attribute.number = static_cast<int64_t>(*value);
+  return attribute.number == *value && (*value != 0 || !std::signbit(*value));
 }
 
 // Packs them at the front.
@@ -175,8 +231,12 @@ const char* Operands::spell(const slicecheck_call& call, gert::Node& node) {
   node.attributes_.values_.resize(map.attributes.size());
   for (size_t i = 0; i < map.attributes.size(); ++i) {
     const Numbers numbers = numbers_of(call, map.attributes[i], true).value_or(op_.attributes[i].preset);
+    const std::optional<float>& real = op_.attributes[i].real;
     const int64_t first = numbers.empty() ? 0 : numbers[0];
-    node.attributes_.values_[i] = {first, first != 0, {{numbers}}};
+    node.attributes_.values_[i] = {first, first != 0, real.value_or(0), {{numbers}}};
+    if (map.attributes[i].role == Role::kConstant) node.attributes_.values_[i].real = static_cast<float>(first);
+    if (map.attributes[i].role == Role::kValue && !set_value(call, real.has_value(), node.attributes_.values_[i]))
+      return "its attribute cannot hold the value";
   }
   return nullptr;
 }

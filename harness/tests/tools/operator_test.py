@@ -81,6 +81,25 @@ class OperatorTest(ProgramTest):
         (host / "slice_def.cpp").unlink()
         self.assertIn("reached 2 of its 2 paths", self.fuzz("slice", 0))
 
+    def test_a_fill_may_take_its_value_as_an_attribute(self):
+        host, kernel = "splat/op_host/splat.cpp", "splat/op_kernel/splat.cpp"
+        self.edit(
+            host, 'Input("number").ParamType(REQUIRED).DataType({ge::DT_INT16, ge::DT_FLOAT})', 'Attr("number").Float()'
+        )
+        self.edit(host, "END_TILING", "TILING_DATA_FIELD_DEF(float, value);\nEND_TILING")
+        self.edit(
+            host,
+            "tiling.set_share(kShare);",
+            "tiling.set_share(kShare), tiling.set_value(*context->GetAttrs()->GetFloat(0));",
+        )
+        self.edit(kernel, "GM_ADDR number,", "")
+        self.edit(kernel, "*reinterpret_cast<const __gm__ DTYPE_Y*>(number)", "tiling.value")
+        self.write(
+            "my ops/splat/slicecheck.json",
+            '{"dialect": "fill", "operands": {"sides": "shape", "number": "value"}, "max_elements": 256}',
+        )
+        self.fuzz("splat", 0)
+
     def test_a_bad_folder_or_mapping_is_named(self):
         self.assertIn("there is no folder", self.fuzz("nothing", 3))
         self.assertIn("op_host", self.fuzz("", 3))

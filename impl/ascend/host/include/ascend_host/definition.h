@@ -49,9 +49,12 @@ class OpAttrDef {
     operand_.preset = {preset};
     return *this;
   }
+  OpAttrDef& Float(float preset = 0) {
+    operand_.real = preset;
+    return *this;
+  }
   OpAttrDef& Bool(bool preset = false) { return Int(preset ? 1 : 0); }
   OpAttrDef& ListInt(const std::vector<int64_t>& preset = {}) {
-    operand_.is_list = true;
     operand_.preset = preset;
     return *this;
   }

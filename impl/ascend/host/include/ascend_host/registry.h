@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,8 @@ struct Operand {
   std::string name;
   bool optional = false;
   std::vector<ge::DataType> types;  // one for each combination that the operator takes
-  bool is_list = false;
-  std::vector<int64_t> preset;  // an attribute's default
+  std::vector<int64_t> preset;      // an attribute's default
+  std::optional<float> real;        // that of one which is a float
 };
 
 // An argument of the kernel's template, and the values that it may have.

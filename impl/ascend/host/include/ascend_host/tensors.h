@@ -109,6 +109,7 @@ struct RuntimeAttrs {
   struct Value {
     int64_t number = 0;
     bool flag = false;
+    float real = 0;
     TypedContinuousVector<int64_t> list;
   };
 
@@ -120,12 +121,15 @@ struct RuntimeAttrs {
       return &values_[index].list;
     } else if constexpr (std::is_same_v<T, bool>) {
       return &values_[index].flag;
+    } else if constexpr (std::is_same_v<T, float>) {
+      return &values_[index].real;
     } else {
-      static_assert(std::is_integral_v<T>, "attributes are integers, booleans and lists of integers");
+      static_assert(std::is_integral_v<T>, "attributes are integers, floats, booleans and lists of integers");
       return reinterpret_cast<const T*>(&values_[index].number);
     }
   }
   const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
+  const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
   const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
   const TypedContinuousVector<int64_t>* GetListInt(size_t index) const {
     return GetAttrPointer<TypedContinuousVector<int64_t>>(index);
