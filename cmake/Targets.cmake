@@ -45,7 +45,7 @@ endfunction()
 # Compiles the target's sources of each folder as one file, which takes less than half as long: most of the time goes into
 # the same templates. So a name that is private to a file must still be unique in its folder.
 function(slicecheck_compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SLICECHECK_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD "${SLICECHECK_UNITY}" UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
