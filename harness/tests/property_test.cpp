@@ -16,7 +16,7 @@ TEST_CASE("the matcher shrinks a wrong kernel's case, and prints it with the fau
     return Output(c.shape(), x);
   };
   const auto small_whole = [](const Example& c) {
-    return c.text("value").find_first_not_of("0123456789") == std::string::npos;
+    return c.text("value").size() <= 4 && c.text("value").find_first_not_of("0123456789") == std::string::npos;
   };
   const Wanted wanted{"fill", {"torch"}, {"INT16"}, {.refusals = SLICECHECK_NO_VIEWS | SLICECHECK_NO_INVALID}};
   const ConformsOn matcher(rc::gen::suchThat(examples(wanted), small_whole));
