@@ -71,7 +71,7 @@ std::map<std::string, std::vector<uint64_t>> instances(const Operator& op) {
 void print(const Operator& op) {
   print_fields('{', "defined", uint64_t{op.defined}, "tiles", uint64_t{op.tile != nullptr}, "infers",
                uint64_t{op.infer_shape != nullptr}, "inputs", op.inputs, "outputs", op.outputs, "attributes",
-               op.attributes, "chips", op.chips, "settings", op.settings, "instances", instances(op));
+               op.attributes, "settings", op.settings, "instances", instances(op));
 }
 
 }  // namespace

@@ -198,8 +198,7 @@ slicecheck_result Driver::slice(const slicecheck_call& call) {
 
 slicecheck_result Driver::fill(const slicecheck_call& call) {
   if (const char* refusal = operands_.spell(call, node_)) return backends::unsupported(refusal);
-  gert::Shape target;
-  for (const int64_t side : backends::shape_of(call.tensor)) target.AppendDim(side);
+  const gert::Shape target = toolkit_shape(call.tensor);
   gert::Shape& shape = node_.outputs_[0].shape_;
   if (call.mode == 0 && op_.infer_shape != nullptr) {
     if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) return inferred;

@@ -108,6 +108,12 @@ ge::DataType type_of(int32_t dtype) {
   return dtype < std::ssize(kTypes) ? kTypes[dtype] : DT_UNDEFINED;
 }
 
+gert::Shape toolkit_shape(const DLTensor& tensor) {
+  gert::Shape shape;
+  for (const int64_t side : backends::shape_of(tensor)) shape.AppendDim(side);
+  return shape;
+}
+
 const char* Operands::resolve_plain(const slicecheck_call& call) {
   index_ = backends::index_of(call);
   axes_.clear();
@@ -213,7 +219,7 @@ const char* Operands::spell(const slicecheck_call& call, gert::Node& node) {
     gert::Tensor& input = node.inputs_[i];
     input.type_ = op_.inputs[i].types[combination_];
     if (map.inputs[i].role == Role::kTensor) {
-      for (const int64_t side : backends::shape_of(call.tensor)) input.shape_.AppendDim(side);
+      input.shape_ = toolkit_shape(call.tensor);
     } else if (map.inputs[i].role == Role::kValue) {
       input.shape_ = {1};
       input.data_ = call.fill->value;

@@ -15,6 +15,7 @@
 namespace slicecheck::ascend_op {
 
 ge::DataType type_of(int32_t dtype);
+gert::Shape toolkit_shape(const DLTensor& tensor);
 
 class Operands {
  public:

@@ -70,15 +70,6 @@ inline Slice::Axis axis_of(const slicecheck_item& item, int64_t size) {
   return {size, first, item.step, count};
 }
 
-inline std::vector<Slice::Axis> axes_of(const slicecheck_call& call) {
-  std::vector<Slice::Axis> axes;
-  for (int32_t i = 0; i < call.slice->index_size; ++i) {
-    const slicecheck_item& item = call.slice->index[i];
-    if (item.kind != SLICECHECK_NEW_AXIS) axes.push_back(axis_of(item, call.tensor.shape[axes.size()]));
-  }
-  return axes;
-}
-
 inline int64_t elements_of(const DLTensor& tensor) {
   const int64_t* end = tensor.shape + tensor.ndim;
   const int64_t* first = tensor.shape;
@@ -88,14 +79,14 @@ inline int64_t elements_of(const DLTensor& tensor) {
 inline slicecheck_result run_slice(const slicecheck_call& call, Device& device,
                                    slicecheck_result (*launch)(const Slice&)) {
   const DLTensor& input = call.tensor;
-  Slice slice{device, call.dtype, input.dtype.bits / 8, axes_of(call), nullptr, nullptr};
+  Slice slice{device, call.dtype, input.dtype.bits / 8, {}, nullptr, nullptr};
   int64_t output_elements = 1;
   std::vector<int64_t> shape;
-  auto axis = slice.axes.begin();
   for (int32_t i = 0; i < call.slice->index_size; ++i) {
-    const int32_t kind = call.slice->index[i].kind;
-    const int64_t count = kind == SLICECHECK_NEW_AXIS ? 1 : axis++->count;
-    if (kind != SLICECHECK_PICK) output_elements *= shape.emplace_back(count);
+    const slicecheck_item& item = call.slice->index[i];
+    if (item.kind != SLICECHECK_NEW_AXIS) slice.axes.push_back(axis_of(item, input.shape[slice.axes.size()]));
+    if (item.kind == SLICECHECK_PICK) continue;
+    output_elements *= shape.emplace_back(item.kind == SLICECHECK_NEW_AXIS ? 1 : slice.axes.back().count);
   }
   void* output = call.make_output(&call, call.dtype, static_cast<int32_t>(shape.size()), shape.data());
   if (output == nullptr) return {SLICECHECK_REJECTED, "the harness refused the output's shape"};

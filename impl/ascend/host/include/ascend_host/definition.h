@@ -99,7 +99,6 @@ class OpDef {
     return *this;
   }
   OpDef& AddConfig(const char* chip, const OpAICoreConfig& config = {}) {
-    operator_.chips.emplace_back(chip);
     for (const auto& [key, value] : config.settings_) operator_.settings[chip + ("/" + key)] = value;
     return *this;
   }

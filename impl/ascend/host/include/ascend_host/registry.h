@@ -34,7 +34,6 @@ using TemplateArguments = std::vector<TemplateArgument>;
 struct Operator {
   bool defined = false;
   std::vector<Operand> inputs, outputs, attributes;
-  std::vector<std::string> chips;
   std::map<std::string, std::string> settings;
 
   ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
