@@ -17,6 +17,9 @@ using IntSpan = std::span<const int64_t>;
 
 inline constexpr uint32_t kAllSliceDialects = SLICECHECK_BIT(SLICECHECK_DIALECT_COUNT) - 1;
 inline constexpr uint32_t kAllFillDialects = SLICECHECK_BIT(SLICECHECK_TORCH) | SLICECHECK_BIT(SLICECHECK_CANN);
+inline constexpr uint32_t kAllGradientDialects = kAllFillDialects | SLICECHECK_BIT(SLICECHECK_TF);
+inline constexpr uint32_t kAllAssignDialects =
+    kAllGradientDialects | SLICECHECK_BIT(SLICECHECK_NUMPY) | SLICECHECK_BIT(SLICECHECK_STABLEHLO);
 
 inline constexpr slicecheck_result kDone{SLICECHECK_DONE, nullptr};
 inline constexpr slicecheck_result kNoOutput{SLICECHECK_REJECTED, "the harness refused the output's shape"};

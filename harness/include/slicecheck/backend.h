@@ -116,6 +116,26 @@ typedef struct slicecheck_fill_args {
   slicecheck_list value_shape; /* given if the value is a tensor, whose elements all equal *value */
 } slicecheck_fill_args;
 
+enum slicecheck_step_kind {
+  SLICECHECK_STEP_SLICE,
+  SLICECHECK_STEP_CONCAT,
+  SLICECHECK_STEP_PAD,
+  SLICECHECK_STEP_TRANSPOSE,
+  SLICECHECK_STEP_FLIP,
+  SLICECHECK_STEP_RESHAPE,
+  SLICECHECK_STEP_EXPAND
+};
+
+/* One step of a chain, unchecked, except that only `slices` can hold a negative number. What its kind lacks is zero. */
+typedef struct slicecheck_step {
+  int32_t kind; /* slicecheck_step_kind */
+  int32_t slice_count;
+  const slicecheck_slice_args* slices; /* a slice's one, or those that a concat joins along `axis` */
+  int64_t axis;
+  slicecheck_list numbers;      /* a transpose's order, a flip's axes, or the shape after a reshape or an expand */
+  slicecheck_list lower, upper; /* a pad's */
+} slicecheck_step;
+
 /* What a call would cost on a device, by a simulator's model. */
 typedef struct slicecheck_model {
   int32_t cores, busy_cores;
@@ -129,13 +149,15 @@ typedef struct slicecheck_call {
   int32_t dialect; /* slicecheck_dialect */
   int32_t dtype;   /* slicecheck_dtype */
   int32_t mode;    /* a position in the backend's `modes`, or 0 */
-  /* The input of a slice, or the target of a fill, in host memory. `data` points at element (0, 0, ...) and is aligned
-   * to the element's size only. `strides` is always set. hifloat8, which DLPack lacks, is 8 bits of kDLOpaqueHandle. */
+  /* The input of a slice or a chain, or the target of a fill or an assignment, in host memory. `data` points at element
+   * (0, 0, ...) and is aligned to the element's size only. `strides` is always set. hifloat8, which DLPack lacks, is 8
+   * bits of kDLOpaqueHandle. In a gradient it is the output's shape and dense strides, and `data` is null. */
   DLTensor tensor;
-  const slicecheck_slice_args* slice; /* null in a fill */
-  const slicecheck_fill_args* fill;   /* null in a slice */
-  /* A slice calls this to state its output's dtype and shape, and writes the output row-major to the memory that it
-   * returns. With output padding, the shape is the padded buffer's. If it returns null, return at once. */
+  const slicecheck_slice_args* slice; /* null in a fill and a chain; stablehlo's assignment has only `begin` */
+  const slicecheck_fill_args* fill;   /* null but in a fill */
+  /* A slice, gradient or chain calls this to state its output's dtype and shape, and writes the output row-major to the
+   * memory that it returns, which starts dirty. So may an assignment that makes an updated copy of its target. With
+   * output padding, the shape is the padded buffer's. If it returns null, return at once. */
   void* (*make_output)(const struct slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape);
   void* host;              /* the harness's own */
   int64_t offset_elements; /* of `tensor.data` in its buffer */
@@ -144,6 +166,13 @@ typedef struct slicecheck_call {
   /* The call as a case in format 1, without `data` and `expect`. The text lasts until the backend returns. */
   const char* (*case_json)(const struct slicecheck_call* call);
   int32_t threads; /* in a benchmark, how many the call may use, its own among them; otherwise 0 */
+  /* Of an assignment or a gradient, in the same form as `tensor`. With a `value_index` it is that part of the target
+   * itself, or null if that index is not valid. */
+  const DLTensor* value;
+  int64_t value_offset_elements;            /* of `value->data` in its buffer */
+  const slicecheck_slice_args* value_index; /* null if the case has none */
+  const slicecheck_step* steps;             /* of a chain */
+  int32_t step_count;
 } slicecheck_call;
 
 typedef struct slicecheck_result {
@@ -161,7 +190,9 @@ enum slicecheck_refusal {
   SLICECHECK_NO_INT64_INDICES = 32,   /* bounds, steps and axes that int32 cannot hold */
   SLICECHECK_NO_DISPUTED = 64,        /* calls under a rule on which the dialect's own sources disagree */
   SLICECHECK_NO_NAN_PAYLOADS = 128,   /* keeps no case out: a NaN may come back as any NaN, such as a quiet one */
-  SLICECHECK_NO_CONVERSIONS = 256     /* fills whose value has another dtype than the target */
+  SLICECHECK_NO_CONVERSIONS = 256,    /* fills whose value has another dtype than the target */
+  SLICECHECK_NO_BROADCASTS = 512,     /* valid assignments whose value has another shape than the slice */
+  SLICECHECK_NO_ALIASES = 1024        /* assignments whose value is a part of the target */
 };
 
 /* A case outside these never reaches the backend, and the generator keeps inside them. A zero sets no limit. */
@@ -196,6 +227,12 @@ typedef struct slicecheck_backend {
   /* For a kernel that counts on its allocator. Each buffer starts on a multiple of the alignment, a power of two, and
    * the kernel may touch `padding_bytes` past its end, and on to the next such multiple. Each is at most 4096. */
   uint32_t alignment_bytes, padding_bytes;
+  /* As for slice and fill. */
+  uint32_t assign_dialects, gradient_dialects, chain_dialects;
+  uint32_t translated_assign_dialects, translated_gradient_dialects, translated_chain_dialects;
+  slicecheck_result (*assign)(const slicecheck_call* call);
+  slicecheck_result (*gradient)(const slicecheck_call* call);
+  slicecheck_result (*chain)(const slicecheck_call* call);
 } slicecheck_backend;
 
 /* Returns a description that lasts as long as the library, or null if the backend cannot start. */
