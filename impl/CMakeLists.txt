@@ -1,9 +1,9 @@
 add_library(slicecheck-impl STATIC
-  plan.cpp
+  overlap.cpp plan.cpp
   cpu/contiguous.cpp cpu/job.cpp cpu/masked_fill.cpp cpu/moves.cpp cpu/run.cpp cpu/shuffle.cpp cpu/shuffle_table.cpp
   cpu/steps.cpp cpu/transpose.cpp cpu/walk.cpp
-  front/acl.cpp front/axes.cpp front/builder.cpp front/cldnn.cpp front/fill.cpp front/masked.cpp front/stablehlo.cpp
-  front/subscripts.cpp)
+  front/acl.cpp front/assign.cpp front/axes.cpp front/builder.cpp front/cldnn.cpp front/fill.cpp front/masked.cpp
+  front/stablehlo.cpp front/subscripts.cpp)
 slicecheck_expose_folder(slicecheck-impl impl PUBLIC)
 target_include_directories(slicecheck-impl PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 # Highway's headers and our choice of its targets reach this project's code, and not an installed copy's users.

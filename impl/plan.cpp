@@ -28,4 +28,30 @@ Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements) {
   return plan;
 }
 
+Plan plan_copy(int width_bytes, const View& src, const View& dst) {
+  Plan plan;
+  plan.width_bytes = width_bytes;
+  if (dst.empty()) return plan;
+  plan.elements = 1;
+  plan.src_offset_bytes = src.offset_elements * width_bytes;
+  plan.dst_offset_bytes = dst.offset_elements * width_bytes;
+
+  std::array<Plan::Axis, kMaxRank> sorted;
+  size_t count = 0;
+  for (int i = 0; i < dst.rank; ++i) {
+    if (dst.sizes[i] == 1 || dst.strides[i] == 0) continue;
+    Plan::Axis& axis = sorted[count++] = {dst.sizes[i], src.strides[i] * width_bytes, dst.strides[i] * width_bytes};
+    plan.elements *= axis.extent;
+    if (axis.dst_stride_bytes > 0) continue;
+    plan.src_offset_bytes += (axis.extent - 1) * axis.src_stride_bytes;
+    plan.dst_offset_bytes += (axis.extent - 1) * axis.dst_stride_bytes;
+    axis = {axis.extent, -axis.src_stride_bytes, -axis.dst_stride_bytes};
+  }
+  const std::span axes(sorted.data(), count);
+  std::ranges::sort(axes, std::greater{}, &Plan::Axis::dst_stride_bytes);
+  for (const Plan::Axis& axis : axes) planning::append(plan, axis);
+  planning::finish(plan, planning::Source::kTensor);
+  return plan;
+}
+
 }  // namespace slicecheck::impl

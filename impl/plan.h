@@ -7,6 +7,7 @@
 
 #include "impl/region.h"
 #include "impl/types.h"
+#include "impl/view.h"
 
 namespace slicecheck::impl {
 
@@ -88,5 +89,19 @@ inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_e
 
 // A fill's order is free, so the plan runs forwards through memory and visits a broadcast axis once.
 Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements);
+
+// From one view to another of its shape, which has at most kMaxRank dimensions above 1. This order is free too, so the
+// destination's strides are positive and descend. An axis on which the destination stands still is visited once.
+Plan plan_copy(int width_bytes, const View& src, const View& dst);
+
+// Whether each axis steps past all that lies inside it in the destination. If not, two elements may share a byte.
+inline bool writes_are_nested(const Plan& plan) {
+  int64_t span_bytes = plan.width_bytes;
+  for (int axis = plan.rank - 1; axis >= 0; --axis) {
+    if (plan.axes[axis].dst_stride_bytes < span_bytes) return false;
+    span_bytes += (plan.axes[axis].extent - 1) * plan.axes[axis].dst_stride_bytes;
+  }
+  return true;
+}
 
 }  // namespace slicecheck::impl

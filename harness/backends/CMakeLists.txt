@@ -4,7 +4,7 @@ slicecheck_expose_folder(slicecheck-backends harness/backends INTERFACE)
 target_link_libraries(slicecheck-backends INTERFACE slicecheck-interface)
 
 slicecheck_add_backend(reference slicecheck-reference)
-add_library(slicecheck-planning STATIC planning.cpp)
+add_library(slicecheck-planning STATIC chaining.cpp planning.cpp writing.cpp)
 target_link_libraries(slicecheck-planning PUBLIC slicecheck-backends slicecheck-impl)
 slicecheck_add_backend(simd slicecheck-planning hwy::hwy_contrib Threads::Threads)
 slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)

@@ -1,12 +1,14 @@
 // The kernel library's Ascend kernels on the simulator, with a mode for each chip.
 #include <slicecheck/ascend.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "harness/backends/planning.h"
+#include "harness/backends/writing.h"
 #include "impl/ascend/simulated.h"
 
 namespace slicecheck::backends {
@@ -40,6 +42,10 @@ bool in_loop_mode(const Tiling& tiling, const ascend_sim::Chip& /*chip*/) {
          (tiling.load.call_axes > 1 && tiling.load.transfer != impl::ascend::Transfer::kNdDma);
 }
 
+bool copies_serially(const Tiling& tiling, const ascend_sim::Chip& /*chip*/) {
+  return tiling.serial && tiling.method < Method::kFillDense;
+}
+
 bool on_all_cores(const Tiling& tiling, const ascend_sim::Chip& chip) {
   return std::cmp_equal(tiling.cores, chip.cores);
 }
@@ -59,6 +65,7 @@ constexpr std::array kPaths{Path{"rows", {true, true}, uses<Method::kRows>},
                             Path{"fill-compact", {false, true}, uses<Method::kFillCompact>},
                             Path{"fill-serial", {true, true}, uses<Method::kFillSerial>},
                             Path{"loop-mode", {false, true}, in_loop_mode},
+                            Path{"copy-serial", {true, true}, copies_serially},
                             Path{"all-cores", {true, true}, on_all_cores},
                             Path{"buffer-reuse", {true, true}, reuses_buffers}};
 
@@ -96,24 +103,53 @@ slicecheck_result note_paths(const slicecheck_call& call, const Tiling& tiling) 
 // The device's buffers are as far off a multiple of 512 as the harness's, so the kernels meet every alignment.
 size_t skew_of(const void* host) { return reinterpret_cast<uintptr_t>(host) % 512; }
 
-slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+uint8_t* as_input(Device& device, const Hull& hull) {
+  return device.input(hull.begin, hull.bytes, skew_of(hull.begin)) + hull.lead_bytes;
+}
+
+uint8_t* as_output(Device& device, const Hull& hull) {
+  return device.output(hull.begin, hull.bytes, skew_of(hull.begin)) + hull.lead_bytes;
+}
+
+// Runs one kernel. A call's launches follow one another, so their modelled costs add up.
+template <class Launch>
+slicecheck_result launch(const slicecheck_call& call, Launch run) {
   Device& device = device_of(call);
-  return ascend_sim::simulate(call, device, [&] {
-    const Hull input = hull_of(call.tensor);
-    uint8_t* x = device.input(input.begin, input.bytes, skew_of(input.begin)) + input.lead_bytes;
-    uint8_t* y = device.output(output.data(), output.size(), skew_of(output.data()));
-    return note_paths(call, impl::ascend::simulate_slice(device, plan, x, y));
+  const slicecheck_model before = *call.model;
+  const slicecheck_result result = ascend_sim::simulate(call, device, [&] { return note_paths(call, run(device)); });
+  if (result.status != SLICECHECK_DONE) return result;
+  slicecheck_model& model = *call.model;
+  model.busy_cores = std::max(model.busy_cores, before.busy_cores);
+  model.calls += before.calls;
+  model.read_bytes += before.read_bytes;
+  model.written_bytes += before.written_bytes;
+  model.seconds += before.seconds;
+  return result;
+}
+
+slicecheck_result copy(const slicecheck_call& call, const impl::Plan& plan, const Hull& src, const Hull& dst) {
+  return launch(call, [&](Device& device) {
+    const bool shared = src.begin == dst.begin && src.bytes > 0 && dst.bytes > 0;
+    uint8_t* x = shared ? as_output(device, src) : as_input(device, src);
+    return impl::ascend::simulate_slice(device, plan, x, shared ? x : as_output(device, dst));
   });
 }
 
-slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
-  Device& device = device_of(call);
-  return ascend_sim::simulate(call, device, [&] {
-    const Hull target = hull_of(call.tensor);
-    uint8_t* y = device.output(target.begin, target.bytes, skew_of(target.begin)) + target.lead_bytes;
-    return note_paths(call, impl::ascend::simulate_fill(device, plan, pattern, y));
-  });
+slicecheck_result fill_hull(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern,
+                            const Hull& dst) {
+  return launch(
+      call, [&](Device& device) { return impl::ascend::simulate_fill(device, plan, pattern, as_output(device, dst)); });
 }
+
+slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+  return copy(call, plan, hull_of(call.tensor), {reinterpret_cast<uint8_t*>(output.data()), output.size(), 0});
+}
+
+slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
+  return fill_hull(call, plan, pattern, hull_of(call.tensor));
+}
+
+constexpr Kernels kKernels{copy, fill_hull};
 
 }  // namespace
 }  // namespace slicecheck::backends
@@ -121,14 +157,15 @@ slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, cons
 const slicecheck_backend* slicecheck_get_backend() {
   using namespace slicecheck::backends;
   static constexpr std::array<const char*, 3> kModes{kChips[0].name, kChips[1].name, nullptr};
-  static const slicecheck_backend kBackend{.abi_version = SLICECHECK_ABI_VERSION,
-                                           .struct_size = sizeof(slicecheck_backend),
-                                           .version = SLICECHECK_VERSION " simulated",
-                                           .slice_dialects = kAllSliceDialects,
-                                           .fill_dialects = kAllFillDialects,
-                                           .slice = [](const slicecheck_call* call) { return run_slice(*call, slice); },
-                                           .fill = [](const slicecheck_call* call) { return run_fill(*call, fill); },
-                                           .modes = kModes.data(),
-                                           .paths = path_names()};
+  static const slicecheck_backend kBackend =
+      with_writing<kKernels>({.abi_version = SLICECHECK_ABI_VERSION,
+                              .struct_size = sizeof(slicecheck_backend),
+                              .version = SLICECHECK_VERSION " simulated",
+                              .slice_dialects = kAllSliceDialects,
+                              .fill_dialects = kAllFillDialects,
+                              .slice = [](const slicecheck_call* call) { return run_slice(*call, slice); },
+                              .fill = [](const slicecheck_call* call) { return run_fill(*call, fill); },
+                              .modes = kModes.data(),
+                              .paths = path_names()});
   return &kBackend;
 }

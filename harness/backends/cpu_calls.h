@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "harness/backends/planning.h"
+#include "harness/backends/writing.h"
 #include "impl/cpu/run.h"
 #include "impl/front/torch_fill.h"
 
@@ -52,15 +53,30 @@ struct CpuCalls {
     return kByType[call->dtype](call);
   }
 
+  static slicecheck_result copy(const slicecheck_call& call, const impl::Plan& plan, const Hull& src, const Hull& dst) {
+    *call.paths |= impl::cpu::copy(plan, src.begin + src.lead_bytes, dst.begin + dst.lead_bytes, kPoolFor(call),
+                                   streaming_bytes(call, plan));
+    return kDone;
+  }
+
+  static slicecheck_result fill_hull(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern,
+                                     const Hull& dst) {
+    *call.paths |=
+        impl::cpu::fill(plan, pattern, dst.begin + dst.lead_bytes, kPoolFor(call), streaming_bytes(call, plan));
+    return kDone;
+  }
+
+  static constexpr Kernels kKernels{copy, fill_hull};
+
   static constexpr slicecheck_backend describe(const char* version, const char* const* paths) {
-    return {.abi_version = SLICECHECK_ABI_VERSION,
-            .struct_size = sizeof(slicecheck_backend),
-            .version = version,
-            .slice_dialects = kAllSliceDialects,
-            .fill_dialects = kAllFillDialects,
-            .slice = slice,
-            .fill = fill,
-            .paths = paths};
+    return with_writing<kKernels>({.abi_version = SLICECHECK_ABI_VERSION,
+                                   .struct_size = sizeof(slicecheck_backend),
+                                   .version = version,
+                                   .slice_dialects = kAllSliceDialects,
+                                   .fill_dialects = kAllFillDialects,
+                                   .slice = slice,
+                                   .fill = fill,
+                                   .paths = paths});
   }
 };
 

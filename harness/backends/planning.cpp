@@ -9,24 +9,19 @@ namespace {
 static_assert(static_cast<int>(impl::Type::kHif8) == SLICECHECK_HIFLOAT8 &&
               static_cast<int>(impl::Subscript::Kind::kEllipsis) == SLICECHECK_ELLIPSIS);
 
-impl::Status resolve_index(const slicecheck_call& call, impl::Region& region) {
+impl::Status resolve_index(int32_t dialect, const slicecheck_slice_args& args, IntSpan shape, impl::Region& region) {
   std::array<impl::Subscript, impl::kMaxOutputRank> storage;
-  const auto end = std::ranges::transform(index_of(call), storage.begin(), to_subscript).out;
-  const auto resolve = call.dialect == SLICECHECK_TORCH ? impl::resolve_torch : impl::resolve_numpy;
-  return resolve(shape_of(call.tensor), {storage.begin(), end}, region);
+  if (args.index_size > std::ssize(storage)) return {"the index is too long"};
+  const auto end = std::transform(args.index, args.index + args.index_size, storage.begin(), to_subscript);
+  const auto resolve = dialect == SLICECHECK_TORCH ? impl::resolve_torch : impl::resolve_numpy;
+  return resolve(shape, {storage.begin(), end}, region);
 }
 
 }  // namespace
 
-impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
-  const slicecheck_slice_args& args = *call.slice;
-  const IntSpan shape = shape_of(call.tensor);
-  const impl::Lists lists{span_of(args.begin), span_of(args.end), if_given(args.strides), if_given(args.axes),
-                          args.index_bits == 32};
-  const auto bits = [&] {
-    const int64_t* mask = args.mask_bits;
-    return impl::Masks<int64_t>{mask[0], mask[1], mask[2], mask[3], mask[4]};
-  };
+impl::Status resolve_slice(const slicecheck_call& call, const slicecheck_slice_args& args, IntSpan shape,
+                           impl::Region& region) {
+  const impl::Lists lists = lists_of(args);
   const auto flags = [&] {
     const slicecheck_list* mask = args.mask_lists;
     return impl::Masks<IntSpan>{span_of(mask[0]), span_of(mask[1]), span_of(mask[2]), span_of(mask[3]),
@@ -34,9 +29,9 @@ impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
   };
   switch (call.dialect) {
     case SLICECHECK_TF:
-      return impl::resolve_tf(shape, lists, bits(), region);
+      return impl::resolve_tf(shape, lists, mask_bits_of(args), region);
     case SLICECHECK_CANN:
-      return impl::resolve_cann(shape, lists, bits(), region);
+      return impl::resolve_cann(shape, lists, mask_bits_of(args), region);
     case SLICECHECK_ONNX:
       return impl::resolve_onnx(static_cast<impl::Type>(call.dtype), shape, lists, region);
     case SLICECHECK_INFINITENSOR:
@@ -46,11 +41,11 @@ impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
     case SLICECHECK_CLDNN:
       return impl::resolve_cldnn(shape, lists, flags(), region);
     case SLICECHECK_ACL:
-      return impl::resolve_acl(shape, lists, bits(), region);
+      return impl::resolve_acl(shape, lists, mask_bits_of(args), region);
     case SLICECHECK_STABLEHLO:
       return impl::resolve_stablehlo(shape, lists, args.end_is_size != 0, region);
     default:
-      return resolve_index(call, region);
+      return resolve_index(call.dialect, args, shape, region);
   }
 }
 

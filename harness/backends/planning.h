@@ -20,7 +20,22 @@ inline constexpr auto to_subscript = [](const slicecheck_item& item) {
                          item.step};
 };
 
-impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region);
+inline impl::Lists lists_of(const slicecheck_slice_args& args) {
+  return {span_of(args.begin), span_of(args.end), if_given(args.strides), if_given(args.axes), args.index_bits == 32};
+}
+
+inline impl::Masks<int64_t> mask_bits_of(const slicecheck_slice_args& args) {
+  const int64_t* mask = args.mask_bits;
+  return {mask[0], mask[1], mask[2], mask[3], mask[4]};
+}
+
+// Any slice of any shape, in the call's dialect and dtype.
+impl::Status resolve_slice(const slicecheck_call& call, const slicecheck_slice_args& args, IntSpan shape,
+                           impl::Region& region);
+
+inline impl::Status resolve_slice(const slicecheck_call& call, impl::Region& region) {
+  return resolve_slice(call, *call.slice, shape_of(call.tensor), region);
+}
 
 using SliceKernel = slicecheck_result (*)(const slicecheck_call& call, const impl::Plan& plan,
                                           std::span<std::byte> output);

@@ -12,7 +12,7 @@ namespace {
 constexpr sck_status kNullIndex{SCK_BAD_INDEX, "the index is null"};
 
 // Whether each axis steps past all those of smaller strides, which is enough to keep the elements apart.
-bool writes_are_nested(const Plan& plan) {
+bool nested_in_any_order(const Plan& plan) {
   for (int axis = 0; axis < plan.rank; ++axis) {
     const int64_t stride_bytes = std::abs(plan.axes[axis].dst_stride_bytes);
     int64_t inner_bytes = plan.width_bytes;
@@ -67,7 +67,7 @@ sck_status slice(const DLTensor* input, const Index* index, const DLTensor* outp
   if (to.empty) return kDone;
 
   const Plan plan = plan_slice(from.width_bytes, region, from.strides_elements, to.strides_elements);
-  if (!to.dense && !writes_are_nested(plan)) return {SCK_BAD_OUTPUT, "elements of the output may share memory"};
+  if (!to.dense && !nested_in_any_order(plan)) return {SCK_BAD_OUTPUT, "elements of the output may share memory"};
   if (to.hull.meets(from.hull) && to.hull.meets(hull_of_reads(plan, from.first)))
     return {SCK_OVERLAP, "the output overlaps the part of the input that is read"};
   cpu::copy(plan, from.first, to.first, threads.get());

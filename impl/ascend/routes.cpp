@@ -89,7 +89,7 @@ void pick_call_axes(const Tiling& tiling, const Target& target, Route& route, in
     if (gap < 0 || gap + row_bytes > kMostGapBytes) return uint32_t{0};
     return gap + row_bytes < kBlockBytes && tiling.tile[axis] >= kFewRows ? UINT32_MAX : tiling.tile[axis];
   };
-  const uint8_t most = target.is_950 && tiling.method != Method::kFillSerial ? 3 : 1;
+  const uint8_t most = target.is_950 && !tiling.serial ? 3 : 1;
   for (; route.call_axes < most; ++route.call_axes) {
     const std::span rest = listed(route).subspan(route.row_axes + route.call_axes);
     const auto best = std::ranges::max_element(rest, {}, worth);

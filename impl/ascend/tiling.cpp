@@ -65,6 +65,12 @@ void take_axes(const Plan& plan, bool fill, Tiling& tiling) {
       append({extent, src_stride, dst_stride});
     }
   }
+
+  int64_t span_bytes = 1;
+  for (int axis = 0; axis < tiling.rank; ++axis) {
+    tiling.serial = tiling.serial || store.global_stride_bytes[axis] < span_bytes;
+    span_bytes += (tiling.extent[axis] - 1) * store.global_stride_bytes[axis];
+  }
 }
 
 // The widest power of two, up to `most`, that divides the run and all steps through the source.
@@ -107,11 +113,7 @@ Method choose_slice_method(const Tiling& tiling, const Target& target) {
 
 Method choose_fill_method(const Tiling& tiling, const Target& target) {
   if (tiling.rank == 1) return Method::kFillDense;
-  int64_t span_bytes = 1;
-  for (int axis = 0; axis < tiling.rank; ++axis) {
-    if (tiling.store.global_stride_bytes[axis] < span_bytes) return Method::kFillSerial;
-    span_bytes += (tiling.extent[axis] - 1) * tiling.store.global_stride_bytes[axis];
-  }
+  if (tiling.serial) return Method::kFillSerial;
   const int64_t run_bytes = tiling.extent[0];
   const bool compact = target.is_950 && run_bytes < kLongRunBytes && run_bytes % kBlockBytes != 0;
   return compact ? Method::kFillCompact : Method::kFillRows;
@@ -121,9 +123,7 @@ Method choose_fill_method(const Tiling& tiling, const Target& target) {
 class TileSearch {
  public:
   TileSearch(Tiling& tiling, const Placement& placement)
-      : tiling_(tiling),
-        placement_(placement),
-        cores_(tiling.method == Method::kFillSerial ? 1 : placement.target.cores) {
+      : tiling_(tiling), placement_(placement), cores_(tiling.serial ? 1 : placement.target.cores) {
     const int64_t share_bytes = product_of(tiling.extent, tiling.rank) / cores_;
     most_bytes_ = share_bytes <= kFastTileBytes ? std::max(share_bytes, kLeastTileBytes)
                                                 : std::clamp(share_bytes / 4, kFastTileBytes, kMostTileBytes);

@@ -15,7 +15,7 @@ struct Target {
 };
 
 // Tiling is pure and allocates nothing. The addresses are those of the tensors' first elements, and only their
-// alignment matters. A slice's destination must not overlap itself; a fill's may.
+// alignment matters. Where a copy's destination overlaps itself, it gets any one of the elements.
 Tiling tile_slice(const Plan& plan, const Target& target, uintptr_t src_address, uintptr_t dst_address);
 Tiling tile_fill(const Plan& plan, const Pattern& pattern, const Target& target, uintptr_t dst_address);
 

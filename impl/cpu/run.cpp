@@ -15,16 +15,6 @@ constexpr int64_t kFarBytes = int64_t{768} << 10;
 // The ends of a streamed row go through the caches, so a shorter one is staged.
 constexpr int64_t kStreamedRowBytes = 8192;
 
-// Whether each axis steps past all that lies inside it. If not, two threads might write one byte.
-bool writes_are_disjoint(const Plan& plan) {
-  int64_t span_bytes = plan.width_bytes;
-  for (int axis = plan.rank - 1; axis >= 0; --axis) {
-    if (plan.axes[axis].dst_stride_bytes < span_bytes) return false;
-    span_bytes += (plan.axes[axis].extent - 1) * plan.axes[axis].dst_stride_bytes;
-  }
-  return true;
-}
-
 // Roughly, the bytes of the cache lines that are read and written.
 int64_t traffic_bytes(const Job& job, int64_t units) {
   const Axis& row = job.loops[job.depth - 1];
@@ -63,7 +53,7 @@ Paths run_large(const Plan& plan, Job& job, const std::byte* src, std::byte* dst
   const bool staged = fitted == bit(Path::kStaged);
 
   int64_t tasks = pool == nullptr ? 1 : std::min<int64_t>(pool->workers, traffic / pool->grain_bytes);
-  if (tasks < 1 || (tasks > 1 && !writes_are_disjoint(plan))) tasks = 1;
+  if (tasks < 1 || (tasks > 1 && !writes_are_nested(plan))) tasks = 1;
   const int64_t share = ((units - 1) / tasks / 64 + 1) * 64;  // whole cache lines of a dense output
   auto part = [&](int64_t task) {
     (staged ? walk_staged : walk)(job, src, dst, task * share, std::min((task + 1) * share, units));

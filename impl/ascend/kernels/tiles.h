@@ -120,7 +120,7 @@ __aicore__ inline void copy_in_loops(const Tiling& tiling, const Tile& tile, GM_
   uint32_t local = 0;
   for (int32_t position = 0; position < route.axes;) {
     copy_rows<kLoad>(route.transfer, params, tensor + global, buffer[local]);
-    if (tiling.method == Method::kFillSerial) AscendC::PipeBarrier<PIPE_MTE3>();
+    if (!kLoad && tiling.serial) AscendC::PipeBarrier<PIPE_MTE3>();
     for (position = route.row_axes + route.call_axes; position < route.axes; ++position) {
       const Leg leg = leg_at(route, tile, position);
       if (++at[position] < leg.count) {

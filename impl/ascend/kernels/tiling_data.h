@@ -22,7 +22,7 @@ enum class Method : uint8_t {
   kFillDense,
   kFillRows,
   kFillCompact,  // 950: short rows go out of a packed buffer
-  kFillSerial    // a target that may overlap itself: one core, one copy at a time
+  kFillSerial    // a target that may overlap itself
 };
 
 enum class Transfer : uint8_t { kPadded, kCompact, kNdDma };
@@ -44,6 +44,7 @@ struct Route {
 // The output is cut into boxes of `tile`, smaller at the far edges, and each core takes a run of them.
 struct Tiling {
   Method method;
+  bool serial;   // the destination may overlap itself: one core, one store at a time
   int32_t rank;  // axes are in the destination's order, innermost first
   uint32_t cores;
   int64_t tiles;  // 0 if there is nothing to launch
