@@ -14,7 +14,7 @@ namespace slicecheck::reference {
 using Ints = std::vector<int64_t>;
 
 // Each has a row in operations.h.
-enum class Op : uint8_t { kSlice, kFill };
+enum class Op : uint8_t { kSlice, kFill, kAssign, kGradient, kChain };
 
 // Each has a row in dialects.h.
 enum class Dialect : uint8_t { kNumpy, kTorch, kTf, kCann, kOnnx, kInfinitensor, kOpenvino, kCldnn, kAcl, kStablehlo };
@@ -63,6 +63,28 @@ struct FillArgs {
   bool operator==(const FillArgs&) const = default;
 };
 
+// The tensor that an assignment or a gradient writes. It has the call's dtype.
+struct ValueTensor {
+  Ints shape;
+  std::optional<View> view;
+  std::optional<std::vector<Item>> index;  // in place of both: the value is this slice of the target
+  bool operator==(const ValueTensor&) const = default;
+};
+
+// One step of a chain. What its kind lacks stays at the default, and only `slices` hold negative numbers.
+struct Step {
+  enum class Kind : uint8_t { kSlice, kConcat, kPad, kTranspose, kFlip, kReshape, kExpand };
+  Kind kind = Kind::kSlice;
+  std::vector<SliceArgs> slices;  // a slice's one, or those that a concat joins along `axis`
+  int64_t axis = 0;
+  Ints numbers;  // a transpose's order, a flip's axes, or the shape after a reshape or an expand
+  Ints lower, upper;
+  bool operator==(const Step&) const = default;
+};
+inline constexpr std::array<std::string_view, 7> kStepNames{"slice", "concat",  "pad",   "transpose",
+                                                            "flip",  "reshape", "expand"};
+constexpr std::string_view name(Step::Kind kind) { return kStepNames[static_cast<size_t>(kind)]; }
+
 struct Call {
   Op op = Op::kSlice;
   Dialect dialect = Dialect::kNumpy;
@@ -71,6 +93,8 @@ struct Call {
   std::optional<View> view;
   SliceArgs slice;
   FillArgs fill;
+  ValueTensor value;
+  std::vector<Step> steps;
   bool operator==(const Call&) const = default;
 };
 

@@ -24,12 +24,18 @@ Layout dense_layout(const Ints& shape) {
   return layout;
 }
 
-Layout input_layout(const Call& call) {
-  Layout layout = dense_layout(call.shape);
-  if (!call.view) return layout;
-  layout.offset = call.view->offset;
-  for (size_t axis = 0; axis < call.shape.size(); ++axis) layout.axes[axis].stride = call.view->strides[axis];
+Layout layout_of(const Ints& shape, const std::optional<View>& view) {
+  Layout layout = dense_layout(shape);
+  if (!view) return layout;
+  layout.offset = view->offset;
+  for (size_t axis = 0; axis < shape.size(); ++axis) layout.axes[axis].stride = view->strides[axis];
   return layout;
+}
+
+Ints shape_of(const Layout& layout) {
+  Ints shape(layout.axes.size());
+  std::ranges::transform(layout.axes, shape.begin(), &Layout::Axis::size);
+  return shape;
 }
 
 Layout selected_layout(const Layout& input, const Selection& selection) {
@@ -44,6 +50,28 @@ Layout selected_layout(const Layout& input, const Selection& selection) {
     if (cut.count != 1) layout.axes.push_back({cut.count, cut.count == 0 ? 0 : cut.step * stride});
   }
   return layout;
+}
+
+Layout sliced_layout(const Layout& input, const Selection& selection) {
+  Layout layout = selected_layout(input, selection);
+  for (auto axis = layout.axes.begin(); const int64_t size : output_shape(selection))
+    axis = std::next(size == 1 ? layout.axes.insert(axis, {1, 1}) : axis);
+  return layout;
+}
+
+bool broadcasts(std::span<const int64_t> from, const Ints& to) {
+  return from.size() <= to.size() && std::equal(from.rbegin(), from.rend(), to.rbegin(),
+                                                [](int64_t own, int64_t due) { return own == due || own == 1; });
+}
+
+Layout broadcast_layout(const Layout& layout, const Ints& shape) {
+  Layout wider{layout.offset, std::vector<Layout::Axis>(shape.size())};
+  for (size_t back = 1; back <= shape.size(); ++back) {
+    const int64_t size = shape[shape.size() - back];
+    const bool is_own = back <= layout.axes.size() && layout.axes[layout.axes.size() - back].size == size;
+    wider.axes[shape.size() - back] = {size, is_own ? layout.axes[layout.axes.size() - back].stride : 0};
+  }
+  return wider;
 }
 
 Ints padded_shape(const Ints& shape, const Padding& padding) {
@@ -88,14 +116,29 @@ bool overlaps(const Layout& layout) {
   return twice;
 }
 
+bool meet(const Layout& one, const Layout& other) {
+  std::vector<bool> seen(buffer_elements(one));
+  for_each_position(one, [&](int64_t position) { seen[position] = true; });
+  bool both = false;
+  for_each_position(other, [&](int64_t position) { both = both || (position < std::ssize(seen) && seen[position]); });
+  return both;
+}
+
 bool has_negative_stride(const Call& call) {
-  return call.view && std::ranges::any_of(call.view->strides, [](int64_t stride) { return stride < 0; });
+  const auto runs_backwards = [](const std::optional<View>& view) {
+    return view && std::ranges::any_of(view->strides, [](int64_t stride) { return stride < 0; });
+  };
+  return runs_backwards(call.view) || runs_backwards(call.value.view);
+}
+
+Ints positions_of(const Layout& layout) {
+  Ints positions(element_count(shape_of(layout)));
+  for_each_position(layout, [next = positions.data()](int64_t at) mutable { *next++ = at; });
+  return positions;
 }
 
 Ints take(const Ints& shape, const Selection& selection) {
-  Ints numbers;
-  for_each_position(selected_layout(dense_layout(shape), selection), [&](int64_t at) { numbers.push_back(at); });
-  return numbers;
+  return positions_of(selected_layout(dense_layout(shape), selection));
 }
 
 }  // namespace slicecheck::reference

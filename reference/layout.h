@@ -27,10 +27,17 @@ inline int64_t element_count(std::span<const int64_t> shape) {
 Ints output_shape(const Selection& selection);
 
 Layout dense_layout(const Ints& shape);
+Layout layout_of(const Ints& shape, const std::optional<View>& view);
+Ints shape_of(const Layout& layout);
 // The call's view, or the dense layout if it has none.
-Layout input_layout(const Call& call);
+inline Layout input_layout(const Call& call) { return layout_of(call.shape, call.view); }
 // The selected elements, in the output's order.
 Layout selected_layout(const Layout& input, const Selection& selection);
+// The same, with an axis for each of the output's.
+Layout sliced_layout(const Layout& input, const Selection& selection);
+// Whether a tensor of shape `from` can be broadcast to `to`, and its layout then.
+bool broadcasts(std::span<const int64_t> from, const Ints& to);
+Layout broadcast_layout(const Layout& layout, const Ints& shape);
 // The buffer of a padded output, and the output's place in it.
 Ints padded_shape(const Ints& shape, const Padding& padding);
 Layout interior_layout(const Ints& shape, const Padding& padding);
@@ -41,6 +48,9 @@ int64_t buffer_elements(const Layout& layout);
 int64_t least_offset(const Ints& shape, const Ints& strides);
 // Whether two elements share a position.
 bool overlaps(const Layout& layout);
+// Whether some position is in both.
+bool meet(const Layout& one, const Layout& other);
+// In the call's view, or in its value's.
 bool has_negative_stride(const Call& call);
 
 template <class Visit>
@@ -63,6 +73,8 @@ void for_each_position(const Layout& layout, Visit visit) {
   }
   for_each_position(layout.axes, layout.offset, visit);
 }
+
+Ints positions_of(const Layout& layout);
 
 // For each output element, the row-major number of the input element that it copies.
 Ints take(const Ints& shape, const Selection& selection);

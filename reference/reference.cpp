@@ -17,7 +17,8 @@ bool indices_fit_int32(const SliceArgs& args) {
 
 Ruling resolve(const Call& call, Trace trace) {
   if (!has_dtype(call.dialect, call.dtype)) {
-    if (call.dialect == Dialect::kOnnx) return invalid("onnx.dtype", "Slice-13 does not take this dtype");
+    if (call.dialect == Dialect::kOnnx && has_slice(call.op))
+      return invalid("onnx.dtype", "Slice-13 does not take this dtype");
     return unspecified("common.dtype", "the system has no such dtype");
   }
   if (has_int32_indices(call) && !indices_fit_int32(call.slice))

@@ -27,6 +27,11 @@ struct Cut {
 // A slice in no dialect: one cut for each input axis and each new axis, outermost first.
 using Selection = std::vector<Cut>;
 
+struct StepAnswer {
+  std::vector<Selection> selections;  // one for each of the step's slices
+  Ints shape;                         // after it
+};
+
 struct Rule {
   std::string_view label, text;
 };
@@ -41,6 +46,7 @@ struct Ruling {
   Padding padding;                  // the border around that answer, if the lists are not empty
   Element element{};                // the answer to a valid fill
   std::vector<Rule> also_disputed;  // the other disputed rules that it comes under
+  std::vector<StepAnswer> steps;    // of a chain, up to the step that is not valid
 
   bool valid() const { return validity == Validity::kValid; }
 
@@ -50,6 +56,7 @@ struct Ruling {
 
   void dispute(std::string_view label, std::string_view text) {
     if (!valid()) return;
+    std::erase_if(also_disputed, [&](const Rule& other) { return other.label == label; });
     if (disputed && rule.label != label) also_disputed.push_back(rule);
     rule = {label, text};
     disputed = true;

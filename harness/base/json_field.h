@@ -19,6 +19,7 @@ class Field {
   Field(const Json& json, std::string key) : json_(&json), key_(std::move(key)) {}
 
   const Json& json() const { return *json_; }
+  const std::string& key() const { return key_; }
   [[noreturn]] void fail(const std::string& problem) const;
   [[noreturn]] void fail_not(std::string_view expected) const;
 

@@ -66,6 +66,17 @@ Results results_from(Json state) {
       for (Json& list = backend.at("tally").at(key); list.size() < kDialectCount;) list.push_back(empty[key].front());
     }
   }
+  const auto widen = [](Json& list, const Json& nothing) {  // and fewer ops
+    while (list.size() < kOpCount) list.push_back(nothing);
+  };
+  const auto widen_capabilities = [&](Json& capabilities) {
+    for (const char* key : {"native_by_op", "translated_by_op"}) widen(capabilities[key], 0);
+  };
+  for (Json& capabilities : state.at("sequence").at("backends")) widen_capabilities(capabilities);
+  for (Json& backend : state.at("backends")) {
+    for (const char* key : {"by_op", "reach"}) widen(backend.at("tally").at(key), empty[key].front());
+    widen_capabilities(backend.at("info").at("capabilities"));
+  }
   Results results = state;
   results.scope = results.sequence.scope;
   for (auto json = state["backends"].begin(); BackendResults& backend : results.backends) {

@@ -131,7 +131,7 @@ void WaiverLearner::explore(const Condition& condition, uint32_t modes, const Ca
   Rng rng(1, walks_++);
   for (size_t draws = 200 + 12 * beside; draws > 0; --draws) {
     Case c = draw_neighbour(rng, rng.from(failing), dtypes);
-    if (buffer_elements(input_layout(c.call)) * width_bytes(c.call.dtype) > kMaxGeneratedBytes) continue;
+    if (largest_elements(c.call) * width_bytes(c.call.dtype) > kMaxGeneratedBytes) continue;
     const Phrases phrases = phrases_of(subject_.info.capabilities, c);
     if (fails(phrases, [&] { return c; }) && meets(phrases, condition)) failing.push_back(std::move(c));
   }

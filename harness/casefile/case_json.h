@@ -18,6 +18,9 @@ void from_json(const Json& json, Case& c);
 std::string case_text(const Case& c);
 std::string number_text(Dtype dtype, const Element& element);
 
+// "transpose[1,0]" or "slice[::2]"
+std::string step_text(const Call& call, const Step& step);
+
 // "tf int16[35]  begin=[0] end=[0] strides=[-2]"
 std::string describe(const Case& c);
 

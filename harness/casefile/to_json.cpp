@@ -14,13 +14,13 @@
 namespace slicecheck {
 namespace {
 
-Json slice_args(const Call& call) {
+Json slice_args(const Call& call, const SliceArgs& args) {
   const Syntax& syntax = syntax_of(call.dialect);
-  const SliceArgs& args = call.slice;
   if (syntax.takes_index()) return {{"index", index_text(args.index)}};
 
   Json json;
   json[syntax.begin] = args.begin;
+  if (has_value(call.op) && !syntax.sizes.empty()) return json;
   json[args.end_is_size ? syntax.sizes : syntax.end] = args.end;
   if (args.strides) json[syntax.strides] = *args.strides;
   if (args.axes) json["axes"] = *args.axes;
@@ -32,6 +32,24 @@ Json slice_args(const Call& call) {
   if (args.padding)
     json["output_padding"] = {
         {"lower", args.padding->lower}, {"upper", args.padding->upper}, {"fill", args.padding->fill}};
+  return json;
+}
+
+Json view_json(const reference::View& view) { return {{"offset", view.offset}, {"strides", view.strides}}; }
+
+Json value_args(const reference::ValueTensor& value) {
+  if (value.index) return {{"value_index", index_text(*value.index)}};
+  Json json{{"value_shape", value.shape}};
+  if (value.view) json["value_view"] = view_json(*value.view);
+  return json;
+}
+
+Json step_args(const Call& call, const Step& step) {
+  if (step.kind == Step::Kind::kSlice) return slice_args(call, step.slices.front());
+  if (step.kind == Step::Kind::kPad) return {{"lower", step.lower}, {"upper", step.upper}};
+  if (step.kind != Step::Kind::kConcat) return step.numbers;
+  Json json{{"axis", step.axis}, {"slices", Json::array()}};
+  for (const SliceArgs& args : step.slices) json["slices"].push_back(slice_args(call, args));
   return json;
 }
 
@@ -80,11 +98,15 @@ Json case_to_json(const Case& c) {
   json["dialect"] = name(call.dialect);
   json["dtype"] = name(call.dtype);
   json["shape"] = call.shape;
-  if (has_slice(call.op)) json["args"] = slice_args(call);
+  if (has_slice(call.op)) json["args"] = slice_args(call, call.slice);
   if (has_scalar(call.op)) json["args"].update(fill_args(call.fill));
-  if (call.view) json["view"] = {{"offset", call.view->offset}, {"strides", call.view->strides}};
-  if (c.data.bytes) {
-    json["data"] = {{"hex", hex(*c.data.bytes)}};
+  if (has_value(call.op)) json["args"].update(value_args(call.value));
+  if (has_steps(call.op)) json["args"]["steps"] = Json::array();
+  for (const Step& step : call.steps) json["args"]["steps"].emplace_back()[name(step.kind)] = step_args(call, step);
+  if (call.view) json["view"] = view_json(*call.view);
+  if (c.data.is_given()) {
+    if (c.data.bytes) json["data"]["hex"] = hex(*c.data.bytes);
+    if (c.data.value_bytes) json["data"][has_input(call.op) ? "value_hex" : "hex"] = hex(*c.data.value_bytes);
   } else {
     if (c.data.seed != 0) json["data"]["seed"] = c.data.seed;
     if (c.data.values != Values::kBits) json["data"]["values"] = kValuesNames[ordinal(c.data.values)];
@@ -111,13 +133,31 @@ std::string number_text(Dtype dtype, const Element& element) {
   return is_integer(dtype) ? fmt::format("{:.0f}", value.re) : fmt::to_string(re);
 }
 
+std::string step_text(const Call& call, const Step& step) {
+  const auto words = [](const Json& args) {
+    if (args.contains("index")) return fmt::format("[{}]", args["index"].get<std::string>());
+    std::vector<std::string> pairs;
+    for (const auto& arg : args.items()) pairs.push_back(fmt::format("{}={}", arg.key(), arg.value().dump()));
+    return fmt::format("({})", fmt::join(pairs, " "));
+  };
+  const Json args = step_args(call, step);
+  if (step.kind != Step::Kind::kConcat)
+    return fmt::format("{}{}", name(step.kind), args.is_array() ? args.dump() : words(args));
+  std::string text = fmt::format("concat(axis={}", step.axis);
+  for (const Json& slice : args["slices"]) text += " " + words(slice);
+  return text + ")";
+}
+
 std::string describe(const Case& c) {
   const Call& call = c.call;
   const Json json = case_to_json({.call = call, .data = c.data.seeded()});
   std::string text =
       fmt::format("{}{} {}{} ", name(call.dialect), call.op == Op::kSlice ? "" : fmt::format(" {}", name(call.op)),
                   name(call.dtype), json["shape"].dump());
-  for (const auto& arg : json["args"].items()) text += fmt::format(" {}={}", arg.key(), arg.value().dump());
+  for (const auto& arg : json["args"].items()) {
+    if (!has_steps(call.op)) text += fmt::format(" {}={}", arg.key(), arg.value().dump());
+  }
+  for (const Step& step : call.steps) text += " " + step_text(call, step);
   for (const char* key : {"view", "data"}) {
     if (json.contains(key)) text += fmt::format(" {}={}", key, json[key].dump());
   }

@@ -7,7 +7,8 @@ namespace {
 
 static_assert(kDialectCount == SLICECHECK_DIALECT_COUNT && ordinal(Dtype::kHifloat8) == SLICECHECK_HIFLOAT8 &&
                   ordinal(Item::Kind::kEllipsis) == SLICECHECK_ELLIPSIS &&
-                  ordinal(reference::kShrinkMask) == SLICECHECK_SHRINK_AXIS_MASK,
+                  ordinal(reference::kShrinkMask) == SLICECHECK_SHRINK_AXIS_MASK &&
+                  ordinal(Step::Kind::kExpand) == SLICECHECK_STEP_EXPAND,
               "the interface's enumerations are in the reference's order");
 
 DLDataType dlpack_type(Dtype dtype) {
@@ -31,65 +32,97 @@ slicecheck_backend backend_of_all(slicecheck_result (*function)(const slicecheck
   return backend;
 }
 
+void AbiCall::make_room(const Call& call) {
+  size_t slices = 2;
+  for (const Step& step : call.steps) slices += step.slices.size();
+  const auto renew = [](auto& list, size_t room) {
+    list.clear();
+    list.reserve(room);
+  };
+  constexpr size_t kListsOfASlice = 11, kOtherNumbers = 2 * kMaxSteps * kMaxRank + 4 * (kMaxRank + kMaxEntries);
+  renew(numbers_, slices * kListsOfASlice * kMaxEntries + kOtherNumbers);
+  renew(items_, slices * kMaxEntries);
+  renew(slices_, slices);
+  renew(steps_, kMaxSteps);
+}
+
 slicecheck_list AbiCall::copy(const Ints& list) {
-  int64_t* first = numbers_.data() + numbers_used_;
-  std::ranges::copy(list, first);
-  numbers_used_ += list.size();
+  const int64_t* first = numbers_.data() + numbers_.size();
+  for (const int64_t number : list) numbers_.push_back(number);
   return {first, static_cast<int32_t>(list.size()), 1};
 }
 
-void AbiCall::prepare_slice(const SliceArgs& args) {
-  std::ranges::transform(args.index, index_.begin(), [](const Item& item) {
-    return slicecheck_item{
-        static_cast<int32_t>(item.kind), item.begin ? 1 : 0,   item.end ? 1 : 0,     item.step ? 1 : 0,
-        item.begin.value_or(0),          item.end.value_or(0), item.step.value_or(1)};
-  });
-  slice_ = {.index = index_.data(),
-            .index_size = static_cast<int32_t>(args.index.size()),
-            .index_bits = args.int32_indices ? 32 : 64,
-            .begin = copy(args.begin),
-            .end = copy(args.end),
-            .strides = copy(args.strides),
-            .axes = copy(args.axes),
-            .end_is_size = args.end_is_size ? 1 : 0};
+const slicecheck_slice_args* AbiCall::copy(const SliceArgs& args) {
+  slicecheck_slice_args& slice =
+      slices_.emplace_back(slicecheck_slice_args{.index = items_.data() + items_.size(),
+                                                 .index_size = static_cast<int32_t>(args.index.size()),
+                                                 .index_bits = args.int32_indices ? 32 : 64,
+                                                 .begin = copy(args.begin),
+                                                 .end = copy(args.end),
+                                                 .strides = copy(args.strides),
+                                                 .axes = copy(args.axes),
+                                                 .end_is_size = args.end_is_size ? 1 : 0});
+  for (const Item& item : args.index) {
+    items_.push_back({static_cast<int32_t>(item.kind), item.begin ? 1 : 0, item.end ? 1 : 0, item.step ? 1 : 0,
+                      item.begin.value_or(0), item.end.value_or(0), item.step.value_or(1)});
+  }
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
-    slice_.mask_bits[mask] = args.mask_bits[mask];
-    if (!args.mask_lists[mask].empty()) slice_.mask_lists[mask] = copy(args.mask_lists[mask]);
+    slice.mask_bits[mask] = args.mask_bits[mask];
+    if (!args.mask_lists[mask].empty()) slice.mask_lists[mask] = copy(args.mask_lists[mask]);
   }
   if (args.padding) {
-    slice_.padding_lower = copy(args.padding->lower);
-    slice_.padding_upper = copy(args.padding->upper);
-    slice_.padding_fill = args.padding->fill;
+    slice.padding_lower = copy(args.padding->lower);
+    slice.padding_upper = copy(args.padding->upper);
+    slice.padding_fill = args.padding->fill;
   }
+  return &slice;
 }
 
-slicecheck_call& AbiCall::prepare(const Call& call, const reference::Layout& layout, uint8_t* buffer) {
-  numbers_used_ = 0;
-  for (size_t axis = 0; axis < layout.axes.size(); ++axis) {
-    shape_[axis] = layout.axes[axis].size;
-    strides_[axis] = layout.axes[axis].stride;
-  }
-  const bool empty = element_count(call.shape) == 0;
-  call_ = {.struct_size = sizeof(slicecheck_call),
-           .dialect = static_cast<int32_t>(call.dialect),
-           .dtype = static_cast<int32_t>(call.dtype),
-           .tensor = {.data = empty ? buffer : buffer + layout.offset * width_bytes(call.dtype),
-                      .device = {kDLCPU, 0},
-                      .ndim = static_cast<int32_t>(call.shape.size()),
-                      .dtype = dlpack_type(call.dtype),
-                      .shape = shape_.data(),
-                      .strides = strides_.data()},
-           .offset_elements = empty ? 0 : layout.offset};
-  if (has_slice(call.op)) {
-    prepare_slice(call.slice);
-    call_.slice = &slice_;
-  }
+DLTensor AbiCall::tensor_of(Dtype dtype, const reference::Layout& layout, uint8_t* first) {
+  int64_t* shape = numbers_.data() + numbers_.size();
+  for (const reference::Layout::Axis& axis : layout.axes) numbers_.push_back(axis.size);
+  for (const reference::Layout::Axis& axis : layout.axes) numbers_.push_back(axis.stride);
+  return {.data = first,
+          .device = {kDLCPU, 0},
+          .ndim = static_cast<int32_t>(layout.axes.size()),
+          .dtype = dlpack_type(dtype),
+          .shape = shape,
+          .strides = shape + layout.axes.size()};
+}
+
+slicecheck_call& AbiCall::prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer,
+                                  uint8_t* value_buffer) {
+  make_room(call);
+  const int64_t width = width_bytes(call.dtype), offset = inputs.tensor_elements == 0 ? 0 : inputs.tensor.offset;
+  call_ = {
+      .struct_size = sizeof(slicecheck_call),
+      .dialect = static_cast<int32_t>(call.dialect),
+      .dtype = static_cast<int32_t>(call.dtype),
+      .tensor = tensor_of(call.dtype, inputs.tensor, has_input(call.op) ? tensor_buffer + offset * width : nullptr),
+      .offset_elements = offset,
+      .paths = &paths_};
+  if (has_slice(call.op)) call_.slice = copy(call.slice);
   if (has_scalar(call.op)) {
-    value_ = call.fill.value;
-    fill_ = {static_cast<int32_t>(call.fill.value_dtype), value_.data(), copy(call.fill.value_shape)};
+    scalar_ = call.fill.value;
+    fill_ = {static_cast<int32_t>(call.fill.value_dtype), scalar_.data(), copy(call.fill.value_shape)};
     call_.fill = &fill_;
   }
-  call_.paths = &paths_;
+  if (call.value.index) call_.value_index = copy(SliceArgs{*call.value.index});
+  if (inputs.value) {
+    const bool is_alias = call.value.index.has_value(), empty = buffer_elements(*inputs.value) == 0;
+    call_.value_offset_elements = empty ? 0 : inputs.value->offset - (is_alias ? 0 : inputs.tensor_elements);
+    value_ = tensor_of(call.dtype, *inputs.value,
+                       (is_alias ? tensor_buffer : value_buffer) + call_.value_offset_elements * width);
+    call_.value = &value_;
+  }
+  for (const Step& step : call.steps) {
+    steps_.push_back({static_cast<int32_t>(step.kind), static_cast<int32_t>(step.slices.size()),
+                      slices_.data() + slices_.size(), step.axis, copy(step.numbers), copy(step.lower),
+                      copy(step.upper)});
+    for (const SliceArgs& args : step.slices) copy(args);
+  }
+  call_.steps = steps_.data();
+  call_.step_count = static_cast<int32_t>(steps_.size());
   return call_;
 }
 

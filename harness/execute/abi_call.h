@@ -4,6 +4,7 @@
 #include <slicecheck/backend.h>
 
 #include <array>
+#include <vector>
 
 #include "harness/model/case.h"
 
@@ -17,6 +18,11 @@ struct EntryPoint {
 inline constexpr std::array<EntryPoint, kOpCount> kEntryPoints = std::to_array<EntryPoint>({
     {&slicecheck_backend::slice_dialects, &slicecheck_backend::translated_slice_dialects, &slicecheck_backend::slice},
     {&slicecheck_backend::fill_dialects, &slicecheck_backend::translated_fill_dialects, &slicecheck_backend::fill},
+    {&slicecheck_backend::assign_dialects, &slicecheck_backend::translated_assign_dialects,
+     &slicecheck_backend::assign},
+    {&slicecheck_backend::gradient_dialects, &slicecheck_backend::translated_gradient_dialects,
+     &slicecheck_backend::gradient},
+    {&slicecheck_backend::chain_dialects, &slicecheck_backend::translated_chain_dialects, &slicecheck_backend::chain},
 });
 
 // It has every op and dialect, through one function.
@@ -25,23 +31,26 @@ slicecheck_backend backend_of_all(slicecheck_result (*function)(const slicecheck
 // It holds copies of the arguments, so a backend that writes to them spoils only its own call.
 class AbiCall {
  public:
-  // The result lasts until the next use. `buffer` is where `layout` counts from.
-  slicecheck_call& prepare(const Call& call, const reference::Layout& layout, uint8_t* buffer);
+  // The result lasts until the next use.
+  slicecheck_call& prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer, uint8_t* value_buffer);
 
  private:
   slicecheck_list copy(const Ints& list);
   slicecheck_list copy(const std::optional<Ints>& list) { return list ? copy(*list) : slicecheck_list{}; }
-  void prepare_slice(const SliceArgs& args);
+  const slicecheck_slice_args* copy(const SliceArgs& args);
+  DLTensor tensor_of(Dtype dtype, const reference::Layout& layout, uint8_t* first);
+  void make_room(const Call& call);
 
   slicecheck_call call_{.tensor = {.device = {kDLCPU, 0}}};
   uint64_t paths_ = 0;  // for a caller that does not ask for them
-  slicecheck_slice_args slice_{};
   slicecheck_fill_args fill_{};
-  alignas(16) Element value_{};
-  std::array<int64_t, kMaxRank> shape_{}, strides_{};
-  std::array<slicecheck_item, kMaxEntries> index_{};
-  std::array<int64_t, 11 * kMaxEntries> numbers_{};  // room for all of a slice's lists
-  size_t numbers_used_ = 0;
+  alignas(16) Element scalar_{};
+  DLTensor value_{.device = {kDLCPU, 0}};
+  // The call points into these, so they get their room before they are filled.
+  std::vector<int64_t> numbers_;
+  std::vector<slicecheck_item> items_;
+  std::vector<slicecheck_slice_args> slices_;
+  std::vector<slicecheck_step> steps_;
 };
 
 }  // namespace slicecheck

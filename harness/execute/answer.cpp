@@ -66,13 +66,27 @@ bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* 
   std::memcpy(difference.got.data(), got, width);
 }
 
+// What adding the element to zero may make of it.
+Element without_negative_zero(Dtype dtype, Element element, const Element& got) {
+  const Dtype part = part_of(dtype);
+  const int64_t width = width_bytes(part);
+  const Element negative_zero = encode(part, {-0.0L}), zero = encode(part, {0});
+  for (int64_t at = 0; is_real_float(part) && at < width_bytes(dtype); at += width) {
+    if (std::memcmp(&element[at], negative_zero.data(), width) == 0 && std::memcmp(&got[at], zero.data(), width) == 0)
+      std::memcpy(&element[at], zero.data(), width);
+  }
+  return element;
+}
+
 // It remembers its last answer, which spares decoding each element of a fill with another NaN.
-[[gnu::cold]] bool differ_in_nan_only(Dtype dtype, const uint8_t* a, const uint8_t* b,
-                                      std::array<Element, 2>& accepted) {
+[[gnu::cold]] bool may_differ(const Answer& answer, const uint8_t* due, const uint8_t* got,
+                              std::array<Element, 2>& accepted) {
   std::array<Element, 2> pair{};
-  std::memcpy(pair[0].data(), a, width_bytes(dtype));
-  std::memcpy(pair[1].data(), b, width_bytes(dtype));
-  if (pair != accepted && same_element(dtype, pair[0], pair[1])) accepted = pair;
+  std::memcpy(pair[0].data(), due, width_bytes(answer.dtype));
+  std::memcpy(pair[1].data(), got, width_bytes(answer.dtype));
+  if (pair == accepted) return true;
+  const Element summed = answer.is_sum ? without_negative_zero(answer.dtype, pair[0], pair[1]) : pair[0];
+  if (same_element(answer.dtype, summed, pair[1])) accepted = pair;
   return pair == accepted;
 }
 
@@ -105,10 +119,11 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
     : validity(validity_of(c, ruling)),
       dtype(c.call.dtype),
       in_place(is_in_place(c.call.op)),
-      input(input_layout(c.call)) {
+      is_sum(row_of(c.call.op).result == reference::Result::kSum),
+      inputs(inputs_of(c.call)) {
   if (validity != Validity::kValid) return;
   ElementMap& map = *this;
-  if (ruling.valid()) map = row_of(c.call.op).map(input, ruling);
+  if (ruling.valid()) map = row_of(c.call.op).map(c.call, inputs, ruling);
   const bool is_ruled_shape = ruling.valid() && (!c.expect || c.expect->shape == shape);
   if (is_ruled_shape && !translated && !ruling.padding.lower.empty()) {
     padding = ruling.padding;
@@ -119,14 +134,18 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
   } else if (c.expect && (c.expect->take || !is_ruled_shape)) {
     map = {.shape = c.expect->shape, .listed_sources = c.expect->take};
     if (!listed_sources) return;
-    for (int64_t& source : *listed_sources) source = position_of(input, source);
+    const int64_t own = has_input(c.call.op) ? element_count(c.call.shape) : 0;
+    for (int64_t& source : *listed_sources) {
+      if (source == reference::kZero) continue;
+      source = source < own ? position_of(inputs.tensor, source) : position_of(inputs.value.value(), source - own);
+    }
   }
 }
 
 Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* result) {
   Difference difference;
   const uint8_t* source = answer.constant ? answer.constant->data() : input;
-  const bool any_nan = answer.any_nan || answer.constant;
+  const bool any_nan = answer.any_nan || answer.constant || answer.is_sum;
   std::array<Element, 2> accepted{};
   with_width(answer.dtype, [&](auto width) {
     int64_t number = 0;
@@ -137,7 +156,7 @@ Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* re
                              : rows_equal(width, expected, row.stride, got, 1, row.size);
       for (int64_t i = 0; !right && i < row.size; ++i) {
         const uint8_t *due = expected + i * row.stride * width, *came = got + i * width;
-        if (std::memcmp(due, came, width) != 0 && !(any_nan && differ_in_nan_only(answer.dtype, due, came, accepted)))
+        if (std::memcmp(due, came, width) != 0 && !(any_nan && may_differ(answer, due, came, accepted)))
           note_wrong(difference, number + i, first + i * row.stride, due, came, width);
       }
       number += row.size;
@@ -145,7 +164,13 @@ Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* re
     if (answer.constant) compare_row(0, {element_count(answer.shape), 0});
     if (answer.sources) for_each_row(*answer.sources, compare_row);
     if (!answer.listed_sources) return;
-    for (const int64_t position : *answer.listed_sources) compare_row(position, {1, 0});
+    static constexpr Element kZeroBits{};
+    for (const int64_t position : *answer.listed_sources) {
+      const uint8_t *due = position == reference::kZero ? kZeroBits.data() : source + position * width,
+                    *came = result + number++ * width;
+      if (std::memcmp(due, came, width) != 0 && !(any_nan && may_differ(answer, due, came, accepted)))
+        note_wrong(difference, number - 1, position, due, came, width);
+    }
   });
   return difference;
 }
@@ -161,8 +186,8 @@ Bytes gather(const reference::Layout& layout, Dtype dtype, const uint8_t* buffer
 }
 
 Bytes take_target(const Answer& answer, const uint8_t* before, uint8_t* buffer) {
-  Bytes target = gather(answer.input, answer.dtype, buffer);
-  for_each_run(answer.input, answer.dtype,
+  Bytes target = gather(answer.inputs.tensor, answer.dtype, buffer);
+  for_each_run(answer.inputs.tensor, answer.dtype,
                [=](int64_t at, int64_t, auto length) { std::memcpy(buffer + at, before + at, length); });
   return target;
 }
@@ -175,12 +200,17 @@ Bytes take_interior(const Answer& answer, uint8_t* buffer) {
   return interior;
 }
 
+Ints result_shape(const Call& call, const Ruling& ruling) {
+  return has_slice(call.op) && !has_value(call.op) ? output_shape(ruling.selection) : shape_before(call, ruling);
+}
+
 Expect expect_of(const Call& call, const Ruling& ruling, int64_t longest_take) {
   if (!ruling.valid()) return {.error = true};
-  reference::ElementMap map = row_of(call.op).map(reference::dense_layout(call.shape), ruling);
-  if (map.constant) return {.element = *map.constant};
-  Expect expect{.shape = map.shape};
-  if (element_count(map.shape) > longest_take) return expect;
+  if (has_scalar(call.op)) return {.element = ruling.element};
+  Expect expect{.shape = result_shape(call, ruling)};
+  if (element_count(expect.shape) > longest_take) return expect;
+  const Call dense = without_views(call);
+  reference::ElementMap map = row_of(call.op).map(dense, inputs_of(dense), ruling);
   Ints& take = expect.take.emplace(std::move(map.listed_sources).value_or(Ints()));
   if (map.sources) for_each_position(*map.sources, [&](int64_t at) { take.push_back(at); });
   return expect;

@@ -19,7 +19,8 @@ struct Answer : reference::ElementMap {
   Validity validity;
   Dtype dtype;
   bool in_place;
-  reference::Layout input;
+  bool is_sum;
+  Inputs inputs;
   reference::Padding padding;  // none in a translation
   std::optional<Ints> padded_shape;
   bool any_nan = false;  // whether a copy may give one NaN for another, as a constant always may
@@ -28,7 +29,7 @@ struct Answer : reference::ElementMap {
 struct Difference {
   WrongElements wrong;
   int64_t first = 0;     // the first wrong element, row-major
-  int64_t position = 0;  // of its source in the input's buffer
+  int64_t position = 0;  // of its source in the inputs' buffers, or kZero
   Element expected{}, got{};
   uint64_t digest = 0;  // of the wrong elements and their places; baselines store it
 };
@@ -36,7 +37,7 @@ struct Difference {
 // Where the layout's element of this row-major number lies.
 int64_t position_of(const reference::Layout& layout, int64_t number);
 
-// The one comparison, for every op. `result` is row-major, and has the answer's shape.
+// The one comparison, for every op. `input` has both buffers. `result` is row-major, and has the answer's shape.
 Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* result);
 
 // The layout's elements, row-major.
@@ -48,6 +49,9 @@ Bytes take_target(const Answer& answer, const uint8_t* before, uint8_t* buffer);
 
 // Moves the result out of a padded buffer, and leaves canaries in its place.
 Bytes take_interior(const Answer& answer, uint8_t* buffer);
+
+// Of a valid call.
+Ints result_shape(const Call& call, const Ruling& ruling);
 
 // The reference's answer to a call that is not unspecified. A longer `take` is left out.
 Expect expect_of(const Call& call, const Ruling& ruling, int64_t longest_take);

@@ -78,7 +78,7 @@ int digit_bits(Dtype dtype) {
 }  // namespace
 
 int InputData::data_pattern_count(const Case& c, int64_t buffer_elements) {
-  if (c.data.bytes) return 1;
+  if (c.data.is_given()) return 1;
   const int position_bits =
       static_cast<int>(std::bit_width(static_cast<uint64_t>(std::max<int64_t>(buffer_elements - 1, 0))));
   const int bits = digit_bits(c.call.dtype);
@@ -122,18 +122,22 @@ const uint8_t* InputData::plain(Dtype dtype, const Data& data, int64_t elements)
   return scratch_.data();
 }
 
-const uint8_t* InputData::buffer(const Case& c, const reference::Layout& layout, int data_pattern) {
+const uint8_t* InputData::buffer(const Case& c, const Inputs& inputs, int data_pattern) {
   const Dtype dtype = c.call.dtype;
-  const int64_t width = width_bytes(dtype), elements = reference::buffer_elements(layout);
+  const int64_t width = width_bytes(dtype), elements = inputs.elements;
   const uint8_t* pattern = c.data.values == Values::kBits || data_pattern > 0 ? seeded(dtype, c.data.seed, elements)
                                                                               : plain(dtype, c.data, elements);
-  if (elements == 0 || (data_pattern == 0 && !c.data.bytes)) return pattern;
+  if (elements == 0 || (data_pattern == 0 && !c.data.is_given())) return pattern;
 
   if (pattern != scratch_.data()) scratch_.assign(pattern, pattern + elements * width);
-  if (c.data.bytes) {
-    const uint8_t* next = c.data.bytes->data();
+  const auto scatter = [&](const Bytes& bytes, const reference::Layout& layout) {
+    const uint8_t* next = bytes.data();
     for_each_position(
         layout, [&](int64_t at) { std::memcpy(&scratch_[at * width], std::exchange(next, next + width), width); });
+  };
+  if (c.data.is_given()) {
+    if (c.data.bytes) scatter(*c.data.bytes, inputs.tensor);
+    if (c.data.value_bytes) scatter(*c.data.value_bytes, inputs.value.value());
   } else if (data_pattern == 1) {
     for (uint8_t& byte : std::span(scratch_).first(elements * width)) byte ^= dtype == Dtype::kBool ? 1U : 0xffU;
   } else {

@@ -19,8 +19,8 @@ class InputData {
  public:
   static int data_pattern_count(const Case& c, int64_t buffer_elements);
 
-  // The whole buffer, gaps included. It lasts until the next call.
-  const uint8_t* buffer(const Case& c, const reference::Layout& layout, int data_pattern);
+  // The input's buffer and then the value's, gaps included. They last until the next call.
+  const uint8_t* buffer(const Case& c, const Inputs& inputs, int data_pattern);
 
  private:
   const uint8_t* seeded(Dtype dtype, uint64_t seed, int64_t elements);

@@ -36,14 +36,21 @@ std::string subscript(const Ints& shape, int64_t number) {
   return shape.empty() ? "[()]" : fmt::to_string(index);
 }
 
-std::string place_text(const Call& call, const reference::Layout& input, int64_t position) {
+std::string place_text(const Call& call, const Inputs& inputs, int64_t position) {
+  if (position == reference::kZero) return "a zero";
+  const bool is_value = position >= inputs.tensor_elements;
+  const reference::Layout& layout = is_value ? inputs.value.value() : inputs.tensor;
   int64_t number = 0, found = -1;
-  for_each_position(input, [&](int64_t at) {
+  for_each_position(layout, [&](int64_t at) {
     if (at == position && found < 0) found = number;
     ++number;
   });
-  return found < 0 ? fmt::format("element {} of the buffer, outside the view", position)
-                   : "input" + subscript(call.shape, found);
+  if (found < 0) {
+    return fmt::format("element {} of the {}buffer, outside the view",
+                       position - (is_value ? inputs.tensor_elements : 0), is_value ? "value's " : "");
+  }
+  const std::string at = subscript(shape_of(layout), found);
+  return is_value ? "value" + at : is_in_place(call.op) ? "target" + at + " as it was" : "input" + at;
 }
 
 Limits limits_of(const slicecheck_limits& given) {
@@ -61,7 +68,9 @@ Limits limits_of(const slicecheck_limits& given) {
           .int64_indices = takes(SLICECHECK_NO_INT64_INDICES),
           .disputed = takes(SLICECHECK_NO_DISPUTED),
           .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS),
-          .conversions = takes(SLICECHECK_NO_CONVERSIONS)};
+          .conversions = takes(SLICECHECK_NO_CONVERSIONS),
+          .broadcasts = takes(SLICECHECK_NO_BROADCASTS),
+          .aliases = takes(SLICECHECK_NO_ALIASES)};
 }
 
 }  // namespace
@@ -219,7 +228,7 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
       setting = other;
     };
     if (!is_finding(outcome.verdict) || outcome.wrong.count > 0) try_also({GuardSide::kFront, 0, mode});
-    const int data_patterns = InputData::data_pattern_count(c, reference::buffer_elements(answer.input));
+    const int data_patterns = InputData::data_pattern_count(c, answer.inputs.elements);
     for (int data_pattern = 1;
          outcome.verdict == Verdict::kPass && answer.validity == Validity::kValid && data_pattern < data_patterns;
          ++data_pattern)
@@ -246,7 +255,7 @@ Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Ans
       fmt::format("{} of {} elements, first at {}{}", difference.wrong.count, element_count(answer.shape),
                   answer.in_place ? "target" : "output", subscript(answer.shape, difference.first));
   if (answer.constant) {
-    const int64_t width = width_bytes(call.dtype), at = position_of(answer.input, difference.first) * width;
+    const int64_t width = width_bytes(call.dtype), at = position_of(answer.inputs.tensor, difference.first) * width;
     const bool unchanged =
         std::memcmp(difference.got.data(), trial_.input_under(c, answer, setting.data_pattern) + at, width) == 0;
     return {{"wrong", wrong},
@@ -256,7 +265,7 @@ Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Ans
   }
   return {{"wrong", wrong},
           {"expected", fmt::format("{}, {}", bits_text(call.dtype, difference.expected),
-                                   place_text(call, answer.input, difference.position))},
+                                   place_text(call, answer.inputs, difference.position))},
           {"got",
            fmt::format("{}, {}", bits_text(call.dtype, difference.got), trace(c, call, answer, setting, difference))}};
 }
@@ -265,9 +274,9 @@ Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Ans
 std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, Setting setting,
                          const Difference& difference) {
   const int failed_data_pattern = setting.data_pattern;
-  const int64_t width = width_bytes(call.dtype), elements = reference::buffer_elements(answer.input);
+  const int64_t width = width_bytes(call.dtype), elements = answer.inputs.elements;
   std::vector<bool> matches(elements, true);
-  bool written = false;
+  bool written = false, is_zero = true;
   for (setting.data_pattern = 0; setting.data_pattern < InputData::data_pattern_count(c, elements);
        ++setting.data_pattern) {
     trial_.run(c, call, answer, setting);
@@ -276,11 +285,13 @@ std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, 
         (setting.data_pattern == failed_data_pattern && std::memcmp(got, difference.expected.data(), width) == 0))
       return "and the call does not repeat";
     written = written || std::count(got, got + width, kCanary) < width;
+    is_zero = is_zero && std::count(got, got + width, 0) == width;
     for (int64_t at = 0; at < elements; ++at)
       matches[at] = matches[at] && std::memcmp(trial_.input() + at * width, got, width) == 0;
   }
   const auto source = std::find(matches.begin(), matches.end(), true);
-  if (source != matches.end()) return place_text(call, answer.input, source - matches.begin());
+  if (source != matches.end()) return place_text(call, answer.inputs, source - matches.begin());
+  if (is_zero && answer.listed_sources) return "a zero";
   return written ? "not a copy of any input element" : "never written";
 }
 

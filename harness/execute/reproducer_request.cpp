@@ -16,12 +16,14 @@ namespace slicecheck {
 namespace {
 
 Json call_json(const Case& c, const Admission& admission, int mode, int data_pattern) {
-  const reference::Layout input = reference::input_layout(c.call);
+  const Inputs inputs = inputs_of(c.call);
+  const int64_t width = width_bytes(c.call.dtype);
   InputData data;
+  const std::span buffers(data.buffer(c, inputs, data_pattern), inputs.elements * width);
   return {{"case", case_to_json({admission.translation.value_or(c.call)})},
           {"mode", mode},
-          {"buffer",
-           hex(std::span(data.buffer(c, input, data_pattern), buffer_elements(input) * width_bytes(c.call.dtype)))}};
+          {"buffer", hex(buffers.first(inputs.tensor_elements * width))},
+          {"value_buffer", hex(buffers.subspan(inputs.tensor_elements * width))}};
 }
 
 Json due_json(const Case& c, const Ruling& ruling, const Answer& answer) {
@@ -34,13 +36,15 @@ Json due_json(const Case& c, const Ruling& ruling, const Answer& answer) {
             {"nan", std::isnan(value.re) || std::isnan(value.im)}};
   }
   Json due{{"shape", answer.shape}};
+  const bool is_ruled = ruling.valid() && agrees_with_reference(c);
+  const Call slice{.dtype = c.call.dtype, .shape = c.call.shape};
   const std::optional<Call> numpy =
-      ruling.valid() && agrees_with_reference(c) ? translate(c.call, ruling, Dialect::kNumpy) : std::nullopt;
-  if (numpy) {
+      is_ruled && has_slice(c.call.op) ? translate(slice, ruling, Dialect::kNumpy) : std::nullopt;
+  if (numpy && (!has_value(c.call.op) || element_count(output_shape(ruling.selection)) > 0)) {
     due["index"] = index_text(numpy->slice.index);
   } else if (c.expect && c.expect->take) {
     due["take"] = *c.expect->take;
-  } else if (answer.sources) {
+  } else if (answer.sources || answer.listed_sources) {
     due["take"] = *expect_of(c.call, ruling, INT64_MAX).take;
   }
   return due;

@@ -1,8 +1,9 @@
 // What a backend needs to write a finding's reproducer: the calls as it got them, their data, and what was due.
 //
 //   {"earlier": [CALL...], "call": CALL, "due": DUE}
-//   CALL  {"case", "mode", "buffer"}: the case or its translation, a mode's position, and the input's buffer in hex
-//   DUE   {"error": why}, {"element": hex, "nan"}, {"shape"} with a NumPy "index" or a "take" or neither, or {} where
+//   CALL  {"case", "mode", "buffer", "value_buffer"}: the case or its translation, a mode's position, and its data in
+//   hex DUE   {"error": why}, {"element": hex, "nan"}, {"shape"} with a NumPy "index" or a "take" or neither, or {}
+//   where
 //         the case is unspecified
 #pragma once
 

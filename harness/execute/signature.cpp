@@ -41,6 +41,8 @@ std::string mismatch_symptom(const std::string& what) {
 // Whether a guard or a canary shows an overrun, and at which end, depends on where the buffer was put.
 std::string overrun_symptom(const std::string& where) {
   if (where.starts_with("to the input")) return "changed its input";
+  if (where.starts_with("to the value")) return "changed its value";
+  if (where.ends_with("value")) return "outside the value";
   if (where.starts_with("outside the view")) return "outside the view";
   return where.ends_with("input") ? "outside the input" : "outside the output";
 }

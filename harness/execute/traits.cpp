@@ -41,21 +41,23 @@ Traits traits_of(const Call& call, const Ruling& ruling, bool translated) {
   traits.size_tier = int{bytes > 256} + int{bytes > 4096} + int{bytes >= 1 << 20};
   note(kEmpty, bytes == 0);
   note(kDeepRank, call.shape.size() > 5);
-  note(kView, call.view.has_value());
-  note(kBackwardView, call.view && has_negative_stride(call));
+  note(kView, call.view || call.value.view);
+  note(kBackwardView, (call.view || call.value.view) && has_negative_stride(call));
   note(kTensorValue, call.fill.value_shape.has_value());
-  for (const Cut& cut : ruling.selection) {
+  for_each_cut(ruling, [&](const Cut& cut) {
     const int64_t step = cut.count > 1 ? cut.step : 1;
     note(kBackwardStep, step < 0);
     note(kLongStep, magnitude(step) > 1);
     note(kEmpty, cut.count == 0);
-  }
+  });
   if (!translated) {
     if (!ruling.rule.label.empty()) traits.rule = rule_position(ruling.rule.label);
-    traits.masks = masks_of(call.slice);
-    for_each_number(call.slice, [&](int64_t number, Role role, size_t /*entry*/) {
-      note(kNegativeIndex, (role == Role::kStep ? 0 : number) < 0);
-      note(kHugeNumber, magnitude(number) >= INT32_MAX);
+    for_each_slice(call, [&](const SliceArgs& args) {
+      traits.masks |= masks_of(args);
+      for_each_number(args, [&](int64_t number, Role role, size_t /*entry*/) {
+        note(kNegativeIndex, (role == Role::kStep ? 0 : number) < 0);
+        note(kHugeNumber, magnitude(number) >= INT32_MAX);
+      });
     });
   }
   traits.others = static_cast<uint16_t>(others);

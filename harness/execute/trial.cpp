@@ -78,6 +78,8 @@ slicecheck_result Trial::call_backend(const slicecheck_call& call) noexcept {
 const char* Trial::guard_at(const void* address) const {
   if (const auto side = input_arena_.guard_at(address))
     return side == GuardSide::kFront ? "before the input" : "past the input";
+  if (const auto side = value_arena_.guard_at(address))
+    return side == GuardSide::kFront ? "before the value" : "past the value";
   if (const auto side = output_arena_.guard_at(address))
     return side == GuardSide::kFront ? "before the output" : "past the output";
   return nullptr;
@@ -91,6 +93,11 @@ std::optional<Outcome> Trial::check_memory(const Answer& answer) {
   if (const auto side = input_arena_.damaged()) return damage(*side, "input");
   if (const auto side = output_.data != nullptr ? output_arena_.damaged() : std::nullopt)
     return damage(*side, "output");
+  if (value_ != nullptr) {
+    if (const auto side = value_arena_.damaged()) return damage(*side, "value");
+    if (std::memcmp(value_, pristine_ + input_bytes_, value_bytes_) != 0)
+      return fault(Verdict::kOutOfBounds, "wrote", "to the value");
+  }
   if (answer.in_place) result_ = call_->view ? (gathered_ = take_target(answer, pristine_, input_)).data() : input_;
   if (result_ == input_) return std::nullopt;
   if (std::memcmp(input_, pristine_, input_bytes_) == 0) return std::nullopt;
@@ -101,6 +108,7 @@ std::optional<Outcome> Trial::check_memory(const Answer& answer) {
 }
 
 Outcome Trial::judge_output(const Answer& answer, const char* message) {
+  result_ = nullptr;
   const bool padded = answer.padded_shape.has_value();
   const Ints& shape = answer.buffer_shape();
   if (!output_.requested) {
@@ -149,14 +157,21 @@ Outcome Trial::judge_shape(const Answer& answer, const char* message) {
   return wrong_form("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(dims, ", ")));
 }
 
+uint8_t* Trial::place(Arena& arena, const uint8_t* contents, size_t bytes) {
+  uint8_t* buffer = arena.place(bytes, bytes == 0 ? GuardSide::kBack : side_);  // an empty buffer's pointer faults
+  std::memcpy(buffer, contents, bytes);
+  return buffer;
+}
+
 Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Setting setting) {
   side_ = setting.side;
   width_ = width_bytes(call.dtype);
-  input_bytes_ = reference::buffer_elements(answer.input) * width_;
-  pristine_ = data_.buffer(c, answer.input, setting.data_pattern);
-  input_ = input_arena_.place(input_bytes_,
-                              input_bytes_ == 0 ? GuardSide::kBack : side_);  // an empty buffer's pointer faults
-  std::memcpy(input_, pristine_, input_bytes_);
+  input_bytes_ = answer.inputs.tensor_elements * width_;
+  value_bytes_ = answer.inputs.elements * width_ - input_bytes_;
+  pristine_ = data_.buffer(c, answer.inputs, setting.data_pattern);
+  input_ = place(input_arena_, pristine_, input_bytes_);
+  value_ =
+      has_value(call.op) && !call.value.index ? place(value_arena_, pristine_ + input_bytes_, value_bytes_) : nullptr;
 
   const int64_t due = element_count(answer.buffer_shape());
   output_limit_bytes_ = 2 * width_ * std::max(due, element_count(call.shape)) + (size_t{1} << 20);
@@ -166,7 +181,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   result_ = nullptr;
   difference_ = {};
 
-  slicecheck_call& abi = abi_.prepare(call, answer.input, input_);
+  slicecheck_call& abi = abi_.prepare(call, answer.inputs, input_, value_);
   abi.mode = setting.mode;
   abi.threads = setting.threads;
 
@@ -184,7 +199,9 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   if (std::optional<Outcome> damage = check_memory(answer)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
   if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
-  if (result.status == SLICECHECK_SHAPE_ONLY && !answer.in_place) return judge_shape(answer, result.message);
+  // An assignment may give an updated copy.
+  const bool gives_output = !answer.in_place || (has_value(call.op) && output_.requested);
+  if (result.status == SLICECHECK_SHAPE_ONLY && gives_output) return judge_shape(answer, result.message);
   if (open) return {.verdict = Verdict::kUnspecified, .digest = rejected ? 0 : digest(answer)};
   if (!rejected && result.status != SLICECHECK_DONE)
     return fault(Verdict::kMismatch, "wrong", fmt::format("{} is not a status", result.status));
@@ -197,7 +214,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const bool refused_its_output = output_.requested && output_.data == nullptr;
   if (rejected && !refused_its_output)
     return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
-  return answer.in_place ? judge_elements(answer) : judge_output(answer, result.message);
+  return gives_output ? judge_output(answer, result.message) : judge_elements(answer);
 }
 
 // Never 0. All NaNs of a fill count as one.
@@ -207,10 +224,13 @@ uint64_t Trial::digest(const Answer& answer) {
     if (input_bytes_ > 0) std::memcpy(filled_.data(), result_, width_);
     return digest_of(encode(answer.dtype, decode(answer.dtype, filled_)).data(), width_) | 1U;
   }
-  if (output_.data == nullptr) return 1;
-  return (mix(digest_of(output_.shape.data(), output_.shape.size() * sizeof(int64_t))) ^
-          digest_of(output_.data, output_.bytes)) |
-         1U;
+  const auto of_result = [](const Ints& shape, const uint8_t* data, size_t bytes) {
+    return (mix(digest_of(shape.data(), shape.size() * sizeof(int64_t))) ^ digest_of(data, bytes)) | 1U;
+  };
+  target_shape_ = answer.in_place ? call_->shape : Ints();
+  if (answer.in_place && !output_.requested)
+    return of_result(target_shape_, result_, element_count(target_shape_) * width_);
+  return output_.data == nullptr ? 1 : of_result(output_.shape, output_.data, output_.bytes);
 }
 
 }  // namespace slicecheck

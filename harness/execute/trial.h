@@ -39,15 +39,15 @@ class Trial {
 
   // The input's buffer under this data pattern, until the next run.
   const uint8_t* input_under(const Case& c, const Answer& answer, int data_pattern) {
-    return data_.buffer(c, answer.input, data_pattern);
+    return data_.buffer(c, answer.inputs, data_pattern);
   }
 
   // What the backend said of it.
   uint64_t paths() const { return paths_; }
   const slicecheck_model& model() const { return model_; }
 
-  // Of an unspecified case: the output's shape, or the first element filled.
-  const Ints& output_shape() const { return output_.shape; }
+  // Of an unspecified case: the result's shape, or the first element filled.
+  const Ints& output_shape() const { return output_.requested ? output_.shape : target_shape_; }
   const Element& filled() const { return filled_; }
 
   // Which guard holds the address, or null. Safe in a signal handler.
@@ -64,6 +64,7 @@ class Trial {
 
   static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
+  uint8_t* place(Arena& arena, const uint8_t* contents, size_t bytes);
   std::optional<Outcome> check_memory(const Answer& answer);
   Outcome judge_shape(const Answer& answer, const char* message);
   Outcome judge_output(const Answer& answer, const char* message);
@@ -76,6 +77,7 @@ class Trial {
   InputData data_;
   AbiCall abi_;
   Arena input_arena_{backend_.alignment_bytes, backend_.padding_bytes};
+  Arena value_arena_{backend_.alignment_bytes, backend_.padding_bytes};
   Arena output_arena_{backend_.alignment_bytes, backend_.padding_bytes};
 
   const Call* call_ = nullptr;
@@ -83,9 +85,10 @@ class Trial {
   GuardSide side_ = GuardSide::kBack;
   int64_t width_ = 1;
   const uint8_t* pristine_ = nullptr;
-  uint8_t* input_ = nullptr;
-  size_t input_bytes_ = 0, output_limit_bytes_ = 0;
+  uint8_t *input_ = nullptr, *value_ = nullptr;  // the value's is null if it has no buffer of its own
+  size_t input_bytes_ = 0, value_bytes_ = 0, output_limit_bytes_ = 0;
   Output output_;
+  Ints target_shape_;
   Bytes gathered_;
   const uint8_t* result_ = nullptr;
   Difference difference_;

@@ -25,34 +25,63 @@ uint64_t weight(reference::Real value) {
   return value == 0 ? 1 + (bits >> 63U) : 4 * (digits + std::abs(std::ilogb(value))) + (value < 0 ? 3 : 0);
 }
 
+uint64_t extent_of(const Ints& shape) {
+  uint64_t elements = 1;
+  for (const int64_t size : shape) elements *= std::max<int64_t>(size, 1);
+  return elements;
+}
+
+// A stride of 0 is stranger than one of 1, and an overlap than a gap.
+uint64_t weight(const Ints& shape, const std::optional<reference::View>& view) {
+  if (!view) return 0;
+  const reference::Layout layout = layout_of(shape, view);
+  const bool is_small = extent_of(shape) <= 4096 && buffer_elements(layout) <= 65536;
+  uint64_t sum = 1 + view->offset + (is_small && overlaps(layout) ? uint64_t{1} << 40 : 0);
+  for (const int64_t stride : view->strides) sum += stride == 0 ? 8 : weight(stride);
+  return sum;
+}
+
 }  // namespace
 
 Complexity complexity(const Case& c, const Ruling& ruling) {
   const Call& call = c.call;
-  const SliceArgs& args = call.slice;
-  uint64_t elements = 1, words = entry_count(args), numbers = 0;
-  for (const int64_t size : call.shape) elements *= std::max<int64_t>(size, 1);
-  const uint64_t empties = std::ranges::count(call.shape, 0) + std::ranges::count(ruling.selection, 0, &Cut::count);
+  uint64_t steps = 0, elements = extent_of(call.shape), rank = call.shape.size(), words = 0, numbers = 0;
+  uint64_t empties = std::ranges::count(call.shape, 0);
+  for_each_cut(ruling, [&](const Cut& cut) { empties += cut.count == 0 ? 1 : 0; });
+  const uint64_t views = (call.view ? 1 : 0) + (call.value.view ? 1 : 0) + (call.value.index ? 2 : 0);
+  const uint64_t view = weight(call.shape, call.view) + weight(call.value.shape, call.value.view);
 
-  uint64_t view = 0;
-  if (call.view) {  // a stride of 0 is stranger than one of 1, and an overlap than a gap
-    const reference::Layout layout = reference::input_layout(call);
-    view =
-        1 + call.view->offset +
-        (elements <= 4096 && reference::buffer_elements(layout) <= 65536 && overlaps(layout) ? uint64_t{1} << 40 : 0);
-    for (const int64_t stride : call.view->strides) view += stride == 0 ? 8 : weight(stride);
+  const auto add_slice = [&](const SliceArgs& args) {
+    words += entry_count(args);
+    for_each_number(args, [&](int64_t number, Role role, size_t /*entry*/) {
+      ++words;
+      numbers += role == Role::kStep && number == 0 ? 8 : weight(number);
+    });
+    words += std::ranges::count_if(args.index, [](const Item& item) { return item.kind != Item::Kind::kRange; });
+    words += (args.int32_indices ? 1 : 0) + (args.strides ? 1 : 0) + (args.axes ? 1 : 0);
+    for (const int64_t bits : args.mask_bits) words += std::popcount(static_cast<uint64_t>(bits));
+    for (const Ints& list : args.mask_lists) {
+      words += list.size() - std::ranges::count(list, 0);
+      numbers += list.size();
+    }
+  };
+  for_each_slice(call, add_slice);
+  if (call.value.index) add_slice({*call.value.index});
+  if (has_value(call.op) && !call.value.index && call.value.shape != output_shape(ruling.selection)) {
+    words += 1 + call.value.shape.size();
+    numbers += extent_of(call.value.shape);
   }
-
-  for_each_number(args, [&](int64_t number, Role role, size_t /*entry*/) {
-    ++words;
-    numbers += role == Role::kStep && number == 0 ? 8 : weight(number);
-  });
-  words += std::ranges::count_if(args.index, [](const Item& item) { return item.kind != Item::Kind::kRange; });
-  words += (args.int32_indices ? 1 : 0) + (args.strides ? 1 : 0) + (args.axes ? 1 : 0);
-  for (const int64_t bits : args.mask_bits) words += std::popcount(static_cast<uint64_t>(bits));
-  for (const Ints& list : args.mask_lists) {
-    words += list.size() - std::ranges::count(list, 0);
-    numbers += list.size();
+  for (const Step& step : call.steps) {
+    steps += step.kind == Step::Kind::kConcat ? 1 + step.slices.size() : 1;
+    words += step.numbers.size();
+    for (const Ints* list : {&step.numbers, &step.lower, &step.upper}) {
+      for (const int64_t number : *list) numbers += weight(number);
+    }
+  }
+  for (const reference::StepAnswer& step : ruling.steps) {  // a slice that takes less is no simpler for it
+    if (!step.selections.empty()) continue;
+    rank += step.shape.size();
+    words += std::bit_width(extent_of(step.shape));
   }
   if (has_scalar(call.op)) {
     const Dtype held = call.fill.value_dtype;
@@ -64,7 +93,7 @@ Complexity complexity(const Case& c, const Ruling& ruling) {
     numbers += weight(value.re) + (value.im == 0 ? 0 : 1 + weight(value.im));
   }
   const uint64_t data = c.data == Data{} ? 0 : c.data == Data{.values = Values::kZeros} ? 1 : c.data.seed == 0 ? 2 : 3;
-  return {elements, call.shape.size(), call.view ? 1U : 0U, empties, view, words, numbers, data};
+  return {steps, elements, rank, views, empties, view, words, numbers, data};
 }
 
 }  // namespace slicecheck

@@ -6,6 +6,22 @@
 
 namespace slicecheck {
 
+bool has_room(const Call& call, size_t entries) {
+  size_t longest = 0;
+  for_each_slice(call, [&](const SliceArgs& args) {
+    longest = std::max({longest, entry_count(args), args.end.size(), args.strides ? args.strides->size() : 0,
+                        args.axes ? args.axes->size() : 0});
+  });
+  return longest < entries;
+}
+
+bool has_parts_in_limits(const Call& call) {
+  if (!has_value(call.op) && !has_steps(call.op)) return true;
+  return call.value.shape.size() <= kMaxRank && reference::resolve(call).rule.label != reference::kTooLarge.label &&
+         largest_elements(call) <= reference::kMaxListedElements &&
+         std::ranges::all_of(call.steps, [](const Step& step) { return step.numbers.size() <= kMaxRank; });
+}
+
 void erase_entry(SliceArgs& args, size_t entry) {
   erase_at(args.index, entry);
   erase_at(args.begin, entry);

@@ -12,6 +12,12 @@ namespace slicecheck {
 // An entry is an item of the index, or one position of the lists.
 inline size_t entry_count(const SliceArgs& args) { return args.index.size() + args.begin.size(); }
 
+// Whether every list of the call's slices is shorter than this.
+bool has_room(const Call& call, size_t entries);
+
+// Whether the value and the steps, which follow from other changes, are still within the limits of a case.
+bool has_parts_in_limits(const Call& call);
+
 // Removes the entry from the index and the lists. The masks are left as they are.
 void erase_entry(SliceArgs& args, size_t entry);
 // Removes one position from every mask, moving the later ones down.

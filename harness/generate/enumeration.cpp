@@ -36,6 +36,18 @@ std::vector<Dialect> dialects_to_enumerate(Op op, const Scope& scope, const std:
   return dialects;
 }
 
+std::vector<Cut> all_ranges(int64_t size, bool backward) {
+  std::vector<Cut> ranges{Cut::range(0, 1, 0)};
+  for (int64_t start = 0; start < size; ++start) {
+    ranges.push_back(Cut::range(start, 1, 1));
+    for (int64_t step = backward ? -start : 1; step < size - start; ++step) {
+      for (int64_t count = 2, at = start + step; step != 0 && at >= 0 && at < size; at += step)
+        ranges.push_back(Cut::range(start, step, count++));
+    }
+  }
+  return ranges;
+}
+
 }  // namespace
 
 void Enumeration::add(std::function<Call(Digits&)> make) {
@@ -51,6 +63,15 @@ Case Enumeration::at(uint64_t index) const {
   const size_t part = std::ranges::upper_bound(ends_, index) - ends_.begin();
   Digits digits(index - (part == 0 ? 0 : ends_[part - 1]));
   return {makers_.at(part)(digits)};
+}
+
+Selection choose_ranges(Digits& digits, const Ints& shape, bool backward) {
+  Selection selection;
+  for (const int64_t size : shape) {
+    const std::vector<Cut> ranges = all_ranges(size, backward);
+    selection.push_back(ranges[digits.between(0, std::ssize(ranges) - 1)]);
+  }
+  return selection;
 }
 
 Enumeration small_scope(const Scope& scope, const std::vector<Capabilities>& backends, int64_t max_rank,

@@ -73,6 +73,9 @@ struct SmallScope {
 };
 void enumerate_slices(const SmallScope& scope, Enumeration& all);
 
+// One range for each axis, from all that it has.
+Selection choose_ranges(Digits& digits, const Ints& shape, bool backward);
+
 // What `sweep` asks for.
 struct Row {
   int64_t length, lead, step;  // `lead` elements come before the lowest one

@@ -14,9 +14,7 @@ namespace {
 // Limits are met by drawing again. Some leave no case of a style, or none at all, so the attempts are bounded.
 constexpr int kAttemptsInTurn = 8, kAttemptsInLimits = 300;
 
-int64_t buffer_bytes(const Call& call) {
-  return width_bytes(call.dtype) * (call.view ? buffer_elements(input_layout(call)) : element_count(call.shape));
-}
+int64_t buffer_bytes(const Call& call) { return width_bytes(call.dtype) * largest_elements(call); }
 
 }  // namespace
 
@@ -77,11 +75,18 @@ Case Generator::draw(uint64_t seed, uint64_t index) const {
   }
 }
 
+const Generator::Kind& Generator::draw_kind(Rng& rng, std::span<const Kind> kinds) {
+  for (;;) {
+    const Kind& kind = rng.from(kinds);
+    if (const size_t weight = operation_of(kind.op).weight; weight == 100 || rng.percent(weight)) return kind;
+  }
+}
+
 Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   std::span kinds(kinds_);
   if (native_kinds_ > 0 && native_kinds_ < kinds.size())
     kinds = rng.percent(75) ? kinds.first(native_kinds_) : kinds.subspan(native_kinds_);
-  const Kind& kind = rng.from(kinds);
+  const Kind& kind = draw_kind(rng, kinds);
   Case c;
   Call& call = c.call;
   call.op = kind.op;
@@ -94,7 +99,7 @@ Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   operation.draw(rng, call, sizing);
   // A broken call does nothing with its elements, so a large one would be wasted.
   if (!foreign && element_count(call.shape) < 4096 && rng.percent(shares.broken)) operation.mutate(rng, call);
-  if (rng.percent(shares.views))
+  if (has_input(call.op) && rng.percent(shares.views))
     call.view = draw_view(rng, call.shape, {rng.percent(shares.backward_views), rng.percent(shares.overlapping_views)});
   if (rng.percent(50)) c.data.seed = rng.below(256);
   if (shares.plain_data > 0 && rng.percent(shares.plain_data))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "harness/generate/dims.h"
@@ -33,6 +34,7 @@ class Generator {
   };
 
   void add_kinds(const Scope& scope);
+  static const Kind& draw_kind(Rng& rng, std::span<const Kind> kinds);
   Case draw_any(Rng& rng, const Sizing& sizing) const;
   bool is_wanted(const Call& call) const;
 

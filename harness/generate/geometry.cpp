@@ -132,6 +132,17 @@ Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing) {
   return selection;
 }
 
+Selection draw_selection_within(Rng& rng, const Call& call) {
+  const Grammar& grammar = grammar_of(call.dialect);
+  CutDrawer drawer(rng, call);
+  Selection selection;
+  for (const int64_t size : call.shape)
+    selection.push_back(size == 0 || (grammar.empty && rng.percent(2)) ? drawer.nothing() : drawer.inside(size));
+  if (grammar.new_axes && rng.percent(15))
+    selection.insert(selection.begin() + rng.between(0, std::ssize(selection)), Cut::new_axis());
+  return selection;
+}
+
 reference::View draw_view(Rng& rng, const Ints& shape, ViewKinds kinds) {
   Ints order(shape.size());
   std::iota(order.rbegin(), order.rend(), 0);

@@ -10,6 +10,9 @@ namespace slicecheck {
 // The selection comes first and its spelling later, because independent random bounds nearly always select nothing.
 Selection draw_selection(Rng& rng, Call& call, const Sizing& sizing = {});
 
+// A selection from the shape that `call` has.
+Selection draw_selection_within(Rng& rng, const Call& call);
+
 struct ViewKinds {
   bool backward, overlapping;
 };

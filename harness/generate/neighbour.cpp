@@ -71,27 +71,31 @@ void reselect(Rng& rng, Call& call) {
   if (spell(selection, other, rng.percent(50) ? &rng : nullptr)) call = std::move(other);
 }
 
+void lengthen_axis(Rng& rng, Call& call) {
+  int64_t& dim = call.shape[rng.below(call.shape.size())];
+  dim += draw_dim(rng);
+  if (call.view) call.view->offset = std::max(call.view->offset, least_offset(call.shape, call.view->strides));
+}
+
 void change_once(Rng& rng, Case& c, const std::vector<Dtype>& dtypes) {
   Call& call = c.call;
   const size_t how = rng.below(100);
-  if (call.shape.size() >= kMaxRank || entry_count(call.slice) >= kMaxEntries / 2 || how < 40) {
+  if (!has_room(call, kMaxEntries / 2) || call.shape.size() >= kMaxRank || how < 40) {
     c = draw_sibling(rng, std::move(c), dtypes);
   } else if (how < 48) {
-    add_first_axis(call, draw_dim(rng));
+    edit_leading(call, [&](Call& leading) { add_first_axis(leading, draw_dim(rng)); });
   } else if (how < 56) {
-    insert_dim(call, call.shape.size(), draw_dim(rng));
+    edit_leading(call, [&](Call& leading) { insert_dim(leading, leading.shape.size(), draw_dim(rng)); });
   } else if (how < 66 && !call.shape.empty()) {
-    int64_t& dim = call.shape[rng.below(call.shape.size())];
-    dim += draw_dim(rng);
-    if (call.view) call.view->offset = std::max(call.view->offset, least_offset(call.shape, call.view->strides));
+    edit_leading(call, [&](Call& leading) { lengthen_axis(rng, leading); });
   } else if (how < 70 && !call.view) {
     operation_of(call.op).mutate(rng, call);
   } else if (how < 73) {
     c.data.values = c.data.values == Values::kBits ? Values::kPlain : Values::kBits;
-  } else if (how < 78 || !has_slice(call.op)) {
+  } else if (how < 78 || has_scalar(call.op)) {
     call.dtype = rng.from(dtypes);
   } else {
-    reselect(rng, call);
+    edit_leading(call, [&](Call& leading) { reselect(rng, leading); });
   }
 }
 
@@ -100,7 +104,7 @@ void change_once(Rng& rng, Case& c, const std::vector<Dtype>& dtypes) {
 Case draw_neighbour(Rng& rng, const Case& c, const std::vector<Dtype>& dtypes) {
   Case other{c.call, c.data.seeded()};
   for (int64_t changes = rng.between(1, 3); changes > 0; --changes) change_once(rng, other, dtypes);
-  return other;
+  return has_parts_in_limits(other.call) ? other : Case{c.call, c.data.seeded()};
 }
 
 }  // namespace slicecheck

@@ -21,7 +21,7 @@ constexpr int kAttempts = 50;
 // An empty dimension counts as 1, since the reference still walks the others. A padded output counts if it is the
 // larger.
 double bytes_of(const Call& call) {
-  auto elements = static_cast<double>(call.view ? buffer_elements(input_layout(call)) : 0);
+  auto elements = static_cast<double>(largest_elements(call));
   double padded = 1;
   for (size_t axis = 0; axis < call.shape.size(); ++axis) {
     const auto border = [&](const Ints& sizes) { return axis < sizes.size() ? magnitude(sizes[axis]) : 0; };
@@ -30,13 +30,6 @@ double bytes_of(const Call& call) {
                                   (padding ? border(padding->lower) + border(padding->upper) : 0));
   }
   return std::max(elements, padded) * static_cast<double>(width_bytes(call.dtype));
-}
-
-// Whether one more edit leaves the call within the limits of a case.
-bool has_room(const Call& call) {
-  const SliceArgs& args = call.slice;
-  return std::max({entry_count(args), args.end.size(), args.strides.value_or(Ints{}).size(),
-                   args.axes.value_or(Ints{}).size()}) < kMaxEntries - kMaxRank;
 }
 
 // The same part of a shorter axis, with the same step.
@@ -49,9 +42,9 @@ Cut scaled(Cut cut, int64_t from, int64_t to) {
 }
 
 // Halves the longest dimension until the call fits. Its arguments stay as they are if they still select the same part.
-Call cut_down(Call call, int64_t most_bytes) {
+void halve_until_it_fits(Call& call, int64_t most_bytes) {
   const auto fits = [&] { return bytes_of(call) <= static_cast<double>(most_bytes); };
-  if (fits()) return call;
+  if (fits()) return;
   Selection selection = reference::resolve(call).selection;
   call.view.reset();
   call.slice.padding.reset();
@@ -66,6 +59,11 @@ Call cut_down(Call call, int64_t most_bytes) {
   }
   if (!selection.empty() && !same_output(reference::resolve(call).selection, selection))
     respell(selection, call.dialect, nullptr, call);
+}
+
+Call cut_down(Call call, int64_t most_bytes) {
+  if (bytes_of(call) > static_cast<double>(most_bytes))
+    edit_leading(call, [&](Call& leading) { halve_until_it_fits(leading, most_bytes); });
   return call;
 }
 
@@ -89,9 +87,9 @@ Neighbourhood::Neighbourhood(const std::vector<Call>& centres, const Scope& scop
 void Neighbourhood::vary(Rng& rng, Case& c) const {
   Call& call = c.call;
   const size_t how = rng.below(100);
-  if (how < 20) return resize_axis(rng, call);
+  if (how < 20) return edit_leading(call, [&](Call& leading) { resize_axis(rng, leading); });
   if (how < 28 && !call.view) return operation_of(call.op).mutate(rng, call);
-  if (how >= 50 || !has_slice(call.op)) {
+  if (how >= 50 || call.op != Op::kSlice) {
     c = draw_sibling(rng, std::move(c), dtypes_);
   } else if (const Ruling ruling = reference::resolve(call); ruling.valid()) {
     // A backend that would get a plain translation gets its own dialect's many spellings instead.
@@ -102,7 +100,8 @@ void Neighbourhood::vary(Rng& rng, Case& c) const {
 }
 
 bool Neighbourhood::is_wanted(const Case& c) const {
-  if (bytes_of(c.call) > kMaxGeneratedBytes || !has_dtype(c.call.dialect, c.call.dtype)) return false;
+  if (bytes_of(c.call) > kMaxGeneratedBytes || !has_dtype(c.call.dialect, c.call.dtype) || !has_parts_in_limits(c.call))
+    return false;
   const Ruling ruling = reference::resolve(c.call);
   const auto takes = [&](const Capabilities& backend) { return admit(backend, c, ruling).refusal.empty(); };
   return backends_.empty() || std::ranges::any_of(backends_, takes);
@@ -115,7 +114,8 @@ Case Neighbourhood::draw(uint64_t seed, uint64_t index) const {
   const Call centre = cut_down(chosen, rng.percent(2) ? kMaxGeneratedBytes : kUsualBytes);
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     Case c{centre};
-    for (int64_t edits = rng.between(1, 3); edits > 0 && has_room(c.call); --edits) vary(rng, c);
+    for (int64_t edits = rng.between(1, 3); edits > 0 && has_room(c.call, kMaxEntries - kMaxRank); --edits)
+      vary(rng, c);
     if (is_wanted(c)) return c;
   }
   return {centre, {.seed = rng.below(256)}};

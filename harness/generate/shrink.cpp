@@ -38,7 +38,7 @@ Shrinker::Shrinker(const Case& c)
 
 void Shrinker::keep(Case c) {
   const Ruling ruling = reference::resolve(c.call);
-  if (c.call.view && buffer_elements(input_layout(c.call)) * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
+  if (inputs_of(c.call).elements * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
   if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
   if (adds_dispute(ruling_, ruling)) return;
   if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
@@ -51,9 +51,22 @@ int64_t Shrinker::view_margin() const {
 
 void Shrinker::offer(Call call) {
   if (call.view) call.view->offset = least_offset(call.shape, call.view->strides) + view_margin();
-  Case c{.call = std::move(call), .data = base_.data, .labels = base_.labels};
-  if (c.call.shape != call_.shape) c.data.bytes.reset();
-  keep(std::move(c));
+  keep_call(std::move(call));
+}
+
+void Shrinker::keep_call(Call call) {
+  const bool same_sizes = call.shape == call_.shape && call.value.shape == call_.value.shape &&
+                          call.value.index.has_value() == call_.value.index.has_value();
+  keep({.call = std::move(call), .data = same_sizes ? base_.data : base_.data.seeded(), .labels = base_.labels});
+}
+
+void Shrinker::shrink_leading() {
+  const Operation& operation = operation_of(call_.op);
+  for (const Case& simpler : smaller({operation.leading(call_)})) {
+    Call call = call_;
+    operation.refit(call, simpler.call);
+    keep_call(std::move(call));
+  }
 }
 
 void Shrinker::shrink_shape(int64_t each_size_below) {

@@ -8,9 +8,9 @@
 
 namespace slicecheck {
 
-// "Simpler" as a sort key: fewer elements, then lower rank, no view, not empty, fewer words, smaller numbers, default
-// data. Every step lowers it, so shrinking ends.
-using Complexity = std::array<uint64_t, 8>;
+// "Simpler" as a sort key: fewer steps, then fewer elements, lower rank, no view, not empty, fewer words, smaller
+// numbers, default data. Every step lowers it, so shrinking ends.
+using Complexity = std::array<uint64_t, 9>;
 Complexity complexity(const Case& c, const Ruling& ruling);
 inline Complexity complexity(const Case& c) { return complexity(c, reference::resolve(c.call)); }
 
@@ -38,9 +38,12 @@ class Shrinker {
   // Shortens or removes an axis and keeps the spelling, in case the fault lies there.
   void shrink_shape(int64_t each_size_below);
   void shrink_view();
+  // Offers each simpler leading call, with the rest made to fit.
+  void shrink_leading();
 
  private:
   void keep(Case c);
+  void keep_call(Call call);
   int64_t view_margin() const;
 
   const Call& call_;

@@ -66,10 +66,10 @@ Case draw_sibling(Rng& rng, Case c, const std::vector<Dtype>& dtypes) {
   if (how < 52) {
     operation_of(call.op).change_argument(rng, call);
   } else if (how < 68) {
-    change_dim(rng, call);
+    edit_leading(call, [&](Call& leading) { change_dim(rng, leading); });
   } else if (how < 80) {
     call.dtype = rng.from(dtypes);
-  } else if (how < 92) {
+  } else if (how < 92 && has_input(call.op)) {
     call.view = call.view && rng.percent(50) ? std::nullopt : std::optional(draw_view(rng, call.shape, {false, false}));
   }
   c.data.seed = (c.data.seed + 1 + rng.below(255)) % 256;

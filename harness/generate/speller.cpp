@@ -283,6 +283,13 @@ bool spell(const Selection& selection, Call& call, Rng* rng) {
   return false;
 }
 
+Selection with_plain_steps(Selection selection) {
+  for (Cut& cut : selection) {
+    if (cut.count <= 1) cut.step = 1;
+  }
+  return selection;
+}
+
 void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call) {
   Call other = call;
   other.dialect = dialect;

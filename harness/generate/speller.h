@@ -12,7 +12,10 @@ namespace slicecheck {
 // callers that need exactness ask it.
 [[nodiscard]] bool spell(const Selection& selection, Call& call, Rng* rng = nullptr);
 
-// The same in place of the arguments that the call has. It stays as it is if the dialect has no words for it.
+// A step that is never taken becomes 1, which every dialect can say.
+Selection with_plain_steps(Selection selection);
+
+// spell() in place of the arguments that the call has. It stays as it is if the dialect has no words for it.
 void respell(const Selection& selection, Dialect dialect, Rng* rng, Call& call);
 
 }  // namespace slicecheck

@@ -62,6 +62,10 @@ std::optional<Call> translate(const Call& call, const Ruling& ruling, Dialect di
   const Ruling result = reference::resolve(other);
   if (!result.valid() || result.element != ruling.element || !same_output(result.selection, ruling.selection))
     return std::nullopt;
+  const auto same_step = [](const reference::StepAnswer& a, const reference::StepAnswer& b) {
+    return std::ranges::equal(a.selections, b.selections, same_output);
+  };
+  if (!std::ranges::equal(result.steps, ruling.steps, same_step)) return std::nullopt;
   return other;
 }
 

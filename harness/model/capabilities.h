@@ -21,6 +21,8 @@ struct Limits {
   bool disputed = true;       // calls under a disputed rule
   bool nan_payloads = true;   // without them no case is kept out, and any NaN matches any other
   bool conversions = true;    // fills whose value has another dtype than the target
+  bool broadcasts = true;     // valid assignments whose value has another shape than the slice
+  bool aliases = true;        // assignments whose value is a part of the target
   bool operator==(const Limits&) const = default;
 };
 

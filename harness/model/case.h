@@ -1,6 +1,7 @@
 // A case: a call, the data to run it on, and perhaps an answer from outside.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>
@@ -19,6 +20,7 @@ using reference::Dialect;
 using reference::Dtype;
 using reference::Element;
 using reference::element_count;
+using reference::Inputs;
 using reference::Ints;
 using reference::Item;
 using reference::kDialectCount;
@@ -29,6 +31,7 @@ using reference::Op;
 using reference::Ruling;
 using reference::Selection;
 using reference::SliceArgs;
+using reference::Step;
 using reference::Validity;
 
 using Bytes = std::vector<uint8_t>;
@@ -68,6 +71,7 @@ std::string names_text(const std::vector<Enum>& members, std::string_view betwee
 // Limits on a case from a file. Within them, no position or size overflows int64.
 inline constexpr size_t kMaxRank = 16;
 inline constexpr size_t kMaxEntries = 64;
+inline constexpr size_t kMaxSteps = 8;
 inline constexpr size_t kMaxEarlierCalls = 4096;
 inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 31;
 inline constexpr int64_t kMaxViewStride = int64_t{1} << 30;
@@ -80,13 +84,15 @@ struct Data {
   uint64_t seed = 0;
   std::optional<Bytes> bytes;  // the tensor's elements, row-major
   Values values = Values::kBits;
+  std::optional<Bytes> value_bytes;  // the same as `bytes`, for the value of an assignment or a gradient
   bool operator==(const Data&) const = default;
 
+  bool is_given() const { return bytes || value_bytes; }
   // What still applies to another shape or dtype.
   Data seeded() const { return {seed, {}, values}; }
 };
 
-// An error, a slice's shape with or without its take, or a fill's element.
+// An error, a result's shape with or without its take, or a fill's element.
 struct Expect {
   bool error = false;
   Ints shape;
@@ -115,6 +121,50 @@ struct Case {
 inline Validity validity_of(const Case& c, const Ruling& ruling) {
   if (!c.expect) return ruling.validity;
   return c.expect->error ? Validity::kInvalid : Validity::kValid;
+}
+
+// Calls visit(arguments) for each slice that the call spells out.
+template <class AnyCall, class Visit>
+void for_each_slice(AnyCall& call, Visit visit) {
+  if (has_slice(call.op)) visit(call.slice);
+  for (auto& step : call.steps) {
+    for (auto& args : step.slices) visit(args);
+  }
+}
+
+// Calls visit(cut) for each cut of the call's slices.
+template <class Visit>
+void for_each_cut(const Ruling& ruling, Visit visit) {
+  for (const Cut& cut : ruling.selection) visit(cut);
+  for (const reference::StepAnswer& step : ruling.steps) {
+    for (const Selection& selection : step.selections) {
+      for (const Cut& cut : selection) visit(cut);
+    }
+  }
+}
+
+// The shape that a chain has before this step, or after all that are valid.
+inline const Ints& shape_before(const Call& call, const Ruling& ruling, size_t step = SIZE_MAX) {
+  step = std::min(step, ruling.steps.size());
+  return step == 0 ? call.shape : ruling.steps[step - 1].shape;
+}
+
+// Of the largest tensor or buffer that the call has.
+inline int64_t largest_elements(const Call& call) {
+  int64_t most = std::max(element_count(call.shape), element_count(call.value.shape));
+  if (call.view) most = std::max(most, buffer_elements(input_layout(call)));
+  if (call.value.view) most = std::max(most, buffer_elements(layout_of(call.value.shape, call.value.view)));
+  if (!has_steps(call.op)) return most;
+  for (const reference::StepAnswer& step : reference::resolve(call).steps)
+    most = std::max(most, element_count(step.shape));
+  return most;
+}
+
+// In such a call a position is an element's number in `take`.
+inline Call without_views(Call call) {
+  call.view.reset();
+  call.value.view.reset();
+  return call;
 }
 
 // The part of the space of cases that a run covers.

@@ -29,14 +29,32 @@ struct Operation {
   bool (&translate)(const Call& from, const Ruling&, Call& to);  // writes arguments, which the reference then checks
   void (&enumerate)(const SmallScope&, Enumeration&);            // for `exhaust`
   Call (&along_row)(Dialect, Dtype, const Row&);                 // for `sweep`
+  // Code that changes shapes and slices knows only slices and fills. So it gets the call's leading one: a call on the
+  // same tensor, with the first slice if there is one. `refit` takes its changes back, and makes the rest fit them.
+  Call (&leading)(const Call&);
+  void (&refit)(Call&, const Call& leading);
+  size_t weight;  // how often one of its dialects is drawn, in percent of one of slice's
 };
 
-extern const Operation kSliceOperation, kFillOperation;
+// For an op that is its own leading call.
+inline Call itself(const Call& call) { return call; }
+inline void replace_call(Call& call, const Call& other) { call = other; }
+
+extern const Operation kSliceOperation, kFillOperation, kAssignOperation, kGradientOperation, kChainOperation;
 
 inline const Operation& operation_of(Op op) {
-  constexpr std::array kOperations{&kSliceOperation, &kFillOperation};  // in the order of Op
+  constexpr std::array kOperations{&kSliceOperation, &kFillOperation, &kAssignOperation, &kGradientOperation,
+                                   &kChainOperation};  // in the order of Op
   static_assert(kOperations.size() == kOpCount);
   return *kOperations[ordinal(op)];
+}
+
+template <class Change>
+void edit_leading(Call& call, Change change) {
+  const Operation& operation = operation_of(call.op);
+  Call leading = operation.leading(call);
+  change(leading);
+  operation.refit(call, leading);
 }
 
 }  // namespace slicecheck

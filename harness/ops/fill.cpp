@@ -218,7 +218,7 @@ Call fill_along_row(Dialect dialect, Dtype dtype, const Row& row) {
 
 }  // namespace
 
-const Operation kFillOperation{draw_fill,   fill_shares,    mutate_fill,     change_value,
-                               shrink_fill, translate_fill, enumerate_fills, fill_along_row};
+const Operation kFillOperation{draw_fill,       fill_shares,    mutate_fill, change_value, shrink_fill, translate_fill,
+                               enumerate_fills, fill_along_row, itself,      replace_call, 100};
 
 }  // namespace slicecheck

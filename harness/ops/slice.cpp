@@ -37,11 +37,7 @@ DrawShares slice_shares(Dialect dialect, const Sizing& sizing) {
 }
 
 bool translate_slice(const Call& /*from*/, const Ruling& ruling, Call& to) {
-  Selection selection = ruling.selection;
-  for (Cut& cut : selection) {
-    if (cut.count <= 1) cut.step = 1;
-  }
-  return spell(selection, to);
+  return spell(with_plain_steps(ruling.selection), to);
 }
 
 // The row ends where its buffer does.
@@ -56,7 +52,8 @@ Call slice_along_row(Dialect dialect, Dtype dtype, const Row& row) {
 
 }  // namespace
 
-const Operation kSliceOperation{draw_slice,   slice_shares,    mutate_slice,     change_slice,
-                                shrink_slice, translate_slice, enumerate_slices, slice_along_row};
+const Operation kSliceOperation{
+    draw_slice,       slice_shares,    mutate_slice, change_slice, shrink_slice, translate_slice,
+    enumerate_slices, slice_along_row, itself,       replace_call, 100};
 
 }  // namespace slicecheck

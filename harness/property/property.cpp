@@ -25,6 +25,30 @@ Set set_of(const std::vector<std::string>& typed, std::span<const std::string_vi
 
 Json argument(const Case& c, const std::string& key) { return case_to_json({c.call})["args"].value(key, Json()); }
 
+Ints strides_of(const reference::Layout& layout) {
+  Ints strides(layout.axes.size());
+  std::ranges::transform(layout.axes, strides.begin(), &reference::Layout::Axis::stride);
+  return strides;
+}
+
+// The input's, and then the value's.
+Bytes buffers_of(const Case& c, size_t width) {
+  if (std::cmp_not_equal(width, width_bytes(c.call.dtype)))
+    throw std::logic_error(fmt::format("{} needs a T of {} bytes", name(c.call.dtype), width_bytes(c.call.dtype)));
+  thread_local InputData data;
+  const Inputs inputs = inputs_of(c.call);
+  const uint8_t* bytes = data.buffer(c, inputs, 0);
+  return {bytes, bytes + inputs.elements * width};
+}
+
+reference::Layout value_of(const Call& call) {
+  std::optional<reference::Layout> value = inputs_of(call).value;
+  if (!value) throw std::invalid_argument("the case has no value tensor, or its value_index is not valid");
+  return *std::move(value);
+}
+
+int64_t value_start(const Call& call) { return call.value.index ? 0 : inputs_of(call).tensor_elements; }
+
 }  // namespace
 
 struct Example::State {
@@ -44,21 +68,34 @@ std::string Example::dtype() const { return std::string(name(state_->c.call.dtyp
 Ints Example::shape() const { return state_->c.call.shape; }
 int64_t Example::offset() const { return input_layout(state_->c.call).offset; }
 
-Ints Example::strides() const {
-  Ints strides;
-  for (const reference::Layout::Axis& axis : input_layout(state_->c.call).axes) strides.push_back(axis.stride);
-  return strides;
-}
+Ints Example::strides() const { return strides_of(input_layout(state_->c.call)); }
 
 std::vector<uint8_t> Example::input_bytes(size_t width) const {
+  Bytes bytes = buffers_of(state_->c, width);
+  bytes.resize(inputs_of(state_->c.call).tensor_elements * width);
+  return bytes;
+}
+
+std::vector<uint8_t> Example::value_bytes(size_t width) const {
+  const Bytes bytes = buffers_of(state_->c, width);
+  return {bytes.begin() + value_start(state_->c.call) * static_cast<int64_t>(width), bytes.end()};
+}
+
+Ints Example::value_shape() const { return shape_of(value_of(state_->c.call)); }
+int64_t Example::value_offset() const { return value_of(state_->c.call).offset - value_start(state_->c.call); }
+Ints Example::value_strides() const { return strides_of(value_of(state_->c.call)); }
+
+std::vector<ChainStep> Example::steps() const {
   const Call& call = state_->c.call;
-  if (std::cmp_not_equal(width, width_bytes(call.dtype)))
-    throw std::logic_error(
-        fmt::format("input<T>() needs a T of {} bytes for {}", width_bytes(call.dtype), name(call.dtype)));
-  thread_local InputData data;
-  const reference::Layout layout = input_layout(call);
-  const uint8_t* bytes = data.buffer(state_->c, layout, 0);
-  return {bytes, bytes + buffer_elements(layout) * width};
+  std::vector<ChainStep> steps;
+  for (const Step& step : call.steps) {
+    steps.push_back({std::string(name(step.kind)), {}, step.axis, step.numbers, step.lower, step.upper});
+    for (const SliceArgs& args : step.slices) {
+      const Case slice{{.dialect = call.dialect, .dtype = call.dtype, .slice = args}};
+      steps.back().slices.push_back(Example(std::make_shared<State>(slice)));
+    }
+  }
+  return steps;
 }
 
 std::optional<Ints> Example::list(const std::string& key) const {
@@ -88,13 +125,13 @@ std::string Example::fault_in(const std::optional<Output>& output) const {
   if (output->shape != answer.shape) return fmt::format("the shape is {} and not {}", output->shape, answer.shape);
 
   const int64_t width = width_bytes(c.call.dtype);
-  const Bytes input = input_bytes(width);
-  const size_t due_bytes = answer.in_place ? input.size() : element_count(answer.shape) * width;
+  const Bytes input = buffers_of(c, width);
+  const size_t due_bytes = width * (answer.in_place ? answer.inputs.tensor_elements : element_count(answer.shape));
   if (output->bytes.size() != due_bytes)
     return fmt::format("it has {} bytes and not {}", output->bytes.size(), due_bytes);
   Bytes buffer = output->bytes;
   const Bytes result = answer.in_place ? take_target(answer, input.data(), buffer.data()) : buffer;
-  if (answer.in_place && buffer != input) return "it wrote outside the view";
+  if (answer.in_place && !std::equal(buffer.begin(), buffer.end(), input.begin())) return "it wrote outside the view";
   const Difference difference = compare(answer, input.data(), result.data());
   if (difference.wrong.count == 0) return "";
   return fmt::format("{} of {} elements are wrong; the first, number {}, has the bytes {} and not {}",

@@ -56,7 +56,7 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
   groups.push_back({"masks"});
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     add(kMaskKeys[mask], tally.by_mask[mask], any_own([&](Op op, Dialect dialect) {
-          return has_slice(op) && (syntax_of(dialect).takes_index() || syntax_of(dialect).has_mask[mask]);
+          return !has_scalar(op) && (syntax_of(dialect).takes_index() || syntax_of(dialect).has_mask[mask]);
         }));
   }
   groups.push_back({"dtypes"});
@@ -71,9 +71,9 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
     add(kSizeTiers[tier], tally.by_size[tier], limits.max_elements >= kLeastElements[tier]);
 
   groups.push_back({"features"});
-  const auto slices = [](Op op, Dialect) { return has_slice(op); };
+  const auto slices = [](Op op, Dialect) { return !has_scalar(op); };
   const std::array<bool, kTraitNames.size()> possible{limits.negative_steps && any_case([](Op op, Dialect dialect) {
-                                                        return has_slice(op) && grammar_of(dialect).backward;
+                                                        return !has_scalar(op) && grammar_of(dialect).backward;
                                                       }),
                                                       any_case(slices) && limits.max_step > 1,
                                                       any_own(slices),

@@ -50,6 +50,13 @@ std::string given_lines(const Finding& finding) {
          (given.call == finding.witness.call ? "" : captioned("as given", describe(given)));
 }
 
+std::string numpy_text(const Call& call, const std::vector<Item>& index, const Ruling& ruling) {
+  std::string text = fmt::format("x[{}]", index_text(index));
+  if (has_value(call.op))
+    text += call.value.index ? fmt::format(" = x[{}]", index_text(*call.value.index)) : " = value";
+  return fmt::format("{}{}, shape {}", has_input(call.op) ? "" : "x = zeros; ", text, output_shape(ruling.selection));
+}
+
 std::string note_lines(const Finding& finding) {
   std::string text;
   if (const int passed = finding.outcome.passed_calls; passed > 0) {
@@ -73,6 +80,11 @@ std::string note_lines(const Finding& finding) {
 
 std::string captioned(std::string_view caption, std::string text) {
   return fmt::format("  {:<9} {}\n", printable(std::string(caption)), printable(std::move(text)));
+}
+
+std::string source_label(const Inputs& inputs, int64_t source) {
+  if (source == reference::kZero) return "-";
+  return source < inputs.tensor_elements ? std::to_string(source) : fmt::format("v{}", source - inputs.tensor_elements);
 }
 
 Ruling bearing_rule(const Finding& finding) {
@@ -117,7 +129,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   const Ruling ruling = reference::resolve(c.call);
   if (has_slice(c.call.op) && ruling.valid() && !finding.against_reference) {
     if (const auto index = numpy_index(c.call, ruling))
-      text += captioned("in NumPy", fmt::format("x[{}], shape {}", index_text(*index), output_shape(ruling.selection)));
+      text += captioned("in NumPy", numpy_text(c.call, *index, ruling));
   }
   if (finding.condition) text += captioned("when", when_text(finding));
   if (const Ruling bearing = bearing_rule(finding); !bearing.rule.label.empty()) {

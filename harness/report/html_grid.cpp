@@ -134,26 +134,39 @@ void mark_wrong(Grid& grid, const WrongElements& wrong) {
   };
 }
 
-// Each cell has the number of the input element that belongs there, by the same map as the verdict.
+// Each cell has the number of the element that belongs there, by the same map as the verdict.
 std::string map_html(Case c, const Ruling& ruling, const Outcome& outcome, Grid input) {
-  c.call.view.reset();  // so that a position is an element's row-major number
+  c.call = without_views(c.call);
   const Answer answer(c, ruling, true);
   const auto source = [&](int64_t number) {
     return answer.sources ? position_of(*answer.sources, number) : answer.listed_sources->at(number);
   };
   const bool has_sources = answer.sources || answer.listed_sources;
   Grid output = answer.in_place ? input : Grid{outcome.wrong.count > 0 ? "output" : "due output", answer.shape};
-  if (has_sources || answer.constant)
-    output.cell = [&](int64_t number) { return Cell{"taken", has_sources ? std::to_string(source(number)) : ""}; };
+  if (has_sources || answer.constant) {
+    output.cell = [&](int64_t number) {
+      if (!has_sources) return Cell{"taken", ""};
+      const bool stays = source(number) == reference::kZero || (answer.in_place && source(number) == number);
+      return Cell{stays ? "" : "taken", source_label(answer.inputs, source(number))};
+    };
+  }
   mark_wrong(output, outcome.wrong);
-  if (answer.in_place) return figure_html(output);
-  if (has_sources && element_count(output.shape) > 0) input.focus = source(output.focus);
-  input.cell = [&](int64_t number) {
-    const bool taken = answer.listed_sources ? std::ranges::count(*answer.listed_sources, number) > 0
-                                             : answer.sources && is_taken(ruling.selection, c.call.shape, number);
-    return Cell{taken ? "taken" : "", std::to_string(number)};
-  };
-  std::string html = figure_html(input) + figure_html(output);
+  std::string html;
+  if (has_value(c.call.op) && !c.call.value.index) {
+    const auto cell = [&](int64_t number) {
+      return Cell{"taken", source_label(answer.inputs, answer.inputs.tensor_elements + number)};
+    };
+    html = figure_html({.title = "value", .shape = c.call.value.shape, .cell = cell});
+  } else if (!answer.in_place) {
+    if (has_sources && element_count(output.shape) > 0) input.focus = std::max<int64_t>(source(output.focus), 0);
+    input.cell = [&](int64_t number) {
+      const bool taken = answer.listed_sources ? std::ranges::count(*answer.listed_sources, number) > 0
+                                               : answer.sources && is_taken(ruling.selection, c.call.shape, number);
+      return Cell{taken ? "taken" : "", std::to_string(number)};
+    };
+    html = figure_html(input);
+  }
+  html += figure_html(output);
   if (outcome.wrong_shape) {
     html += figure_html({.title = "it gave",
                          .shape = *outcome.wrong_shape,

@@ -11,36 +11,13 @@
 #include "harness/generate/edit.h"
 #include "harness/generate/translate.h"
 #include "harness/model/dialects.h"
+#include "harness/results/feature_list.h"
 #include "reference/fill/number.h"
 
 namespace slicecheck {
 namespace {
 
-// Every case adds the same features in the same order, so a position stands for one. Of two features that say the same
-// of a fault, the earlier is the one that a finding states.
-class FeatureList {
- public:
-  explicit FeatureList(std::vector<std::string>* texts) : texts_(texts) {}
-
-  template <class... Parts>
-  void add(bool present, fmt::format_string<const Parts&...> words, const Parts&... parts) {
-    if (texts_ != nullptr) texts_->push_back(fmt::format(words, parts...));
-    bits_.set(count_++, present);
-  }
-
-  void add_ladder(int64_t amount, std::string_view what, std::string_view unit, int least_power, int most_power) {
-    for (int power = most_power; power >= least_power; --power)
-      add(amount >= int64_t{1} << power, "{} at least {}{}", what, fmt::group_digits(int64_t{1} << power), unit);
-  }
-
-  size_t size() const { return count_; }
-  const Features& bits() const { return bits_; }
-
- private:
-  std::vector<std::string>* texts_;
-  Features bits_;
-  size_t count_ = 0;
-};
+constexpr std::string_view kIsValid = "the call is valid";
 
 struct Axis {
   int64_t size;
@@ -51,10 +28,10 @@ struct Axis {
   bool is_whole() const { return cut.count == size && (cut.step == 1 || !moves()); }
 };
 
-// An op with no slice takes all of each axis. A slice that is not valid takes nothing.
+// A fill takes all of each axis. A slice that is not valid takes nothing.
 std::vector<Axis> axes_of(const Call& call, const Ruling& ruling) {
   std::vector<Axis> axes;
-  for (size_t axis = 0; !has_slice(call.op) && axis < call.shape.size(); ++axis)
+  for (size_t axis = 0; has_scalar(call.op) && axis < call.shape.size(); ++axis)
     axes.push_back({call.shape[axis], Cut::whole(call.shape[axis])});
   for (const Cut& cut : ruling.selection) {
     if (cut.kind != Cut::Kind::kNewAxis && axes.size() < call.shape.size())
@@ -241,7 +218,7 @@ void add_sizes(FeatureList& list, const Call& call, const Ruling& ruling, const 
     outputs *= axis.cut.count;
     longest = std::max(longest, axis.cut.count);
   }
-  list.add(ruling.valid(), "the call is valid");
+  list.add(ruling.valid(), "{}", kIsValid);
   list.add(ruling.valid() && outputs == inputs && inputs > 1 && has_slice(call.op),
            "the output has as many elements as the input");
   list.add(std::ranges::count(ruling.selection, Cut::Kind::kNewAxis, &Cut::kind) > 0, "there is a new axis");
@@ -450,8 +427,10 @@ void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
 }
 
 struct Listing {
-  Features present, of_selection;
+  Features present, of_selection, of_slice;  // the last are those of a selection, and of its spelling
 };
+
+Features features_of_slices(const Call& call, const Ruling& ruling);
 
 Listing list_features(const Call& call, const Ruling& ruling, Values values = {},
                       std::vector<std::string>* texts = nullptr) {
@@ -459,6 +438,8 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   add_kind(list, call, ruling);
   add_view(list, call);
   add_value(list, call);
+  add_value_tensor(list, call, ruling);
+  add_steps(list, call, ruling);
   const auto added_since = [&](size_t first) { return ~Features() >> (kFeatureCount - list.size() + first) << first; };
   size_t first = list.size();
   const std::vector<Axis> axes = axes_of(call, ruling);
@@ -468,8 +449,10 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   add_walk(list, call, axes);
   Features of_selection = added_since(first);
   add_input(list, call);
+  first = list.size();
   add_spelling(list, call, ruling);
   add_order(list, call);
+  Features of_spelling = added_since(first);
   first = list.size();
   add_further_cuts(list, axes);
   const auto dropped = std::ranges::count(ruling.selection, Cut::Kind::kPick, &Cut::kind);
@@ -477,9 +460,27 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
     list.add(std::ssize(ruling.selection) - dropped >= rank, "the output's rank is at least {}", rank);
   of_selection |= added_since(first);
   add_further_dims(list, call.shape);
+  first = list.size();
   add_clamping(list, call, ruling);
+  of_spelling |= added_since(first);
   list.add(values != Values::kBits, "the data is plain values or zeros");
-  return {list.bits(), of_selection};
+  Listing listing{list.bits(), of_selection, of_selection | of_spelling};
+  if (has_steps(call.op)) listing.present = (listing.present & ~listing.of_slice) | features_of_slices(call, ruling);
+  return listing;
+}
+
+// A chain has each feature of a slice that one of its slices has.
+Features features_of_slices(const Call& call, const Ruling& ruling) {
+  static const size_t kValid = std::ranges::find(feature_texts(), kIsValid) - feature_texts().begin();
+  Features features;
+  for (size_t i = 0; i < call.steps.size() && i <= ruling.steps.size(); ++i) {
+    for (const SliceArgs& args : call.steps[i].slices) {
+      const Call slice{Op::kSlice, call.dialect, call.dtype, shape_before(call, ruling, i), {}, args};
+      const Listing listing = list_features(slice, reference::resolve(slice));
+      features |= listing.present & listing.of_slice;
+    }
+  }
+  return features.set(kValid, ruling.valid());
 }
 
 }  // namespace
@@ -488,8 +489,8 @@ Features features_of(const Capabilities& backend, const Case& c) {
   const Ruling ruling = reference::resolve(c.call);
   const std::optional<Call> translation = admit(backend, c, ruling).translation;
   if (translation) return list_features(*translation, reference::resolve(*translation), c.data.values).present;
-  const auto [present, of_selection] = list_features(c.call, ruling, c.data.values);
-  return ruling.validity == Validity::kUnspecified ? present | of_selection : present;
+  const Listing listing = list_features(c.call, ruling, c.data.values);
+  return ruling.validity == Validity::kUnspecified ? listing.present | listing.of_selection : listing.present;
 }
 
 Features known_part(const Features& features) {

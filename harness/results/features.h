@@ -9,7 +9,7 @@
 
 namespace slicecheck {
 
-inline constexpr size_t kFeatureCount = 832;
+inline constexpr size_t kFeatureCount = 896;
 using Features = std::bitset<kFeatureCount>;
 
 // Of the call as the backend gets it, which is its translation if it has one. What a backend selects in an unspecified

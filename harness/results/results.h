@@ -84,7 +84,7 @@ struct Results {
   Counts counts() const { return backends.empty() ? Counts() : backends.front().tally.all; }
   bool from_files() const { return !seed && !set; }
   void count_slice(const Record& record) {
-    if (record.validity != Validity::kValid || !has_slice(record.op)) return;
+    if (record.validity != Validity::kValid || record.op != Op::kSlice) return;
     Slices& slices = slices_by_rank.at(record.rank);
     ++slices.valid;
     slices.non_empty += record.selects_nothing ? 0 : 1;

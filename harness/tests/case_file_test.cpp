@@ -93,7 +93,7 @@ TEST_CASE("a fill value's spelling decides its dtype") {
 TEST_CASE("given data is the view's elements in row-major order") {
   const Case c = patched(kSlice, R"({"view":{"offset":4,"strides":[-2]},"data":{"hex":"0A0b0c"}})");
   InputData data;
-  const uint8_t* buffer = data.buffer(c, reference::input_layout(c.call), 0);
+  const uint8_t* buffer = data.buffer(c, inputs_of(c.call), 0);
   CHECK(Bytes{buffer[4], buffer[2], buffer[0]} == Bytes{10, 11, 12});
 }
 

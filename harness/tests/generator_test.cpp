@@ -127,7 +127,7 @@ TEST_CASE("a fault that needs a backward step of 2 on the last axis shrinks to t
 
 Bytes data_of(Dtype dtype, int64_t elements, uint64_t seed, int data_pattern, InputData& data) {
   const Case c{{.dtype = dtype, .shape = {elements}}, {seed}};
-  const uint8_t* bytes = data.buffer(c, reference::input_layout(c.call), data_pattern);
+  const uint8_t* bytes = data.buffer(c, inputs_of(c.call), data_pattern);
   return {bytes, bytes + elements * width_bytes(dtype)};
 }
 
@@ -175,7 +175,7 @@ TEST_CASE("generated slices select the values that real tensors hold") {
     const reference::Layout layout = input_layout(c.call);
     std::vector<uint32_t> bits(buffer_elements(layout));
     if (bits.size() < 8) continue;
-    std::memcpy(bits.data(), data.buffer(c, layout, 0), bits.size() * 4);
+    std::memcpy(bits.data(), data.buffer(c, inputs_of(c.call), 0), bits.size() * 4);
     for (const uint32_t element : bits) unseen.erase(element);
     all_zeros |= std::ranges::max(bits) == 0;
   }

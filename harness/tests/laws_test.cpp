@@ -57,7 +57,7 @@ Tensor slice(const slicecheck_backend& backend, Tensor input, const Selection& r
   }
   Tensor output{};
   AbiCall holder;
-  slicecheck_call& abi = holder.prepare(call, reference::input_layout(call), input.bytes.data());
+  slicecheck_call& abi = holder.prepare(call, inputs_of(call), input.bytes.data(), nullptr);
   abi.host = &output;
   abi.make_output = [](const slicecheck_call* self, int32_t dtype, int32_t rank, const int64_t* shape) -> void* {
     return (*static_cast<Tensor*>(self->host) = zeros(static_cast<Dtype>(dtype), {shape, shape + rank})).bytes.data();
@@ -73,7 +73,7 @@ Tensor filled(const slicecheck_backend& backend, Tensor target, uint8_t value) {
                   .shape = target.shape,
                   .fill = {Dtype::kInt64, {value}}};
   AbiCall holder;
-  RC_ASSERT(backend.fill(&holder.prepare(call, reference::input_layout(call), target.bytes.data())).status ==
+  RC_ASSERT(backend.fill(&holder.prepare(call, inputs_of(call), target.bytes.data(), nullptr)).status ==
             SLICECHECK_DONE);
   return target;
 }

@@ -47,7 +47,7 @@ slicecheck_result slice(const slicecheck_call& call) {
 
 DLDataType dlpack_type(int32_t dtype) {
   AbiCall abi;
-  return abi.prepare({.dtype = static_cast<Dtype>(dtype), .shape = {0}}, {}, nullptr).tensor.dtype;
+  return abi.prepare({.dtype = static_cast<Dtype>(dtype), .shape = {0}}, {}, nullptr, nullptr).tensor.dtype;
 }
 
 slicecheck_result fill(const slicecheck_call& call) {

@@ -25,10 +25,19 @@ int64_t block_bytes(const reference::Layout& layout, int64_t width) {
 }
 
 // Those that have to be read or written. They come from the reference, so no backend sets its own yardstick.
-int64_t wanted_bytes(const Answer& answer) {
+int64_t wanted_bytes(const Call& call, const Ruling& ruling, const Answer& answer) {
   const int64_t width = width_bytes(answer.dtype);
-  return block_bytes(answer.in_place ? answer.input : interior_layout(answer.shape, answer.padding), width) +
-         (answer.sources ? block_bytes(*answer.sources, width) : 0);
+  const reference::Layout& tensor = answer.inputs.tensor;
+  const reference::Layout written = !answer.in_place     ? interior_layout(answer.shape, answer.padding)
+                                    : has_slice(call.op) ? selected_layout(tensor, ruling.selection)
+                                                         : tensor;
+  if (answer.inputs.value) return block_bytes(written, width) + block_bytes(*answer.inputs.value, width);
+  if (answer.sources) return block_bytes(written, width) + block_bytes(*answer.sources, width);
+  std::set<int64_t> blocks;
+  for (const int64_t source : answer.listed_sources.value_or(Ints())) {
+    if (source != reference::kZero) blocks.insert(source * width / kBlockBytes);
+  }
+  return block_bytes(written, width) + std::ssize(blocks) * kBlockBytes;
 }
 
 struct Costs {
@@ -39,10 +48,13 @@ struct Costs {
   std::set<std::string> modellers;
   bool has_finding = false;
 
-  void add(const std::string& id, const Answer& answer, const StartedWorker& backend, const ModelledCall& call) {
+  void add(const FiledCase& filed, const Ruling& ruling, const StartedWorker& backend, const ModelledCall& call) {
+    const std::string id = filed.id_or_origin();
+    const Answer answer({filed.c.call}, ruling, false);
     const slicecheck_model& model = call.model;
     const std::string mode = backend.info.mode_name(call.mode);
-    const int64_t bytes = element_count(answer.shape) * width_bytes(answer.dtype), wanted = wanted_bytes(answer);
+    const int64_t bytes = element_count(answer.shape) * width_bytes(answer.dtype),
+                  wanted = wanted_bytes(filed.c.call, ruling, answer);
     std::vector<std::string> paths;
     for (size_t path = 0; path < backend.info.paths.size(); ++path) {
       if ((call.paths >> path & 1U) != 0) paths.push_back(backend.info.paths[path]);
@@ -84,8 +96,7 @@ int model_costs(const Options& options) {
       const Verdict verdict = backend.worker.ask({{"aligned", filed->c}}, reply, options.timeout_seconds).verdict;
       if (verdict != Verdict::kPass) costs.add_unmodelled(filed->id_or_origin(), backend.name, verdict);
       for (const ModelledCall call : verdict == Verdict::kPass ? reply["calls"] : Json::array()) {
-        if (call.model.cores > 0)
-          costs.add(filed->id_or_origin(), Answer({filed->c.call}, ruling, false), backend, call);
+        if (call.model.cores > 0) costs.add(*filed, ruling, backend, call);
       }
     }
   }

@@ -14,10 +14,14 @@ bool fails(Prober& prober, const Case& c, const Failure& failure) {
   return signature_of(c, prober.probe(c, options_of(failure))) == failure.signature;
 }
 
+bool same_arguments(const Call& a, const Call& b) {
+  return a.slice == b.slice && a.fill == b.fill && a.steps == b.steps;
+}
+
 // In how many of the things that a cache might key on two calls agree, as a set.
 unsigned likeness(const Call& a, const Call& b) {
   const auto output_of = [](const Call& call) { return output_shape(reference::resolve(call).selection); };
-  return unsigned{a.shape == b.shape} | unsigned{a.slice == b.slice && a.fill == b.fill} << 1U |
+  return unsigned{a.shape == b.shape} | unsigned{same_arguments(a, b)} << 1U |
          unsigned{output_of(a) == output_of(b)} << 2U | unsigned{a.view == b.view} << 3U;
 }
 
@@ -82,7 +86,7 @@ std::optional<Case> find_history(Prober& prober, const Case& c, const Failure& f
     sequence.earlier = predecessors(count);
     if (count == kFarBack) {
       std::erase_if(sequence.earlier, [&](const Case& other) {
-        return other.call.shape != c.call.shape && (other.call.slice != c.call.slice || other.call.fill != c.call.fill);
+        return other.call.shape != c.call.shape && !same_arguments(other.call, c.call);
       });
       sequence.earlier.resize(std::min(sequence.earlier.size(), kMaxEarlierCalls));
     }

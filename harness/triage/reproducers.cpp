@@ -9,13 +9,17 @@ namespace {
 // The case on the numbers 1, 2, 3 and so on, which are easier to read than random bits. Unwritten memory often holds 0.
 Case with_counting_data(Case c) {
   const Dtype dtype = c.call.dtype;
-  Bytes& bytes = c.data.bytes.emplace();
-  for (int64_t i = 0, count = element_count(c.call.shape); i < count; ++i) {
-    reference::Number number{};
-    number.re = static_cast<long double>(dtype == Dtype::kBool ? 1 : i + 1);
-    const Element element = encode(dtype, number);
-    bytes.insert(bytes.end(), element.begin(), element.begin() + width_bytes(dtype));
-  }
+  int64_t next = 1;
+  const auto count_on = [&](const Ints& shape) {
+    Bytes bytes;
+    for (int64_t left = element_count(shape); left > 0; --left) {
+      const Element element = encode(dtype, {static_cast<long double>(dtype == Dtype::kBool ? 1 : next++)});
+      bytes.insert(bytes.end(), element.begin(), element.begin() + width_bytes(dtype));
+    }
+    return bytes;
+  };
+  if (has_input(c.call.op)) c.data.bytes = count_on(c.call.shape);
+  if (has_value(c.call.op) && !c.call.value.index) c.data.value_bytes = count_on(c.call.value.shape);
   return c;
 }
 

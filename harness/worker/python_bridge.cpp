@@ -19,7 +19,8 @@ namespace {
 
 using Fork = int (*)();
 using Load = void (*)();  // it says the file's declarations, or {"error"}
-using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode);
+using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode,
+                    const DLTensor* value);
 using WriteScript = void (*)(const char* reproducer_request);  // it says {"text"} or {"why_not"}
 
 Run g_run = nullptr;
@@ -33,7 +34,7 @@ slicecheck_result run(const slicecheck_call* call) {
   for (int32_t axis = 0; axis < tensor.ndim; ++axis) layout.axes.push_back({tensor.shape[axis], tensor.strides[axis]});
   g_call = call;
   g_said.clear();
-  const int status = g_run(call->case_json(call), buffer, buffer_elements(layout), call->mode);
+  const int status = g_run(call->case_json(call), buffer, buffer_elements(layout), call->mode, call->value);
   return {status, g_said.empty() ? nullptr : g_said.c_str()};
 }
 
@@ -55,7 +56,7 @@ slicecheck_limits limits_of(const Field& field) {
   // The first are in the order of slicecheck_refusal.
   constexpr auto kKeys = std::to_array<std::string_view>(
       {"negative_steps", "views", "negative_strides", "empty", "invalid", "int64_indices", "disputed", "nan_payloads",
-       "conversions", "min_rank", "max_rank", "max_elements", "max_step"});
+       "conversions", "broadcasts", "aliases", "min_rank", "max_rank", "max_elements", "max_step"});
   field.allow_only(kKeys);
   const auto number = [&](std::string_view key, int64_t least, int64_t most) -> int64_t {
     const std::optional<Field> given = field.find(key);
@@ -65,7 +66,7 @@ slicecheck_limits limits_of(const Field& field) {
   slicecheck_limits limits{static_cast<int32_t>(number("min_rank", 0, kMaxRank)),
                            static_cast<int32_t>(number("max_rank", 1, kMaxRank)), number("max_elements", 1, INT64_MAX),
                            number("max_step", 1, INT64_MAX)};
-  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_CONVERSIONS; ++i) {
+  for (uint32_t i = 0; SLICECHECK_BIT(i) <= SLICECHECK_NO_ALIASES; ++i) {
     const std::optional<Field> given = field.find(kKeys[i]);
     if (given && !given->json().is_boolean()) given->fail_not("True or False");
     if (given && given->json() == false) limits.refusals |= SLICECHECK_BIT(i);
@@ -113,7 +114,9 @@ slicecheck_backend backend_of(const Json& json) {
   }
   backend.limits.slow_calls = json["COMPILES"] == true ? 2 : 1;
   if (any_dialects == 0)
-    throw LoadError("it needs a function slice(case, x), or fill(case, x) with torch or cann in DIALECTS");
+    throw LoadError(
+        "it needs a function slice(case, x) or chain(case, x); or fill(case, x), assign(case, x, value) or "
+        "gradient(case, value), with a dialect in DIALECTS that has it");
   return backend;
 }
 

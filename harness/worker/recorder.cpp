@@ -27,7 +27,7 @@ class Recorder {
     if (Outcome read = has_scalar(c.call.op) ? read_fill(c) : read_slice(c); read.verdict != Verdict::kPass)
       return read;
     // The answer must hold for the case's own data and for its complement, or it is no copy and no fill.
-    for (int data_pattern = 0; data_pattern < (c.data.bytes ? 1 : 2); ++data_pattern) {
+    for (int data_pattern = 0; data_pattern < (c.data.is_given() ? 1 : 2); ++data_pattern) {
       Outcome outcome = run(c, data_pattern);
       if (outcome.verdict == Verdict::kMismatch && outcome.evidence.empty())
         return has_scalar(c.call.op) ? no_answer(Verdict::kMismatch, "it does not write one value to every element")
@@ -81,25 +81,37 @@ class Recorder {
   Outcome read_take(Case& c) {
     Case probe{.call = c.call, .expect = c.expect};
     if (probe.call.view && overlaps(input_layout(probe.call))) probe.call.view.reset();
-    const reference::Layout input = input_layout(probe.call);
-    const int64_t buffer = buffer_elements(input), digit_bytes = std::min<int64_t>(width_bytes(c.call.dtype), 4);
+    if (reference::ValueTensor& value = probe.call.value; value.view && overlaps(layout_of(value.shape, value.view)))
+      value.view.reset();
+    const Inputs inputs = inputs_of(probe.call);
+    const int64_t width = width_bytes(c.call.dtype), digit_bytes = std::min<int64_t>(width, 4);
     const int64_t digit_bits = c.call.dtype == Dtype::kBool ? 1 : 8 * digit_bytes;
     Ints take(element_count(c.expect->shape));
-    for (int data_pattern = 2; data_pattern < InputData::data_pattern_count(probe, buffer) && !take.empty();
+    std::vector<bool> is_zero(take.size(), true);  // a copy is not, under both the data and its complement
+    for (int data_pattern = 0; data_pattern < InputData::data_pattern_count(probe, inputs.elements) && !take.empty();
          ++data_pattern) {
       if (Outcome outcome = run(probe, data_pattern); outcome.verdict != Verdict::kPass) return outcome;
       for (int64_t i = 0; i < std::ssize(take); ++i) {
+        const uint8_t* element = trial_.output_element(i);
+        is_zero[i] = is_zero[i] && std::count(element, element + width, 0) == width;
         int64_t digit = 0;
-        std::memcpy(&digit, trial_.output_element(i), digit_bytes);
-        take[i] |= digit << (digit_bits * (data_pattern - 2));
+        std::memcpy(&digit, element, digit_bytes);
+        if (data_pattern >= 2) take[i] |= digit << (digit_bits * (data_pattern - 2));
       }
     }
-    std::vector<int32_t> numbers(probe.call.view ? buffer : 0, -1);
+    const bool has_views = probe.call.view || probe.call.value.view;
+    std::vector<int32_t> numbers(has_views ? inputs.elements : 0, -1);
     int32_t next = 0;
-    if (probe.call.view) for_each_position(input, [&](int64_t position) { numbers[position] = next++; });
-    for (int64_t& source : take) {
-      if (source < buffer && probe.call.view) source = numbers[source];
-      if (source < 0 || source >= buffer) return not_a_copy();
+    const auto count = [&](int64_t position) { numbers[position] = next++; };
+    if (has_views && has_input(c.call.op)) for_each_position(inputs.tensor, count);
+    if (has_views && inputs.value && !c.call.value.index) for_each_position(*inputs.value, count);
+    for (size_t i = 0; i < take.size(); ++i) {
+      if (take[i] < inputs.elements && has_views) take[i] = numbers[take[i]];
+      if (is_zero[i] && c.call.op != Op::kSlice) {
+        take[i] = reference::kZero;
+      } else if (take[i] < 0 || take[i] >= inputs.elements) {
+        return not_a_copy();
+      }
     }
     c.expect->take = std::move(take);
     return {};

@@ -12,7 +12,9 @@ Repeater::Repeater(const slicecheck_backend& backend, const Case& c, const std::
       stage_(Answer(c, reference::resolve(c.call), false), stage_path) {
   const Call call = admit(capabilities_of(backend), c, reference::resolve(c.call)).translation.value_or(c.call);
   call_text_ = case_text({call});
-  call_ = &abi_.prepare(call, input_layout(call), stage_.input());
+  const Inputs inputs = inputs_of(call);
+  call_ =
+      &abi_.prepare(call, inputs, stage_.input(), stage_.input() + inputs.tensor_elements * width_bytes(call.dtype));
   call_->host = this;
   call_->threads = threads;
   call_->make_output = [](const slicecheck_call* self, int32_t, int32_t, const int64_t*) -> void* {

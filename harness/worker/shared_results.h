@@ -48,7 +48,7 @@ struct Record {
 
 // With no mode done yet.
 inline Record record_of(const Case& c, const Ruling& ruling, bool translated) {
-  bool selects_nothing = !has_slice(c.call.op) && element_count(c.call.shape) == 0;
+  bool selects_nothing = !has_slice(c.call.op) && element_count(shape_before(c.call, ruling)) == 0;
   for (const Cut& cut : ruling.selection) selects_nothing |= cut.count == 0;
   return {.op = c.call.op,
           .dialect = c.call.dialect,

@@ -20,7 +20,7 @@ WorkloadMemory::WorkloadMemory(const Answer& answer, const std::string& path)
     : file_(checked(path.empty() ? memfd_create("stage", MFD_CLOEXEC) : open(path.c_str(), O_RDWR | O_CLOEXEC),
                     "sharing a workload's memory")) {
   const int64_t width = width_bytes(answer.dtype);
-  input_bytes_ = in_whole_pages(std::max(buffer_elements(answer.input) * width, written_bytes(answer)));
+  input_bytes_ = in_whole_pages(std::max(answer.inputs.elements * width, written_bytes(answer)));
   bytes_ = input_bytes_ + in_whole_pages(element_count(answer.buffer_shape()) * width);
   checked(ftruncate(file_.get(), bytes_), "sharing a workload's memory");
   void* memory = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file_.get(), 0);

@@ -9,10 +9,8 @@ const Semantics* fill_semantics(Dialect dialect) {
   return dialect == Dialect::kTorch ? &kTorchFill : dialect == Dialect::kCann ? &kCannFill : nullptr;
 }
 
-ElementMap fill_map(const Layout& input, const Ruling& ruling) {
-  ElementMap map{.shape = Ints(input.axes.size()), .constant = ruling.element};
-  std::ranges::transform(input.axes, map.shape.begin(), &Layout::Axis::size);
-  return map;
+ElementMap fill_map(const Call& call, const Inputs& /*inputs*/, const Ruling& ruling) {
+  return {.shape = call.shape, .constant = ruling.element};
 }
 
 }  // namespace slicecheck::reference

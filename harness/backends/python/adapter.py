@@ -50,12 +50,30 @@ OTHER_DTYPES = {
 }
 CODES = {np.dtype(name): code for code, name in enumerate(NUMPY_DTYPES) if name}
 SAME_DTYPE = -1
+OPS = ("slice", "fill", "assign", "gradient", "chain")
 UNKNOWN_SIDE = -(1 << 63)
 DECODE = json.JSONDecoder().raw_decode  # half the cost of json.loads
 
 # One buffer over all of memory, so that an array at any address is only an offset into it.
 ORIGIN = 4096
 MEMORY: Any = (ctypes.c_char * (1 << 62)).from_address(ORIGIN)
+
+
+class Tensor(ctypes.Structure):
+    """DLTensor, as far as it is needed."""
+
+    _fields_ = [
+        ("data", ctypes.c_void_p),
+        ("device", ctypes.c_int32 * 2),
+        ("ndim", ctypes.c_int32),
+        ("dtype", ctypes.c_uint32),
+        ("shape", ctypes.POINTER(ctypes.c_int64)),
+        ("strides", ctypes.POINTER(ctypes.c_int64)),
+    ]
+
+    def array(self, dtype: np.dtype[Any]) -> Array:
+        strides = [stride * dtype.itemsize for stride in self.strides[: self.ndim]]
+        return np.ndarray(self.shape[: self.ndim], dtype, MEMORY, self.data - ORIGIN, strides)
 
 
 def say(text: str) -> None:
@@ -103,13 +121,18 @@ def is_fork_safe(path: str) -> bool:
         return False
 
 
+def is_own_function(function: Any) -> bool:
+    """A file may have imported itertools.chain or numpy.gradient."""
+    return callable(function) and str(getattr(function, "__module__", "")).split(".")[0] not in ("itertools", "numpy")
+
+
 class Backend:
     def __init__(self, path: str) -> None:
         self.path = path
         self.declarations = self.version = ""
         self.source_of: Callable[[dict[str, Any]], str] | None = None
         self.shape_modes: set[str] = set()
-        self.functions: dict[str, Callable[[dict[str, Any], Array], Any]] = {}
+        self.functions: dict[str, Callable[..., Any]] = {}
         self.modes: list[str] = []
         self.dtypes = Dtypes()
 
@@ -128,7 +151,7 @@ class Backend:
         path = self.path
         try:
             names = self.import_file(path)
-            self.functions = {op: names[op] for op in ("slice", "fill") if callable(names.get(op))}
+            self.functions = {op: names[op] for op in OPS if is_own_function(names.get(op))}
             self.modes = list(names.get("MODES", ()))
             self.shape_modes = set(names.get("SHAPE_MODES", ()))
             self.source_of = names.get("reproducer")
@@ -168,19 +191,23 @@ class Backend:
         except Exception as error:
             say(json.dumps({"why_not": describe(error)}))
 
-    def run(self, text: bytes, address: int, buffer_elements: int, mode: int) -> int:
+    def run(self, text: bytes, address: int, buffer_elements: int, mode: int, value: int | None) -> int:
         try:
             case = DECODE(text.decode())[0]
             if self.modes:
                 case["mode"] = self.modes[mode]
             op, dtype = case["op"], self.dtypes[case["dtype"]]
             try:
-                x = array_of(case, np.ndarray(buffer_elements, dtype, MEMORY, address - ORIGIN))
+                arrays: list[Array | None] = []
+                if op != "gradient":
+                    arrays.append(array_of(case, np.ndarray(buffer_elements, dtype, MEMORY, address - ORIGIN)))
+                if op in ("assign", "gradient"):
+                    arrays.append(Tensor.from_address(value).array(dtype) if value else None)
             except ValueError:
                 say("NumPy cannot make an array of this shape")
                 return UNSUPPORTED
             try:
-                result = self.functions[op](case, x)
+                result = self.functions[op](case, *arrays)
             except NotImplementedError as error:
                 say(str(error) or "it raised NotImplementedError")
                 return UNSUPPORTED
@@ -189,11 +216,12 @@ class Backend:
                 # Not NumPy's subclass of MemoryError: no case is large enough to explain that, so the kernel is wrong.
                 out_of_memory = type(error) is MemoryError or type(error).__name__ == "OutOfMemoryError"
                 return NOT_JUDGED if out_of_memory else REJECTED
-            if op == "slice" and case.get("mode") in self.shape_modes:
+            if op == "fill" or (op == "assign" and (result is None or result is arrays[0])):
+                return DONE
+            if case.get("mode") in self.shape_modes:
                 deliver_shape(result)
                 return SHAPE_ONLY
-            if op == "slice":
-                deliver(result, dtype)
+            deliver(result, dtype)
             return DONE
         except BaseException as error:
             end_process(error)
@@ -255,7 +283,7 @@ def main() -> None:
     bridge.slicecheck_serve(
         callback(integer)(fork),
         callback(None)(backend.load),
-        callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer)(backend.run),
+        callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer, ctypes.c_void_p)(backend.run),
         callback(None, ctypes.c_char_p)(backend.write_script),
     )
 

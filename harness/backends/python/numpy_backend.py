@@ -1,14 +1,19 @@
-"""NumPy's own basic indexing."""
+"""NumPy's own basic indexing, and its functions for the other steps of a chain."""
 
 from __future__ import annotations
 
 import builtins
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
 DIALECTS = ["numpy"]
+GRADIENT_DIALECTS = ["torch"]  # NumPy has no gradient of its own, and adds into zeros here
 VERSION = np.__version__
+
+
+Array = np.ndarray[Any, Any]
+Case = dict[str, Any]
 
 
 def parse_item(text: str) -> Any:
@@ -19,6 +24,50 @@ def parse_item(text: str) -> Any:
     return builtins.slice(*(int(part) if part else None for part in text.split(":")))
 
 
-def slice(case: dict[str, Any], x: np.ndarray[Any, Any]) -> Any:
-    index = case["args"]["index"]
-    return x[() if index == "()" else tuple(parse_item(item) for item in index.split(", "))]
+def parse_index(index: str) -> tuple[Any, ...]:
+    return () if index == "()" else tuple(parse_item(item) for item in index.split(", "))
+
+
+def slice(case: Case, x: Array) -> Any:
+    return x[parse_index(case["args"]["index"])]
+
+
+def assign(case: Case, x: Array, value: Array) -> None:
+    args = case["args"]
+    x[parse_index(args["index"])] = x[parse_index(args["value_index"])] if "value_index" in args else value
+
+
+def gradient(case: Case, value: Array) -> Array:
+    index = parse_index(case["args"]["index"])
+    if any(isinstance(item, builtins.slice) and (item.step or 1) < 0 for item in index):
+        raise ValueError("torch has no negative step")
+    output = np.zeros(case["shape"], value.dtype)
+    if np.shape(output[index]) != value.shape:
+        raise ValueError("the value's shape is not the slice's")
+    with np.errstate(all="ignore"):
+        output[index] += value
+    return output
+
+
+def pad(x: Array, args: Case) -> Array:
+    if not len(args["lower"]) == len(args["upper"]) == x.ndim:
+        raise ValueError("the lists are not as long as the rank")
+    return np.pad(x, list(zip(args["lower"], args["upper"]))) if x.ndim else x
+
+
+STEPS: dict[str, Callable[[Array, Any], Any]] = {
+    "slice": lambda x, args: x[parse_index(args["index"])],
+    "concat": lambda x, args: np.concatenate([x[parse_index(part["index"])] for part in args["slices"]], args["axis"]),
+    "pad": pad,
+    "transpose": np.transpose,
+    "flip": lambda x, axes: np.flip(x, tuple(axes)),
+    "reshape": np.reshape,
+    "expand": np.broadcast_to,
+}
+
+
+def chain(case: Case, x: Array) -> Array:
+    for step in case["args"]["steps"]:
+        ((kind, args),) = step.items()
+        x = np.asarray(STEPS[kind](x, args))
+    return x

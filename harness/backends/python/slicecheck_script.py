@@ -33,7 +33,7 @@ SHOW_BITS = """def show(array):
 
 EXPECT_REJECTION = """print("expected: an error, because", {rule!r})
 try:
-    actual = run(x)
+    actual = {call}
 except Exception as error:
     print("actual:  ", repr(error))
 else:
@@ -43,7 +43,7 @@ else:
 
 EXPECT_SURVIVAL = """print("expected: a result or an error, with no crash, hang or access out of bounds")
 try:
-    print("actual:  ", repr(run(x)))
+    print("actual:  ", repr({call}))
 except Exception as error:
     print("actual:  ", repr(error))
 """
@@ -61,7 +61,41 @@ if {wrong}:
 """
 
 WRONG_BITS = "(actual.dtype, actual.shape, actual.tobytes()) != (expected.dtype, expected.shape, expected.tobytes())"
+# A system may add a gradient to zeros.
+WRONG_SUM = (
+    "(actual.dtype, actual.shape) != (expected.dtype, expected.shape)"
+    " or actual.tobytes() not in (expected.tobytes(), (np.zeros_like(expected) + expected).tobytes())"
+)
 WRONG_SHAPE = "len(actual) != len(expected) or any(dim not in (None, due) for dim, due in zip(actual, expected))"
+
+
+ARGUMENTS = {"assign": ["x", "value"], "gradient": ["value"]}
+
+
+def arguments_of(case: Json) -> list[str]:
+    return ARGUMENTS.get(case["op"], ["x"])
+
+
+def call_text(case: Json) -> str:
+    return f"run({', '.join(arguments_of(case))})"
+
+
+def as_view(index: str) -> str:
+    """Integers alone would give a copy of one element."""
+    return "..." if index == "()" else index if any(mark in index for mark in (":", "...", "None")) else index + ", ..."
+
+
+def expected_text(case: Json, due: Json) -> str:
+    names = arguments_of(case)
+    if "index" not in due:
+        if case["op"] == "slice":
+            return f"x.ravel()[{due['take']}].reshape({due['shape']})"
+        elements = "".join(f"{name}.ravel(), " for name in names)
+        return f"np.concatenate([{elements}np.zeros(1, {names[0]}.dtype)])[{due['take']}].reshape({due['shape']})"
+    if "value" not in names:
+        return f"np.array(x[{due['index']}])"
+    start = "x.copy()" if "x" in names else f"np.zeros({due['shape']}, value.dtype)"
+    return f"{start}\nexpected[{as_view(due['index'])}] = value"
 
 
 class Script:
@@ -91,22 +125,36 @@ class Script:
         self.imports["import ml_dtypes"] = None
         return f"ml_dtypes.{dtype.name}"
 
-    def buffer_text(self, call: Json) -> str:
-        dtype, data = self.dtype_of(call["case"]["dtype"]), bytes.fromhex(call["buffer"])
-        count = len(data) // dtype.itemsize
+    def buffer_text(self, call: Json, name: str) -> str:
+        dtype = self.dtype_of(call["case"]["dtype"])
+        data = bytes.fromhex(call["buffer" if name == "x" else "value_buffer"])
+        first = 1 if name == "x" else 1 + len(call["buffer"]) // 2 // dtype.itemsize
+        end = first + len(data) // dtype.itemsize
         with np.errstate(all="ignore"):
-            if np.arange(1, count + 1).astype(dtype).tobytes() == data:
-                return f"np.arange(1, {count + 1}).astype({self.dtype_text(dtype)})"
+            if np.arange(first, end).astype(dtype).tobytes() == data:
+                return f"np.arange({first}, {end}).astype({self.dtype_text(dtype)})"
         self.shows_bits = True
         return f"np.frombuffer(bytearray.fromhex({data.hex()!r}), {self.dtype_text(dtype)})"
 
-    def input_text(self, call: Json, buffer: str) -> str:
-        shape, view = call["case"]["shape"], call["case"].get("view")
-        if view is None or not call["buffer"]:
+    def array_text(self, case: Json, name: str, buffer: str) -> str:
+        keys, prefix = (case, "") if name == "x" else (case["args"], "value_")
+        shape, view = keys[prefix + "shape"], keys.get(prefix + "view")
+        if view is None or 0 in shape:
             return f"{buffer}.reshape({shape})"
-        width = self.dtype_of(call["case"]["dtype"]).itemsize
-        strides = [stride * width for stride in view["strides"]]
+        strides = [stride * self.dtype_of(case["dtype"]).itemsize for stride in view["strides"]]
         return f"np.lib.stride_tricks.as_strided({buffer}[{view['offset']}:], {shape}, {strides})"
+
+    def inputs_text(self, call: Json, guarded: bool = False) -> str:
+        case, text = call["case"], ""
+        for name in arguments_of(case):
+            if name == "value" and "value_index" in case["args"]:
+                text += f"value = x[{as_view(case['args']['value_index'])}]\n"
+                continue
+            buffer = self.buffer_text(call, name)
+            if guarded:
+                text += f"buffers.append(guarded({buffer}, at_end))\n"
+            text += f"{name} = {self.array_text(case, name, 'buffers[-1]' if guarded else buffer)}\n"
+        return text
 
     def add_earlier_call(self, call: Json) -> None:
         try:
@@ -114,46 +162,47 @@ class Script:
         except NotImplementedError:
             return
         self.imports["import contextlib"] = None
-        x = self.input_text(call, self.buffer_text(call))
-        self.blocks.append(f"with contextlib.suppress(Exception):  # an earlier call\n    run({x})")
+        body = textwrap.indent(self.inputs_text(call) + call_text(call["case"]), "    ")
+        self.blocks.append(f"with contextlib.suppress(Exception):  # an earlier call\n{body}")
 
     def check_text(self, request: Json, shape_only: bool) -> str:
         case, due = request["call"]["case"], request["due"]
+        op, call = case["op"], call_text(case)
         if "error" in due:
-            return EXPECT_REJECTION.format(rule=due["error"], result="x" if case["op"] == "fill" else "actual")
+            return EXPECT_REJECTION.format(rule=due["error"], call=call, result="x" if op == "fill" else "actual")
         if not due:
-            return EXPECT_SURVIVAL
-        if case["op"] == "slice" and (shape_only or not due.keys() & {"index", "take"}):
-            run = "actual = list(run(x))" if shape_only else "actual = list(np.shape(run(x)))"
+            return EXPECT_SURVIVAL.format(call=call)
+        result = f"result = {call}\n    actual = np.asarray(x if result is None else result)"
+        run = result if op == "assign" else f"actual = np.asarray({call})"
+        if op != "fill" and (shape_only or not due.keys() & {"index", "take"}):
+            run = f"actual = list({call})" if shape_only else f"{run}.shape\n    actual = list(actual)"
             return EXPECT_RESULT.format(expected=due["shape"], show="str", run=run, wrong=WRONG_SHAPE)
-        run, wrong = "actual = np.asarray(run(x))", WRONG_BITS
+        wrong = WRONG_SUM if op == "gradient" else WRONG_BITS
         if "element" in due:
             self.shows_bits = True
             expected = f"np.full(x.shape, np.frombuffer(bytes.fromhex({due['element']!r}), x.dtype)[0])"
             run = "run(x)\n    actual = x"
             if due["nan"]:
                 wrong = "(actual == actual).any()"
-        elif "index" in due:
-            expected = f"np.array(x[{due['index']}])"
         else:
-            expected = f"x.ravel()[{due['take']}].reshape({due['shape']})"
+            expected = expected_text(case, due)
         self.blocks.append("\n\n" + (SHOW_BITS if self.shows_bits else SHOW) + "\n")
         return EXPECT_RESULT.format(expected=expected, show="show", run=run, wrong=wrong)
 
     def add_call(self, request: Json, shape_only: bool) -> None:
-        call = request["call"]
+        call, guarded = request["call"], request["verdict"] == "out-of-bounds"
         self.define_run(call["case"])
-        buffer = self.buffer_text(call)
+        inputs = self.inputs_text(call, guarded)
         check = self.check_text(request, shape_only)
-        if request["verdict"] != "out-of-bounds":
-            self.blocks.append(f"x = {self.input_text(call, buffer)}\n{check}")
+        if not guarded:
+            self.blocks.append(inputs + check)
             return
         self.imports.update(dict.fromkeys(["import ctypes", "import mmap"]))
-        undo = "x[...] = kept\n" if call["case"]["op"] == "fill" else ""
+        keep, undo = ("kept = x.copy()\n", "x[...] = kept\n") if call["case"]["op"] in ("fill", "assign") else ("", "")
+        contents = "[buffer.tobytes() for buffer in buffers]"
         body = (
-            f"buffer = guarded({buffer}, at_end)\nx = {self.input_text(call, 'buffer')}\n"
-            f"before{', kept' if undo else ''} = buffer.tobytes(){', x.copy()' if undo else ''}\n{check}{undo}"
-            "if buffer.tobytes() != before:\n    sys.exit('it wrote to memory that is not its own')\n"
+            f"buffers = []\n{inputs}before = {contents}\n{keep}{check}{undo}"
+            f"if {contents} != before:\n    sys.exit('it wrote to memory that is not its own')\n"
         )
         self.blocks += [f"\n\n{GUARD}\n", "for at_end in (True, False):\n" + textwrap.indent(body, "    ")]
 

@@ -25,7 +25,7 @@ namespace slicecheck::property {
 
 using Ints = std::vector<int64_t>;
 
-// What a kernel made: a slice's output, row-major; or after a fill, the target's shape and its whole buffer.
+// What a kernel made: an output, row-major; or after a fill or an assignment, the target's shape and its whole buffer.
 struct Output {
   template <class T>
   Output(Ints sides, const std::vector<T>& elements) : shape(std::move(sides)), bytes(elements.size() * sizeof(T)) {
@@ -35,6 +35,8 @@ struct Output {
   Ints shape;
   std::vector<uint8_t> bytes;
 };
+
+struct ChainStep;
 
 // One case. It prints as a line that `slicecheck replay` reads.
 class SLICECHECK_EXPORT Example {
@@ -49,13 +51,21 @@ class SLICECHECK_EXPORT Example {
   // The input's buffer; T must be as wide as the dtype. Element (i, j, ...) is at offset() + i * strides()[0] + ...
   template <class T>
   std::vector<T> input() const {
-    const std::vector<uint8_t> bytes = input_bytes(sizeof(T));
-    std::vector<T> elements(bytes.size() / sizeof(T));
-    if (!bytes.empty()) std::memcpy(elements.data(), bytes.data(), bytes.size());
-    return elements;
+    return elements_of<T>(input_bytes(sizeof(T)));
   }
   int64_t offset() const;
   Ints strides() const;
+
+  // The same for the value of an assignment or a gradient. With a "value_index" its buffer is the input's.
+  template <class T>
+  std::vector<T> value() const {
+    return elements_of<T>(value_bytes(sizeof(T)));
+  }
+  Ints value_shape() const;
+  int64_t value_offset() const;
+  Ints value_strides() const;
+
+  std::vector<ChainStep> steps() const;
 
   // The arguments, by their keys in the case format. A list that the case leaves out is nothing, and a mask is 0.
   std::optional<Ints> list(const std::string& key) const;
@@ -76,8 +86,24 @@ class SLICECHECK_EXPORT Example {
   struct State;
   explicit Example(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::vector<uint8_t> input_bytes(size_t width) const;
+  std::vector<uint8_t> value_bytes(size_t width) const;
+
+  template <class T>
+  static std::vector<T> elements_of(const std::vector<uint8_t>& bytes) {
+    std::vector<T> elements(bytes.size() / sizeof(T));
+    if (!bytes.empty()) std::memcpy(elements.data(), bytes.data(), bytes.size());
+    return elements;
+  }
 
   std::shared_ptr<const State> state_;
+};
+
+struct ChainStep {
+  std::string kind;             // its key in the case format
+  std::vector<Example> slices;  // for their arguments: a slice's one, or those that a concat joins along `axis`
+  int64_t axis;
+  Ints numbers;  // a transpose's order, a flip's axes, or the shape after a reshape or an expand
+  Ints lower, upper;
 };
 
 // Names are as on the command line, and an empty list stands for all.

@@ -33,6 +33,7 @@ struct Returned {
   Dtype dtype{};
   Ints shape;
   Bytes bytes;
+  bool in_place = false;
 };
 
 // A backend that only repeats what came back, so that the verdict and its evidence are those of any other run. Its
@@ -42,11 +43,10 @@ const Returned* g_returned = nullptr;
 slicecheck_result repeat(const slicecheck_call* call) {
   const Returned& returned = *g_returned;
   if (returned.status != SLICECHECK_DONE) return {returned.status, returned.message.c_str()};
-  void* to = call->fill != nullptr
-                 ? static_cast<uint8_t*>(call->tensor.data) -
-                       call->offset_elements * width_bytes(static_cast<Dtype>(call->dtype))
-                 : call->make_output(call, static_cast<int32_t>(returned.dtype),
-                                     static_cast<int32_t>(returned.shape.size()), returned.shape.data());
+  void* to = returned.in_place ? static_cast<uint8_t*>(call->tensor.data) -
+                                     call->offset_elements * width_bytes(static_cast<Dtype>(call->dtype))
+                               : call->make_output(call, static_cast<int32_t>(returned.dtype),
+                                                   static_cast<int32_t>(returned.shape.size()), returned.shape.data());
   if (to != nullptr && !returned.bytes.empty()) std::memcpy(to, returned.bytes.data(), returned.bytes.size());
   return {SLICECHECK_DONE, nullptr};
 }
@@ -66,20 +66,26 @@ Outcome run_all_patterns(const Case& c, const Ruling& ruling, const Returned& re
 void Bundle::write_inputs(const Case& c, const fs::path& folder) {
   fs::create_directory(folder);
   write_whole(folder / "case.json", case_text({c.call}) + "\n");
-  const reference::Layout layout = input_layout(c.call);
-  const int64_t width = width_bytes(c.call.dtype), elements = buffer_elements(layout);
-  const std::span buffer(data_.buffer(c, layout, 0), elements * width);
+  const Inputs inputs = inputs_of(c.call);
+  const int64_t width = width_bytes(c.call.dtype);
+  const std::span buffers(data_.buffer(c, inputs, 0), inputs.elements * width);
   const auto save = [&](const char* file, const Ints& shape, std::span<const uint8_t> bytes) {
     numpy_.ask({{"save", folder / file}, {"dtype", name(c.call.dtype)}, {"shape", shape}, {"bytes", bytes.size()}},
                bytes);
   };
-  if (!c.call.view) return save("input.npy", c.call.shape, buffer);
-  save("input.npy", c.call.shape, gather(layout, c.call.dtype, buffer.data()));
-  save("buffer.npy", {elements}, buffer);
+  const int64_t own = inputs.tensor_elements;
+  if (c.call.view) {
+    save("input.npy", c.call.shape, gather(inputs.tensor, c.call.dtype, buffers.data()));
+    save("buffer.npy", {own}, buffers.first(own * width));
+  } else if (has_input(c.call.op)) {
+    save("input.npy", c.call.shape, buffers.first(own * width));
+  }
+  if (inputs.value) save("value.npy", shape_of(*inputs.value), gather(*inputs.value, c.call.dtype, buffers.data()));
+  if (c.call.value.view) save("value_buffer.npy", {inputs.elements - own}, buffers.subspan(own * width));
 }
 
 std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
-  Returned returned;
+  Returned returned{.in_place = is_in_place(c.call.op)};
   fs::path file;
   for (const auto& [answer, status] : kAnswers) {
     if (!fs::exists(folder / answer)) continue;
@@ -92,7 +98,8 @@ std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
   if (file.empty()) return std::nullopt;
   const bool whole_buffer = file.filename() == kOutputBuffer;
   if (whole_buffer && !is_in_place(c.call.op))
-    throw InputError(fmt::format("{}: only a fill gives back its buffer; a slice gives {}", file.string(), kOutput));
+    throw InputError(fmt::format("{}: only a fill or an assignment gives back its buffer; a {} gives {}", file.string(),
+                                 name(c.call.op), kOutput));
 
   if (returned.status == SLICECHECK_DONE) {
     const Json reply =
@@ -104,12 +111,14 @@ std::optional<Outcome> Bundle::judge(const Case& c, const fs::path& folder) {
   }
 
   // Given bytes are the only data pattern, and the device has seen no other.
-  const reference::Layout layout = input_layout(c.call);
-  const uint8_t* before = data_.buffer(c, layout, 0);
-  Case fixed{c.call, {c.data.seed, gather(layout, c.call.dtype, before), c.data.values}, c.expect};
+  const Inputs inputs = inputs_of(c.call);
+  const uint8_t* before = data_.buffer(c, inputs, 0);
+  Case fixed{c.call, c.data, c.expect};
+  if (has_input(c.call.op)) fixed.data.bytes = gather(inputs.tensor, c.call.dtype, before);
+  if (inputs.value && !c.call.value.index) fixed.data.value_bytes = gather(*inputs.value, c.call.dtype, before);
   Ruling ruling = reference::resolve(c.call);
   if (returned.status == SLICECHECK_DONE && is_in_place(c.call.op)) {
-    const Ints shape = whole_buffer ? Ints{buffer_elements(layout)} : c.call.shape;
+    const Ints shape = whole_buffer ? Ints{inputs.tensor_elements} : c.call.shape;
     const bool fits = returned.dtype == c.call.dtype && returned.shape == shape;
     if (!fits && validity_of(c, ruling) == Validity::kValid) {
       return returned.shape != shape

@@ -36,7 +36,13 @@ std::string ruling_text(const Call& call, const Ruling& ruling) {
   if (!ruling.valid())
     return "unspecified: any answer or a rejection will do, but no crash, hang or access out of bounds";
   if (has_scalar(call.op)) return "valid: each element becomes " + element_text(call.dtype, ruling.element);
+  if (has_steps(call.op)) return fmt::format("valid: the output has shape {}", result_shape(call, ruling));
   const Ints shape = output_shape(ruling.selection);
+  if (has_value(call.op)) {
+    return fmt::format("valid: the value goes to a slice of shape {}, {} of the {} elements; the others {}", shape,
+                       grouped(element_count(shape)), grouped(element_count(call.shape)),
+                       has_input(call.op) ? "stay" : "are zeros");
+  }
   return fmt::format(
       "valid: the output has shape {}, {} of the {} elements{}", shape, grouped(element_count(shape)),
       grouped(element_count(call.shape)),
@@ -56,8 +62,17 @@ Lines rule_lines(const Call& call) {
   return lines;
 }
 
+Lines step_lines(const Call& call, const Ruling& ruling) {
+  Lines lines;
+  for (size_t i = 0; i < call.steps.size() && i <= ruling.steps.size(); ++i) {
+    lines.push_back(fmt::format("{}. {} {}", i + 1, step_text(call, call.steps[i]),
+                                i < ruling.steps.size() ? fmt::format("gives {}", ruling.steps[i].shape) : "decides"));
+  }
+  return lines;
+}
+
 std::string arguments_text(Call call) {
-  if (has_slice(call.op) && syntax_of(call.dialect).takes_index())
+  if (call.op == Op::kSlice && syntax_of(call.dialect).takes_index())
     return fmt::format("x[{}]", index_text(call.slice.index));
   call.view.reset();
   const std::string text = describe({std::move(call)});
@@ -92,6 +107,7 @@ Lines twin_lines(const Call& call) {
   using Twins = std::pair<Dialect, Dialect>;
   for (const auto& [one, other] : {Twins{kTorch, kCann}, {kNumpy, kTorch}, {kTf, kCann}, {kOnnx, kInfinitensor}}) {
     Call twin = call;
+    if (has_steps(call.op) && one != kNumpy) continue;
     twin.dialect = call.dialect == one ? other : one;
     const bool spells_alike = !has_slice(call.op) || syntax_of(one).begin == syntax_of(other).begin;
     if ((call.dialect != one && call.dialect != other) || !has_op(twin.dialect, call.op) || !spells_alike ||
@@ -138,11 +154,13 @@ std::string explanation(const FiledCase& filed) {
                                                            : "the case's own answer differs: " + disagreement_text(c));
   }
   text += section("rules", rule_lines(call));
+  text += section("steps", step_lines(call, ruling));
   if (!ruling.valid()) return text + section("spelling", twin_lines(call));
   if (has_slice(call.op)) {
     text += section("selects", axis_lines(call.shape, ruling.selection));
-    text += section("picture", grid_lines(call.shape, ruling.selection));
+    if (!has_value(call.op)) text += section("picture", grid_lines(call.shape, ruling.selection));
   }
+  if (has_value(call.op) || has_steps(call.op)) text += section("picture", source_lines(call, ruling));
   if (call.view || is_in_place(call.op)) text += section("buffer", buffer_lines(call, ruling));
   return text + section("spelling", spelling_lines(call, ruling));
 }

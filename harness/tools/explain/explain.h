@@ -21,6 +21,8 @@ Spelling spelling_in(Dialect dialect, const Call& call, const Ruling& ruling);
 // Lines of at most 100 characters, and at most 80 of them, for any shape.
 std::vector<std::string> axis_lines(const Ints& shape, const Selection& selection);
 std::vector<std::string> grid_lines(const Ints& shape, const Selection& selection);
+// The result of a valid call that lists its sources, with where each element comes from.
+std::vector<std::string> source_lines(const Call& call, const Ruling& ruling);
 // Which elements of a view's buffer a valid call reads or writes.
 std::vector<std::string> buffer_lines(const Call& call, const Ruling& ruling);
 

@@ -5,13 +5,15 @@
 #include <map>
 #include <set>
 
+#include "harness/execute/answer.h"
+#include "harness/report/finding_text.h"
 #include "harness/tools/explain/explain.h"
 
 namespace slicecheck {
 namespace {
 
 constexpr int64_t kStripMarks = 24, kBufferMarks = 64, kMostDrawnBuffer = int64_t{1} << 26;
-constexpr int64_t kMostRows = 12, kMostPlanes = 3, kGridWidth = 72;
+constexpr int64_t kMostRows = 12, kMostPlanes = 3, kGridWidth = 72, kMostListedSources = 1 << 20;
 constexpr int64_t kGap = -1;  // stands for positions that are left out
 
 // Where the position comes in the cut, or -1.
@@ -151,12 +153,38 @@ std::vector<std::string> grid_lines(const Ints& shape, const Selection& selectio
   return lines;
 }
 
+std::vector<std::string> source_lines(const Call& call, const Ruling& ruling) {
+  const Expect result = expect_of(call, ruling, kMostListedSources);
+  if (!result.take || result.take->empty()) return {};
+  const Inputs inputs = inputs_of(without_views(call));
+  const int64_t width = result.shape.empty() ? 1 : result.shape.back(), rows = std::ssize(*result.take) / width;
+  const size_t cell = digits(inputs.elements) + 2;
+  const int64_t columns = std::min<int64_t>(width, kGridWidth / cell);
+  std::vector<std::string> lines{
+      "The result's rows, by where each element comes from: the input, v the value, - a zero."};
+  for (int64_t row = 0; row < std::min(rows, 2 * kMostRows); ++row) {
+    std::string& line = lines.emplace_back();
+    for (int64_t column = 0; column < columns; ++column)
+      line += fmt::format("{:>{}}", source_label(inputs, (*result.take)[row * width + column]), cell);
+    if (columns < width) line += " ~";
+  }
+  if (rows > 2 * kMostRows) lines.push_back(fmt::format("~ {} more rows", rows - 2 * kMostRows));
+  return lines;
+}
+
 std::vector<std::string> buffer_lines(const Call& call, const Ruling& ruling) {
   const reference::Layout input = input_layout(call);
   const int64_t size = buffer_elements(input);
   if (size == 0 || std::max(size, element_count(call.shape)) > kMostDrawnBuffer) return {};
   std::vector<bool> used(size);
-  for_each_position(row_of(call.op).map(input, ruling).sources.value_or(input), [&](int64_t at) { used[at] = true; });
+  const auto use = [&](int64_t at) {
+    if (at != reference::kZero) used[at] = true;
+  };
+  if (has_steps(call.op)) {
+    std::ranges::for_each(row_of(call.op).map(call, inputs_of(call), ruling).listed_sources.value(), use);
+  } else {
+    for_each_position(has_slice(call.op) ? selected_layout(input, ruling.selection) : input, use);
+  }
   const int64_t marks = std::min(size, kBufferMarks);
   std::map<int64_t, int64_t> below{{0, 0}};
   for (int64_t i = 0; i < marks; ++i) {

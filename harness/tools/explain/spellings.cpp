@@ -190,6 +190,10 @@ Spelling spelling_in(Dialect dialect, const Call& call, const Ruling& ruling) {
   if (!has_op(dialect, call.op)) return {.why = fmt::format("it has no {}", name(call.op))};
   if (!has_dtype(dialect, call.dtype)) return {.why = fmt::format("it has no {}", name(call.dtype))};
   if (has_scalar(call.op)) return fill_spelling(dialect, call, ruling);
+  if (call.op != Op::kSlice) {
+    std::optional<Call> same = translate(call, ruling, dialect);
+    return same ? Spelling{std::move(same)} : Spelling{.why = "it cannot say the same slices, or take the same value"};
+  }
   if (std::optional<Call> same = literal_spelling(dialect, call, ruling)) return {std::move(same)};
   if (std::optional<Call> same = translate(call, ruling, dialect)) return {std::move(same)};
 
