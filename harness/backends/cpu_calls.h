@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "harness/backends/planning.h"
 #include "harness/backends/writing.h"
-#include "impl/cpu/run.h"
+#include "impl/cpu/overlapping.h"
 #include "impl/front/torch_fill.h"
 
 namespace slicecheck::backends {
@@ -66,7 +67,14 @@ struct CpuCalls {
     return kDone;
   }
 
-  static constexpr Kernels kKernels{copy, fill_hull};
+  static slicecheck_result move(const slicecheck_call& call, const impl::Plan& plan, const Hull& src, const Hull& dst) {
+    const std::optional<impl::cpu::Paths> paths = impl::cpu::move(
+        plan, src.begin + src.lead_bytes, dst.begin + dst.lead_bytes, kPoolFor(call), streaming_bytes(call, plan));
+    *call.paths |= paths.value_or(0);
+    return paths ? kDone : kNoScratch;
+  }
+
+  static constexpr Kernels kKernels{copy, fill_hull, move};
 
   static constexpr slicecheck_backend describe(const char* version, const char* const* paths) {
     return with_writing<kKernels>({.abi_version = SLICECHECK_ABI_VERSION,

@@ -1,5 +1,5 @@
 # The public calls, and the installed package around them.
-target_sources(slicecheck-impl PRIVATE fill.cpp index.cpp slice.cpp)
+target_sources(slicecheck-impl PRIVATE assign.cpp fill.cpp index.cpp slice.cpp)
 
 add_library(slicecheck::kernels ALIAS slicecheck-impl)
 set_target_properties(slicecheck-impl PROPERTIES EXPORT_NAME kernels OUTPUT_NAME slicecheck-kernels)

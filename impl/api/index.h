@@ -7,6 +7,8 @@
 
 namespace slicecheck::impl::api {
 
+inline constexpr sck_status kNullIndex{SCK_BAD_INDEX, "the index is null"};
+
 Status resolve(Ints shape, const sck_numpy_index& index, Region& region);
 Status resolve(Ints shape, const sck_onnx_index& index, Region& region);
 Status resolve(Ints shape, const sck_tf_index& index, Region& region);

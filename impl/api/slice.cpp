@@ -9,8 +9,6 @@
 namespace slicecheck::impl::api {
 namespace {
 
-constexpr sck_status kNullIndex{SCK_BAD_INDEX, "the index is null"};
-
 // Whether each axis steps past all those of smaller strides, which is enough to keep the elements apart.
 bool nested_in_any_order(const Plan& plan) {
   for (int axis = 0; axis < plan.rank; ++axis) {

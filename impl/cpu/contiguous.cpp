@@ -71,6 +71,30 @@ void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const A
   each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run(pattern, to, bytes, width); });
 }
 
+template <int kWidth>
+HWY_INLINE void repeat_elements(const std::byte* src, std::byte* dst, const Axis& rows, int64_t bytes) {
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    Pattern pattern;
+    if constexpr (kWidth < 16) {
+      hwy::UnsignedFromSize<kWidth> element;
+      std::memcpy(&element, from, kWidth);
+      const hn::Full128<decltype(element)> d;
+      store(d, hn::Set(d, element), pattern.data());
+    } else {
+      pattern = pattern_at(from);
+    }
+    fill_run(pattern, to, bytes, kWidth);
+  });
+}
+
+void repeat_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
+  if (width == 1) return repeat_elements<1>(src, dst, rows, bytes);
+  if (width == 2) return repeat_elements<2>(src, dst, rows, bytes);
+  if (width == 4) return repeat_elements<4>(src, dst, rows, bytes);
+  return width == 8 ? repeat_elements<8>(src, dst, rows, bytes) : repeat_elements<16>(src, dst, rows, bytes);
+}
+
 // Stores get(d, at) past the caches, for the vectors of the line that starts `line` bytes into `dst`.
 template <class Get>
 HWY_INLINE void stream_line(std::byte* dst, int64_t line, const Get& get) {
@@ -119,6 +143,7 @@ void stream_fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, 
 Kernel choose_contiguous(Path path) {
   if (path == Path::kContiguous) return copy_rows;
   if (path == Path::kFill) return fill_rows;
+  if (path == Path::kRepeated) return repeat_rows;
   return path == Path::kStreamed ? stream_rows : stream_fill_rows;
 }
 

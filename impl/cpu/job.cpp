@@ -45,7 +45,7 @@ bool take_row_as_run(Job& job) {
 
 // Folds short inner loops into a list, which is kept short beside the number of times that it is used.
 bool use_list(Path path, Job& job) {
-  const bool fill = path == Path::kFillListedMoves;
+  const bool fill = path == Path::kFillListedMoves, lists_sources = path == Path::kListedMoves;
   if (job.depth == 1 || job.loops[job.depth - 1].extent >= kShortLoop) return false;
   int64_t uses = 1;
   for (int loop = 0; loop < job.depth; ++loop) uses *= job.loops[loop].extent;
@@ -65,8 +65,9 @@ bool use_list(Path path, Job& job) {
   };
   for (; depth > 1 && list.runs < 2 * kShortLoop; --depth) {
     const auto [extent, src_stride, dst_stride] = job.loops[depth - 1];
-    if (list.runs * extent > most_runs || (!fill && dst_stride != list.runs * job.run_bytes)) break;
-    fold(extent, fill ? dst_stride : src_stride);
+    const bool packed = fill || (lists_sources ? dst_stride : src_stride) == list.runs * job.run_bytes;
+    if (list.runs * extent > most_runs || !packed) break;
+    fold(extent, lists_sources ? src_stride : dst_stride);
   }
   if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
   list.ends_highest = std::all_of(job.loops + depth, job.loops + job.depth,
@@ -84,7 +85,7 @@ bool use_masks(int64_t width_bytes, Job& job) {
       row.extent < 2 * kShortLoop)
     return false;
   job.path = Path::kFillMasked;
-  job.kernel = masked_kernel();
+  job.kernel = masked_kernel(job.path);
   return job.kernel != nullptr;
 }
 
@@ -158,10 +159,14 @@ void prepare_copy(const Plan& plan, Job& job) {
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) return use_contiguous(Path::kContiguous, job);
   if (step != 0 && step != 1 && row_bytes > 16) return use_step(plan.width_bytes, step, job);
+  const Axis& row = plan.axes[plan.rank - 1];
+  if (row.src_stride_bytes == 0 && row.dst_stride_bytes == plan.width_bytes && row_bytes > 16)
+    return use_contiguous(Path::kRepeated, job);
   if (plan.elements >= kFewestForTable) {
     if (job.run_bytes < 16 && prepare_shuffle(plan, job.run_bytes, job)) return;
     if (step != 1 && (use_interleaving(plan, job) || use_tiles(plan, job))) return;
-    if (use_list(Path::kListedMoves, job)) return;
+    if (job.run_bytes < 32 && prepare_scatter(plan, job.run_bytes, job)) return;
+    if (use_list(Path::kListedMoves, job) || use_list(Path::kListedPlaces, job)) return;
   }
   use_moves(Path::kMoves, job);
 }

@@ -33,7 +33,16 @@ struct Shuffle {
   std::array<uint8_t, 16> sources;  // of each output byte, from the lowest
 };
 
-// Where each run of bytes in a unit lies: in a copy's input, or in a fill's target.
+// How a group of consecutive units goes from one 64-byte vector to another, of which it may take only some bytes.
+struct Scatter {
+  int64_t units;
+  int64_t lead_bytes;                      // from a group's first unit to its lowest byte in the source
+  int64_t src_span_bytes, dst_span_bytes;  // of one unit
+  uint64_t dst_bits;                       // the bytes that a group writes
+  std::array<uint8_t, 64> sources;         // of each of those, from the lowest
+};
+
+// Where each run of bytes in a unit lies, on the side that is not packed.
 struct List {
   static constexpr int64_t kMostRuns = 256;
 
@@ -58,6 +67,7 @@ struct Job {
   // Each is set only for the kernels that use it.
   std::array<Axis, kMaxRank> reordered;
   Shuffle shuffle;
+  Scatter scatter;
   List list;
 };
 
@@ -69,5 +79,7 @@ void prepare_copy_by_rows(const Plan& plan, Job& job);
 
 // Makes the plan's innermost axes a shuffled unit, if they can be one and that beats moving runs of `run_bytes`.
 bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job);
+// The same for a scattered unit, on a target that has the kernel.
+bool prepare_scatter(const Plan& plan, int64_t run_bytes, Job& job);
 
 }  // namespace slicecheck::impl::cpu

@@ -8,7 +8,8 @@
 
 namespace slicecheck::impl::cpu {
 
-// kContiguous, kFill, and their streamed forms, whose stores are ordered only after finish_streaming().
+// kRepeated, kContiguous, kFill, and the streamed forms of the last two, whose stores are ordered only after
+// finish_streaming().
 Kernel contiguous_kernel(Path path);
 
 // One run, with the pattern in registers.
@@ -19,14 +20,14 @@ void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_by
 inline constexpr int64_t kFetchedRowBytes = 512;
 Kernel step_kernel(int width_bytes, int64_t step);
 
-// kMoves, kListedMoves and those of a fill.
+// kMoves, kListedMoves, kListedPlaces and those of a fill.
 inline constexpr int64_t kLongestMove = 128;
 Kernel move_kernel(Path path, int64_t run_bytes);
 
-// kFillMasked, or null on a target that cannot mask a store of bytes. The row's stride is a multiple of the width,
-// above the run's length, and at most kWidestMaskedStride.
+// kScattered or kFillMasked, or null on a target that cannot mask a store of bytes. A fill's stride is a multiple of
+// the width, above the run's length, and at most kWidestMaskedStride.
 inline constexpr int64_t kWidestMaskedStride = 16;
-Kernel masked_kernel();
+Kernel masked_kernel(Path path);
 
 // kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
 Kernel shuffle_kernel(Path path, int loads);
@@ -48,7 +49,9 @@ void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fet
 void finish_streaming();
 
 // The paths that the chosen target has.
-inline Paths target_paths() { return masked_kernel() != nullptr ? kAllPaths : kAllPaths & ~bit(Path::kFillMasked); }
+inline Paths target_paths() {
+  return masked_kernel(Path::kFillMasked) != nullptr ? kAllPaths : bit(Path::kFillMasked) - 1;
+}
 
 // The Highway target that the kernels run on, such as "AVX2".
 const char* target_name();

@@ -50,9 +50,10 @@ void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Ax
        [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { each_by_fours(row, from, to, move); });
 }
 
-// A copy lists where its runs come from, and a fill where they go.
-template <int kPiece, int kPieces, bool kFill>
+// kListedMoves lists where its runs come from, and the others where they go.
+template <int kPiece, int kPieces, Path kPath>
 void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  constexpr bool kFill = is_fill(kPath), kGathers = kPath == Path::kListedMoves;
   const Mover<kPiece, kPieces, kFill> move(job, src);
   const int64_t runs = job.list.runs, run_bytes = kPieces == 1 ? kPiece : job.run_bytes;
   [[maybe_unused]] const int64_t spilling_runs = job.list.ends_highest ? runs - 1 : 0;
@@ -61,12 +62,13 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
     each(row, row_src, row_dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
       int64_t i = 0;
       // One piece of twice the size does for two, where the next run overwrites its surplus.
-      if constexpr (!kFill && kPieces == 2 && kPiece <= 16) {
+      if constexpr (kGathers && kPieces == 2 && kPiece <= 16) {
         HWY_UNROLL(4)
         for (; i < spilling_runs; ++i) move_piece<2 * kPiece, false>(from + offsets[i], to + i * run_bytes);
       }
       HWY_UNROLL(4)
-      for (; i < runs; ++i) move(kFill ? from : from + offsets[i], to + (kFill ? offsets[i] : i * run_bytes));
+      for (; i < runs; ++i)
+        move(from + (kGathers ? offsets[i] : kFill ? 0 : i * run_bytes), to + (kGathers ? i * run_bytes : offsets[i]));
     });
   });
 }
@@ -74,8 +76,10 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
 template <int kPiece, int kPieces>
 Kernel mover_for(Path path) {
   if (path == Path::kMoves) return move_strided<kPiece, kPieces, false>;
-  if (path == Path::kListedMoves) return move_listed<kPiece, kPieces, false>;
-  return path == Path::kFillMoves ? move_strided<kPiece, kPieces, true> : move_listed<kPiece, kPieces, true>;
+  if (path == Path::kListedMoves) return move_listed<kPiece, kPieces, Path::kListedMoves>;
+  if (path == Path::kListedPlaces) return move_listed<kPiece, kPieces, Path::kListedPlaces>;
+  return path == Path::kFillMoves ? move_strided<kPiece, kPieces, true>
+                                  : move_listed<kPiece, kPieces, Path::kFillListedMoves>;
 }
 
 template <int kPiece>

@@ -7,37 +7,46 @@
 namespace slicecheck::impl::cpu {
 
 enum class Path : uint8_t {
-  kSmall,          // one run below 8 KiB, at once
-  kContiguous,     // runs above 128 bytes: aligned vector stores
-  kMoves,          // shorter runs, and elements at any stride: up to four moves of a fixed size
-  kListedMoves,    // those under several short axes, from a table of offsets
-  kReversed,       // a step of -1: lane permutes
-  kStepped,        // steps of 2 to 4 in size: lane permutes
-  kFetchedSteps,   // the same, with prefetches
-  kStreamedSteps,  // the same, streamed
-  kShuffled,       // a pattern of up to 16 bytes that repeats within 64: a byte shuffle for each of up to four loads
-  kPacked,         // those, for pixels of three channels: four shuffles joined into three whole stores
-  kInterleaved,    // two to four planes made into pixels: interleaving stores
-  kTransposed,     // a view whose rows run across memory: tiles, transposed in registers
-  kTiled,          // the same, where the strides do not allow registers
-  kStreamed,       // long rows, from 20 MiB read and written: stores that pass the caches by
-  kStaged,         // any other dense output from that size: the same, from a 2 KiB buffer
-  kThreaded,       // twice the pool's grain or more: equal ranges
-  kFill,           // the fills are as their namesakes above
+  kSmall,           // one run below 8 KiB, at once
+  kContiguous,      // runs above 128 bytes: aligned vector stores
+  kMoves,           // shorter runs, and elements at any stride: up to four moves of a fixed size
+  kListedMoves,     // those under several short axes, from a table of offsets
+  kListedPlaces,    // the same, with the offsets in the destination
+  kRepeated,        // a row that repeats one element: a fill for each
+  kReversed,        // a step of -1: lane permutes
+  kStepped,         // steps of 2 to 4 in size: lane permutes
+  kFetchedSteps,    // the same, with prefetches
+  kStreamedSteps,   // the same, streamed
+  kShuffled,        // a pattern of up to 16 bytes that repeats within 64: a byte shuffle for each of up to four loads
+  kPacked,          // those, for pixels of three channels: four shuffles joined into three whole stores
+  kInterleaved,     // two to four planes made into pixels: interleaving stores
+  kTransposed,      // a view whose rows run across memory: tiles, transposed in registers
+  kTiled,           // the same, where the strides do not allow registers
+  kStreamed,        // long rows, from 20 MiB read and written: stores that pass the caches by
+  kStaged,          // any other dense output from that size: the same, from a 2 KiB buffer
+  kThreaded,        // twice the pool's grain or more: equal ranges
+  kShifted,         // sides that overlap with the same strides: in place, in the safe order
+  kThroughScratch,  // any others that overlap: two copies
+  kFill,            // the fills are as their namesakes above
   kFillSmall,
   kFillMoves,
   kFillListedMoves,
   kFillStreamed,
   kFillThreaded,
-  kFillMasked  // runs up to 16 bytes apart: a masked store for each line. It is last, since only AVX-512 has it
+  // These are last, since only AVX-512 has them.
+  kFillMasked,  // runs up to 16 bytes apart: a masked store for each line
+  kScattered    // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
 };
 
+constexpr bool is_fill(Path path) { return path >= Path::kFill && path <= Path::kFillMasked; }
+
 // In that order, then null.
-inline constexpr std::array<const char*, 24> kPathNames{
-    "small",         "contiguous",        "moves",         "listed-moves",  "reversed",    "stepped",
-    "fetched-steps", "streamed-steps",    "shuffled",      "packed",        "interleaved", "transposed",
-    "tiled",         "streamed",          "staged",        "threaded",      "fill",        "fill-small",
-    "fill-moves",    "fill-listed-moves", "fill-streamed", "fill-threaded", "fill-masked", nullptr};
+inline constexpr std::array<const char*, 29> kPathNames{
+    "small",         "contiguous",      "moves",         "listed-moves",   "listed-places", "repeated",
+    "reversed",      "stepped",         "fetched-steps", "streamed-steps", "shuffled",      "packed",
+    "interleaved",   "transposed",      "tiled",         "streamed",       "staged",        "threaded",
+    "shifted",       "through-scratch", "fill",          "fill-small",     "fill-moves",    "fill-listed-moves",
+    "fill-streamed", "fill-threaded",   "fill-masked",   "scattered",      nullptr};
 
 using Paths = uint32_t;
 inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;

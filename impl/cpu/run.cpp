@@ -38,8 +38,7 @@ Paths fit_to_memory(const Plan& plan, Job& job, bool streams) {
       return 0;
     }
   }
-  if (streams && job.path < Path::kFill && job.loops == plan.axes.data() && can_be_staged(job))
-    return bit(Path::kStaged);
+  if (streams && !is_fill(job.path) && job.loops == plan.axes.data() && can_be_staged(job)) return bit(Path::kStaged);
   if (!steps || row_bytes < kFetchedRowBytes) return 0;
   job.reach = Reach::kFar;
   return bit(Path::kFetchedSteps);
@@ -48,7 +47,7 @@ Paths fit_to_memory(const Plan& plan, Job& job, bool streams) {
 Paths run_large(const Plan& plan, Job& job, const std::byte* src, std::byte* dst, const Pool* pool,
                 int64_t streaming_bytes) {
   const int64_t units = unit_count(job), traffic = traffic_bytes(job, units);
-  const bool is_fill = job.path >= Path::kFill, streams = traffic >= streaming_bytes;
+  const bool streams = traffic >= streaming_bytes;
   const Paths fitted = streams || traffic >= kFarBytes ? fit_to_memory(plan, job, streams) : 0;
   const bool staged = fitted == bit(Path::kStaged);
 
@@ -67,7 +66,7 @@ Paths run_large(const Plan& plan, Job& job, const std::byte* src, std::byte* dst
   pool->run(
       pool->context, (units - 1) / share + 1,
       [](void* call, int64_t task) { (*static_cast<decltype(part)*>(call))(task); }, &part);
-  return paths | bit(is_fill ? Path::kFillThreaded : Path::kThreaded);
+  return paths | bit(is_fill(job.path) ? Path::kFillThreaded : Path::kThreaded);
 }
 
 inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* dst, const Pool* pool,
@@ -80,10 +79,28 @@ inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* ds
   return bit(job.path);
 }
 
+// A source of one element is a pattern.
+[[gnu::noinline]] Paths fill_from(const Plan& plan, const std::byte* element, std::byte* dst, const Pool* pool,
+                                  int64_t streaming_bytes) {
+  Pattern pattern;
+  for (size_t at = 0; at < pattern.size(); ++at) pattern[at] = element[at & (plan.width_bytes - 1U)];
+  Plan filling = plan;
+  filling.src_offset_bytes = 0;
+  return fill(filling, pattern, dst, pool, streaming_bytes);
+}
+
+bool reads_one_element(const Plan& plan) {
+  for (int axis = plan.rank - 1; axis >= 0; --axis) {
+    if (plan.axes[axis].src_stride_bytes != 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;
+  if (reads_one_element(plan)) return fill_from(plan, src + plan.src_offset_bytes, dst, pool, streaming_bytes);
   Job job;
   prepare_copy(plan, job);
   return run(plan, job, src, dst, pool, streaming_bytes);

@@ -99,6 +99,28 @@ TEST_CASE("short runs are filled at every length, gap and place in a cache line"
   });
 }
 
+TEST_CASE("short runs are assigned at every length, gap, direction and place in a cache line") {
+  on_each_target([] {
+    for (const int64_t stride : {2, 3, 4, 7, 8, 16, 21}) {
+      for (const int64_t run : {int64_t{1}, stride / 2, stride - 1}) {
+        for (const int64_t step : {run, -run, int64_t{0}, 2 * run}) {
+          for (int64_t first = 0; first < cpu::kLineBytes; ++first) {
+            CAPTURE(stride, run, step, first);
+            const List shape{260 + first, run};
+            const Bytes value = numbered((shape[0] - 1) * std::abs(step) + run);
+            const uint8_t* from = step < 0 ? &value[value.size() - run] : value.data();
+            Bytes target(first + (shape[0] - 1) * stride + run), expected = target;
+            for (int64_t i = 0; i < shape[0]; ++i) std::memcpy(&expected[first + i * stride], from + i * step, run);
+            cpu::copy(plan_copy(1, whole_view(shape, List{step, 1}), whole_view(shape, List{stride, 1})), from,
+                      &target[first]);
+            REQUIRE((target == expected));
+          }
+        }
+      }
+    }
+  });
+}
+
 TEST_CASE("any part of a plan runs alone and writes only itself") {
   const Plan plan = ragged_plan(4, 5);
   const Bytes input = numbered(int64_t{3} * 4 * 6);

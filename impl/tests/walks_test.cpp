@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "impl/cpu/run.h"
+#include "impl/cpu/overlapping.h"
 #include "impl/front/builder.h"
 #include "impl/tests/each_target.h"
 
@@ -103,11 +103,44 @@ cpu::Paths check_one(Walks& walks) {
   return paths;
 }
 
+// The value is dense, strided or broadcast, and lies apart from the target, or in it, or is the target moved a little.
+cpu::Paths check_assignment(Walks& walks) {
+  const List shape = walks.shape();
+  const int width = 1 << walks.one_of({0, 0, 1, 2, 3, 4});
+  Tensor target = walks.tensor(shape, width, walks.between(0, 5) == 0);
+  const int64_t place = walks.between(0, 5);
+  const bool shifted = place == 0, inside = place <= 1;
+  Tensor value = shifted ? target : walks.tensor(shape, width, walks.between(0, 2) > 0);
+  if (!shifted && walks.between(0, 2) == 0) {
+    for (int64_t& stride : value.strides) stride *= walks.between(0, 1);
+  }
+  if (inside) {
+    const int64_t distance = walks.between(0, 40) * walks.one_of({1, width});
+    (walks.between(0, 1) == 0 ? value : target).first_bytes += distance;
+    target.memory.resize(std::max(target.memory.size(), value.memory.size()) + distance, 0x5a);
+  }
+  const Bytes& source = inside ? target.memory : value.memory;
+  const cpu::Pool* pool = walks.between(0, 3) == 0 ? &kInTurn : nullptr;
+  const int64_t streaming_bytes = walks.one_of({0, cpu::kStreamingBytes});
+  CAPTURE(shape, width, inside, value.strides, target.strides, value.first_bytes, target.first_bytes, streaming_bytes);
+
+  Bytes expected = target.memory;
+  each_element(shape, value.strides, target.strides, 0, 0, [&](int64_t from, int64_t to) {
+    std::memcpy(&expected[target.first_bytes + to * width], &source[value.first_bytes + from * width], width);
+  });
+  const std::optional<cpu::Paths> paths =
+      cpu::move(plan_copy(width, whole_view(shape, value.strides), whole_view(shape, target.strides)),
+                &source[value.first_bytes], &target.memory[target.first_bytes], pool, streaming_bytes);
+  REQUIRE((target.memory == expected));
+  return paths.value_or(0);
+}
+
 void check_walks(int count) {
   on_each_target([&] {
     Walks walks;
     cpu::Paths paths = bit(cpu::Path::kFillSmall);  // which has no plan
     for (int i = 0; i < count; ++i) paths |= check_one(walks);
+    for (int i = 0; i < count; ++i) paths |= check_assignment(walks);
     for (size_t path = 0; cpu::kPathNames.at(path) != nullptr; ++path) {
       INFO(cpu::kPathNames.at(path));
       CHECK((paths >> path & 1U) == (cpu::target_paths() >> path & 1U));

@@ -1,4 +1,4 @@
-slicecheck_add_tests(api-tests SOURCES huge_test.cpp rejections_test.cpp results_test.cpp threads_test.cpp
+slicecheck_add_tests(api-tests SOURCES huge_test.cpp rejections_test.cpp results_test.cpp threads_test.cpp writing_test.cpp
   LIBRARIES slicecheck::kernels Threads::Threads)
 
 # The sanitizers have their own malloc, and a consumer would need their runtime.

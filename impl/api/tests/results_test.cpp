@@ -9,16 +9,6 @@
 namespace slicecheck::kernels {
 namespace {
 
-struct Layout {
-  int64_t offset;
-  List strides;
-  int64_t at(int64_t i, int64_t j, int64_t k) const {
-    return offset + i * strides[0] + j * strides[1] + k * strides[2];
-  }
-};
-
-DLDataType opaque(int width_bytes) { return {kDLOpaqueHandle, static_cast<uint8_t>(8 * width_bytes), 1}; }
-
 template <class Index>
 List shape_after(const List& shape, const Index& index) {
   Shape result;

@@ -12,6 +12,16 @@ namespace slicecheck::kernels {
 using Bytes = std::vector<uint8_t>;
 using List = std::vector<int64_t>;
 
+struct Layout {
+  int64_t offset;
+  List strides;
+  int64_t at(int64_t i, int64_t j, int64_t k) const {
+    return offset + i * strides[0] + j * strides[1] + k * strides[2];
+  }
+};
+
+inline DLDataType opaque(int width_bytes) { return {kDLOpaqueHandle, static_cast<uint8_t>(8 * width_bytes), 1}; }
+
 // No period is a power of two, so an offset that has lost its high bits reads another value.
 constexpr uint8_t byte_at(int64_t position) { return static_cast<uint8_t>(position % 251 + position / 251 % 5); }
 

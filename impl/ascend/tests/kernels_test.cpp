@@ -66,6 +66,17 @@ TEST_CASE("only a fill that may overlap itself is left to one core") {
   CHECK(cores(34) == 1);
 }
 
+TEST_CASE("a copy whose destination may overlap itself runs on one core, and breaks no rule") {
+  ascend_sim::Device device(GENERATE(kAtlasA2, kAscend950));
+  // Rows that interleave without meeting, and rows that meet but bring the same bytes.
+  for (const Plan& plan : {plan_of(4, {{2, 8000, 12}, {2000, 4, 8}}), plan_of(4, {{40, 160, 160}, {300, 4, 4}}),
+                           plan_of(1, {{50, 3, 3}, {50, 2, 2}, {9, 1, 1}})}) {
+    const auto [tiling, right] = run_job(device, {.plan = plan});
+    CHECK(right);
+    CHECK(tiling.cores == 1);
+  }
+}
+
 TEST_CASE("loop mode is used only where every copy starts on a block") {
   const Plan plan = plan_of(4, {{4, 8192, 512}, {4, 1024, 128}, {4, 128, 32}, {8, 4, 4}});
   CHECK(tile_slice(plan, k950, 32, 0).load.call_axes == 3);

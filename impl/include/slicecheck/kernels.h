@@ -1,4 +1,5 @@
-// Strided slice and fill in C++20. It wraps slicecheck/kernels_c.h, whose comments give the rules, and throws nothing.
+// Strided slice, assignment, gradient and fill in C++20. It wraps slicecheck/kernels_c.h, whose comments give the
+// rules, and throws nothing.
 #pragma once
 
 #include <slicecheck/kernels_c.h>
@@ -147,6 +148,43 @@ inline Status slice(const ConstTensor& input, const OnnxIndex& index, const Tens
 inline Status slice(const ConstTensor& input, const TfIndex& index, const Tensor& output, const Pool* pool = nullptr) {
   const sck_tf_index lists = detail::to_c(index);
   return {sck_tf_slice(&input.dlpack(), &lists, &output.dlpack(), pool)};
+}
+
+inline Status assign(const Tensor& target, NumpyIndex index, const ConstTensor& value, const Pool* pool = nullptr) {
+  const sck_numpy_index items = detail::to_c(index);
+  return {sck_numpy_assign(&target.dlpack(), &items, &value.dlpack(), pool)};
+}
+inline Status assign(const Tensor& target, std::initializer_list<Item> index, const ConstTensor& value,
+                     const Pool* pool = nullptr) {
+  return assign(target, NumpyIndex(index), value, pool);
+}
+inline Status assign(const Tensor& target, const OnnxIndex& index, const ConstTensor& value,
+                     const Pool* pool = nullptr) {
+  const sck_onnx_index lists = detail::to_c(index);
+  return {sck_onnx_assign(&target.dlpack(), &lists, &value.dlpack(), pool)};
+}
+inline Status assign(const Tensor& target, const TfIndex& index, const ConstTensor& value, const Pool* pool = nullptr) {
+  const sck_tf_index lists = detail::to_c(index);
+  return {sck_tf_assign(&target.dlpack(), &lists, &value.dlpack(), pool)};
+}
+
+inline Status gradient(const ConstTensor& value, NumpyIndex index, const Tensor& output, const Pool* pool = nullptr) {
+  const sck_numpy_index items = detail::to_c(index);
+  return {sck_numpy_gradient(&value.dlpack(), &items, &output.dlpack(), pool)};
+}
+inline Status gradient(const ConstTensor& value, std::initializer_list<Item> index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+  return gradient(value, NumpyIndex(index), output, pool);
+}
+inline Status gradient(const ConstTensor& value, const OnnxIndex& index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+  const sck_onnx_index lists = detail::to_c(index);
+  return {sck_onnx_gradient(&value.dlpack(), &lists, &output.dlpack(), pool)};
+}
+inline Status gradient(const ConstTensor& value, const TfIndex& index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+  const sck_tf_index lists = detail::to_c(index);
+  return {sck_tf_gradient(&value.dlpack(), &lists, &output.dlpack(), pool)};
 }
 
 inline Status fill_bytes(const Tensor& target, std::span<const std::byte> element, const Pool* pool = nullptr) {

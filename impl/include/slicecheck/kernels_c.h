@@ -1,6 +1,8 @@
-/* Strided slice and fill on DLPack tensors in host memory. C99; slicecheck/kernels.h is the same in C++.
+/* Strided slice, assignment, gradient and fill on DLPack tensors in host memory. C99; slicecheck/kernels.h is the same
+ * in C++.
  *
- * Calls allocate nothing, keep no pointer, and may run on several threads at once. One that fails writes nothing.
+ * Calls keep no pointer, and may run on several threads at once. One that fails writes nothing. They allocate nothing,
+ * but for one kind of assignment whose value overlaps its target.
  *
  * A tensor has one lane of 8, 16, 32, 64 or 128 bits, at any alignment. Its strides are in elements and of any sign;
  * null strides mean row-major. Its `data` may be null if it has no element. */
@@ -16,7 +18,7 @@
 extern "C" {
 #endif
 
-#define SCK_MAX_RANK 16        /* of a slice's input and of a fill's target */
+#define SCK_MAX_RANK 16        /* of a slice's input, a target, and a gradient's output */
 #define SCK_MAX_OUTPUT_RANK 80 /* an index has up to 64 items, and each may add an axis */
 
 /* Which argument is wrong. */
@@ -24,10 +26,11 @@ enum sck_code {
   SCK_OK,
   SCK_BAD_INPUT,
   SCK_BAD_INDEX,
-  SCK_BAD_OUTPUT, /* or a fill's target */
+  SCK_BAD_OUTPUT, /* or the target of a fill or an assignment */
   SCK_BAD_VALUE,
   SCK_BAD_POOL,
-  SCK_OVERLAP /* the addresses from the lowest to the highest written meet those from the lowest to the highest read */
+  SCK_OVERLAP, /* the addresses from the lowest to the highest written meet those from the lowest to the highest read */
+  SCK_NO_MEMORY
 };
 
 typedef struct sck_status {
@@ -98,6 +101,29 @@ sck_status sck_numpy_slice(const DLTensor* input, const sck_numpy_index* index, 
 sck_status sck_onnx_slice(const DLTensor* input, const sck_onnx_index* index, const DLTensor* output,
                           const sck_pool* pool);
 sck_status sck_tf_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output, const sck_pool* pool);
+
+/* target[index] = value. The value has the target's dtype. Its leading sides of 1 are dropped down to the slice's rank,
+ * and it is broadcast to the slice; as in TensorFlow, sck_tf_assign skips that check if the slice is empty. The slice's
+ * strides must be as those of a slice's output. No byte outside the slice is written.
+ *
+ * The value may lie anywhere in the target, and the result is as if it were copied first. That copy is allocated only
+ * if all of these hold: the address ranges of the value and the slice meet, their strides differ, and the value has
+ * more than 16 KiB. A shift, whose strides are the same, is done in place on the calling thread. */
+sck_status sck_numpy_assign(const DLTensor* target, const sck_numpy_index* index, const DLTensor* value,
+                            const sck_pool* pool);
+sck_status sck_onnx_assign(const DLTensor* target, const sck_onnx_index* index, const DLTensor* value,
+                           const sck_pool* pool);
+sck_status sck_tf_assign(const DLTensor* target, const sck_tf_index* index, const DLTensor* value,
+                         const sck_pool* pool);
+
+/* The gradient of a slice. `output`, which has the shape of the slice's input, gets the bits of `value` at the selected
+ * places and zero bits elsewhere. The value has the slice's shape and the output's dtype, and lies apart from it. */
+sck_status sck_numpy_gradient(const DLTensor* value, const sck_numpy_index* index, const DLTensor* output,
+                              const sck_pool* pool);
+sck_status sck_onnx_gradient(const DLTensor* value, const sck_onnx_index* index, const DLTensor* output,
+                             const sck_pool* pool);
+sck_status sck_tf_gradient(const DLTensor* value, const sck_tf_index* index, const DLTensor* output,
+                           const sck_pool* pool);
 
 /* Sets each element of `target` to these bytes, which are as many as an element has. */
 sck_status sck_fill_bytes(const DLTensor* target, const void* element, size_t element_bytes, const sck_pool* pool);
