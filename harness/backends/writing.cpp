@@ -40,6 +40,11 @@ impl::Status resolve_assignment(const slicecheck_call& call, impl::Region& regio
       return impl::resolve_stablehlo_assign(shape, span_of(call.slice->begin), value.shape(), region);
     case SLICECHECK_TF:
       return fit(resolve_slice(call, region), impl::Fit::kBroadcastUnlessEmpty);
+    case SLICECHECK_NUMPY: {
+      const impl::Status resolved = resolve_slice(call, region);
+      const bool has_ellipsis = std::ranges::count(index_of(call), SLICECHECK_ELLIPSIS, &slicecheck_item::kind) > 0;
+      return fit(resolved, impl::numpy_fit(region, has_ellipsis));
+    }
     default:
       return fit(resolve_slice(call, region), impl::Fit::kBroadcast);
   }

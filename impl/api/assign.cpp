@@ -1,7 +1,8 @@
 // The public calls that write to a slice: assignments and gradients.
 #include "impl/front/assign.h"
 
-#include <type_traits>
+#include <algorithm>
+#include <span>
 
 #include "impl/api/arguments.h"
 #include "impl/api/index.h"
@@ -9,6 +10,12 @@
 
 namespace slicecheck::impl::api {
 namespace {
+
+Fit fit_of(const sck_numpy_index& index, const Region& region) {
+  return numpy_fit(region, std::ranges::count(std::span(index.items, index.size), SCK_ELLIPSIS, &sck_item::kind) > 0);
+}
+Fit fit_of(const sck_onnx_index& /*index*/, const Region& /*region*/) { return Fit::kBroadcast; }
+Fit fit_of(const sck_tf_index& /*index*/, const Region& /*region*/) { return Fit::kBroadcastUnlessEmpty; }
 
 // The arguments of either call, checked and planned.
 struct Write {
@@ -19,7 +26,8 @@ struct Write {
   int64_t selection_bytes;
 
   template <class Index>
-  sck_status read(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool, Fit fit) {
+  sck_status read(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool,
+                  bool broadcasts) {
     if (const Status status = to.read(target); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
     if (index == nullptr) return kNullIndex;
     Region region;
@@ -28,6 +36,7 @@ struct Write {
     if (value->dtype.code != target->dtype.code || value->dtype.bits != target->dtype.bits)
       return {SCK_BAD_VALUE, "the value's dtype is not that of the tensor written"};
     View source = whole_view(from.shape, from.empty ? Ints{} : from.strides_elements);
+    const Fit fit = broadcasts ? fit_of(*index, region) : Fit::kExact;
     if (const Status status = fit_value(fit, region.output_shape(), source); !status.ok())
       return {SCK_BAD_VALUE, status.error};
     if (const Status status = threads.read(pool); !status.ok()) return {SCK_BAD_POOL, status.error};
@@ -51,8 +60,7 @@ bool keeps_elements_apart(const Plan& plan, int64_t bytes) {
 template <class Index>
 sck_status assign(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool) {
   Write write;
-  const Fit fit = std::is_same_v<Index, sck_tf_index> ? Fit::kBroadcastUnlessEmpty : Fit::kBroadcast;
-  if (const sck_status status = write.read(target, index, value, pool, fit); status.code != SCK_OK) return status;
+  if (const sck_status status = write.read(target, index, value, pool, true); status.code != SCK_OK) return status;
   if (write.plan.elements == 0) return kDone;
   if (!write.to.dense && !keeps_elements_apart(write.plan, write.selection_bytes))
     return {SCK_BAD_OUTPUT, "selected elements of the target may share memory"};
@@ -64,8 +72,7 @@ sck_status assign(const DLTensor* target, const Index* index, const DLTensor* va
 template <class Index>
 sck_status gradient(const DLTensor* value, const Index* index, const DLTensor* output, const sck_pool* pool) {
   Write write;
-  if (const sck_status status = write.read(output, index, value, pool, Fit::kExact); status.code != SCK_OK)
-    return status;
+  if (const sck_status status = write.read(output, index, value, pool, false); status.code != SCK_OK) return status;
   const auto& [to, from, threads, plan, selection_bytes] = write;
   if (to.empty) return kDone;
   const Plan zeros = plan_fill(to.width_bytes, to.shape, to.strides_elements);

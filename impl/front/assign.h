@@ -20,6 +20,11 @@ enum class Fit : uint8_t {
   kBroadcastUnlessEmpty,  // tf, which does not look at the value of an empty selection
 };
 
+// In NumPy, integers alone pick an element and not a view, and that takes only a value of rank 0.
+inline Fit numpy_fit(const Region& region, bool has_ellipsis) {
+  return region.output_rank == 0 && !has_ellipsis ? Fit::kExact : Fit::kBroadcast;
+}
+
 // Gives `value` the selection's shape, with a stride of 0 where it repeats.
 Status fit_value(Fit fit, Ints selection_shape, View& value);
 

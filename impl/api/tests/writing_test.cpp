@@ -55,6 +55,8 @@ TEST_CASE("an assignment broadcasts its value, and a gradient does not") {
   CHECK(target == Bytes{7, 7, 7, 8, 8, 8});
   REQUIRE(assign({target.data(), shape}, {pick(-1), pick(0)}, {value.data(), {}}).ok());
   CHECK(target == Bytes{7, 7, 7, 7, 8, 8});
+  CHECK(assign({target.data(), shape}, {pick(1), pick(0)}, {value.data(), List{1}}).code == SCK_BAD_VALUE);
+  CHECK(assign({target.data(), shape}, {pick(1), pick(0), kEllipsis}, {value.data(), List{1}}).ok());
   CHECK(gradient({value.data(), List{2, 1}}, {kEllipsis}, {target.data(), shape}).code == SCK_BAD_VALUE);
 }
 

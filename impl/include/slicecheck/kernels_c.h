@@ -103,8 +103,9 @@ sck_status sck_onnx_slice(const DLTensor* input, const sck_onnx_index* index, co
 sck_status sck_tf_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output, const sck_pool* pool);
 
 /* target[index] = value. The value has the target's dtype. Its leading sides of 1 are dropped down to the slice's rank,
- * and it is broadcast to the slice; as in TensorFlow, sck_tf_assign skips that check if the slice is empty. The slice's
- * strides must be as those of a slice's output. No byte outside the slice is written.
+ * and it is broadcast to the slice. A NumPy index that is a pick on every axis needs a value of rank 0, and an empty
+ * TensorFlow slice takes any shape. The slice's strides must be as those of a slice's output. No byte outside the slice
+ * is written.
  *
  * The value may lie anywhere in the target, and the result is as if it were copied first. That copy is allocated only
  * if all of these hold: the address ranges of the value and the slice meet, their strides differ, and the value has
