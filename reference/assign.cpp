@@ -26,25 +26,52 @@ Ruling with_broadcast_value(const Ints& value, Ruling ruling, Trace trace) {
   return ruling;
 }
 
-Ruling resolve_indexed_assign(const Call& call, Trace trace) {
+// Gives the selection of the value too, if that is a part of the target.
+Ruling resolve_indexed_assign(const Call& call, Trace trace, Selection& part) {
   const Semantics& slice = row_of(call.dialect).slice;
   const Ruling ruling = slice.resolve(call, trace);
   if (!ruling.valid()) return ruling;
   if (!call.value.index) return unless_target_overlaps(call, with_broadcast_value(call.value.shape, ruling, trace));
 
-  const Ruling part = slice.resolve({.shape = call.shape, .slice = {*call.value.index}}, Trace());
-  if (part.validity == Validity::kUnspecified) return part;
-  if (!part.valid()) return invalid("assign.value-index", "value_index is no valid slice of the target");
-  const Ruling fitted = unless_target_overlaps(call, with_broadcast_value(output_shape(part.selection), ruling, trace));
-  if (!fitted.valid()) return fitted;
+  const Ruling of_value = slice.resolve({.shape = call.shape, .slice = {*call.value.index}}, Trace());
+  if (of_value.validity == Validity::kUnspecified) return of_value;
+  if (!of_value.valid()) return invalid("assign.value-index", "value_index is no valid slice of the target");
+  part = of_value.selection;
   trace.note(true, {"assign.copy-first", "a value that is a part of the target is read whole before it is written"});
-  if (call.dialect != Dialect::kTorch) return fitted;
+  return unless_target_overlaps(call, with_broadcast_value(output_shape(part), ruling, trace));
+}
+
+Ruling resolve_numpy_assign(const Call& call, Trace trace) {
+  Selection part;
+  Ruling ruling = resolve_indexed_assign(call, trace, part);
+  if (!ruling.valid()) return ruling;
+  const Ints shape = output_shape(ruling.selection), value = call.value.index ? output_shape(part) : call.value.shape;
+  const std::vector<Item>& index = call.slice.index;
+  if (shape.empty() && !value.empty() && std::ranges::count(index, Item::Kind::kEllipsis, &Item::kind) == 0) {
+    if (call.dtype == Dtype::kBool) return unspecified("numpy-assign.truth", "one bool gets the truth of an array");
+    ruling = invalid("numpy-assign.element", "integers alone pick one element, and the value's rank is not 0");
+    ruling.disputed = true;  // earlier releases only warn
+  }
+  if (!call.value.index || shape.size() != 1 || shape[0] < 2 || element_count(value) < 2) return ruling;
+  const Layout written = selected_layout(input_layout(call), ruling.selection);
+  const Layout read = selected_layout(input_layout(call), part);
+  const int64_t to = written.axes[0].stride, from = read.axes[0].stride;
+  if (to != from && (to < 0) == (from < 0) && meet(written, read))
+    ruling.dispute("numpy-assign.uneven-overlap",
+                   "the value is read first; NumPy garbles some rows that overlap at another step");
+  return ruling;
+}
+
+Ruling resolve_torch_assign(const Call& call, Trace trace) {
+  Selection part;
+  const Ruling ruling = resolve_indexed_assign(call, trace, part);
+  if (!ruling.valid() || !call.value.index) return ruling;
   const Layout all = dense_layout(call.shape);
-  const Layout written = selected_layout(all, ruling.selection), read = selected_layout(all, part.selection);
+  const Layout written = selected_layout(all, ruling.selection), read = selected_layout(all, part);
   if (meet(written, read) && positions_of(written) != positions_of(read))
     return unspecified("torch-assign.overlap",
                        "PyTorch rejects some values that overlap the slice, and garbles others");
-  return fitted;
+  return ruling;
 }
 
 Ruling resolve_tf_assign(const Call& call, Trace trace) {
@@ -82,11 +109,11 @@ Ruling resolve_stablehlo_assign(const Call& call, Trace trace) {
   return unless_target_overlaps(call, kStablehloSlice.resolve({.shape = call.shape, .slice = window}, trace));
 }
 
-const Semantics kNumpyAssign{resolve_indexed_assign,
-                             {"assign.broadcast", "assign.target-overlaps", "assign.value-index"}};
+const Semantics kNumpyAssign{resolve_numpy_assign,
+                             {"assign.broadcast", "assign.target-overlaps", "assign.value-index",
+                              "numpy-assign.element", "numpy-assign.truth", "numpy-assign.uneven-overlap"}};
 const Semantics kTorchAssign{
-    resolve_indexed_assign,
-    {"assign.broadcast", "assign.target-overlaps", "assign.value-index", "torch-assign.overlap"}};
+    resolve_torch_assign, {"assign.broadcast", "assign.target-overlaps", "assign.value-index", "torch-assign.overlap"}};
 const Semantics kTfAssign{resolve_tf_assign, {"assign.broadcast", "assign.target-overlaps", "tf-assign.empty"}};
 const Semantics kCannAssign{
     resolve_cann_assign,

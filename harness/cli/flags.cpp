@@ -239,7 +239,7 @@ void add_case_commands(CLI::App& app, Options& options) {
 std::optional<Options> parse_options(int argc, char** argv) {
   Options options;
   options.program = argv[0];
-  CLI::App app("Checks tensor slice and fill kernels against a reference and each other.", "slicecheck");
+  CLI::App app("Checks kernels that slice, fill and assign tensors against a reference and each other.", "slicecheck");
   app.set_version_flag("--version", version_text());
   app.require_subcommand(0, 1);
   app.footer(

@@ -17,4 +17,7 @@ if(NOT SLICECHECK_SANITIZE)
   add_test(NAME "so are those of the second batch, in Python"
     COMMAND ${benchmark} --cases 60000 py:${CMAKE_CURRENT_SOURCE_DIR}/second/backend.py ${CMAKE_CURRENT_SOURCE_DIR}/second/planted.jsonl)
   set_tests_properties("so are those of the second batch, in Python" PROPERTIES TIMEOUT 1800 LABELS slow)
+  add_test(NAME "and those of assignments, gradients and chains"
+    COMMAND ${benchmark} --cases 20000 py:${CMAKE_CURRENT_SOURCE_DIR}/third/backend.py ${CMAKE_CURRENT_SOURCE_DIR}/third/planted.jsonl)
+  set_tests_properties("and those of assignments, gradients and chains" PROPERTIES TIMEOUT 1800 LABELS slow)
 endif()

@@ -17,6 +17,9 @@ inline constexpr int64_t kMaxGeneratedBytes = int64_t{8} << 20;
 // The cases before this index take the sizes in turn. From it on, all are drawn alike.
 inline constexpr uint64_t kOpeningCases = 256;
 
+// Such a call has no value to give a backend, so only a file brings one.
+inline constexpr std::string_view kUndrawnRule = "assign.value-index";
+
 class Generator {
  public:
   // It keeps to what at least one of the backends takes, if the scope has any such case, and three cases in four are

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/generate/generator.h"
 #include "harness/model/dialects.h"
 
 namespace slicecheck {
@@ -49,7 +50,7 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
   };
   groups.push_back({"rules"});
   for (size_t i = 0; const std::string_view label : reference::rule_labels()) {
-    add(label, tally.by_rule.at(i++), limits.invalid && any_own([&](Op op, Dialect dialect) {
+    add(label, tally.by_rule.at(i++), limits.invalid && label != kUndrawnRule && any_own([&](Op op, Dialect dialect) {
                                         return std::ranges::count(row_of(op).semantics(dialect)->labels, label) > 0;
                                       }));
   }

@@ -12,7 +12,7 @@ set_target_properties(planted example planted-ascend example-ascend PROPERTIES P
 
 slicecheck_add_tests(harness-tests
   SOURCES agreement_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
-          faults_test.cpp generator_test.cpp laws_test.cpp program.cpp sets_test.cpp
+          faults_test.cpp generator_test.cpp laws_test.cpp operations_test.cpp program.cpp sets_test.cpp
   LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
 add_dependencies(harness-tests slicecheck planted planted-faults example planted-ascend nnopbase opapi_math)
 target_compile_definitions(harness-tests PRIVATE

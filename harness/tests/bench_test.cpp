@@ -14,6 +14,31 @@ constexpr const char* kWorkloads =
     R"({"id":"a <b> & c","op":"slice","dialect":"numpy","dtype":"int16","shape":[3,35],"args":{"index":":, ::-2"}}
 {"id":"gaps","op":"fill","dialect":"torch","dtype":"float32","shape":[8],"args":{"value":3},"view":{"offset":1,"strides":[2]}})";
 
+constexpr const char* kWritingWorkloads =
+    R"({"op":"assign","dialect":"numpy","dtype":"int16","shape":[3,35],"args":{"index":":, ::-2","value_shape":[18]}}
+{"op":"assign","dialect":"stablehlo","dtype":"int8","shape":[9,9],"args":{"start_indices":[8,1],"value_shape":[2,3]}}
+{"op":"assign","dialect":"numpy","dtype":"int8","shape":[9],"args":{"index":"1:","value_index":":-1"}}
+{"op":"gradient","dialect":"torch","dtype":"float32","shape":[4,6],"args":{"index":"1, ::2","value_shape":[3]}}
+{"op":"chain","dialect":"numpy","dtype":"int8","shape":[5],"args":{"steps":[{"pad":{"lower":[1],"upper":[1]}}]}})";
+
+TEST_CASE("bench times every operation, and an assignment beside its slice") {
+  const Scratch scratch;
+  scratch.write("w.jsonl", kWritingWorkloads);
+  const Ran ran = scratch.shell("slicecheck bench w.jsonl --backend simd --grow 10 --report report.json");
+  INFO(ran.out << ran.err);
+  REQUIRE(ran.status == 0);
+  CHECK_THAT(ran.out, ContainsSubstring("over slice") && ContainsSubstring("it is a chain"));
+  const Json report = scratch.report();
+  std::vector<int> bytes;
+  for (const Json& workload : report["workloads"]) {
+    bytes.push_back(workload["bytes"]);
+    CHECK(workload["seconds"]["simd"] > 0);
+    CHECK(workload.contains("slice_seconds") == (workload["op"] == "assign"));
+    if (workload["op"] != "chain") CHECK(workload["grown"]["bytes"] == 10 * bytes.back());
+  }
+  CHECK(bytes == std::vector{3 * 18 * 2, 6, 8, 4 * 6 * 4, 7});
+}
+
 TEST_CASE("bench times each backend beside the yardstick, and draws a chart") {
   const Scratch scratch;
   scratch.write("w.jsonl", kWorkloads);
@@ -82,6 +107,12 @@ TEST_CASE("the peers' fastest routes give right answers, and a limit of theirs i
         "slicecheck fuzz --op slice --dtype int8,float16,float32,complex128 --cases 5000 --seed 1 --backend "
         "plugin:" BUILD_DIR "/lib/slicecheck/backend-" +
         peer + "-timed.so");
+    INFO(ran.out << ran.err);
+    CHECK(ran.status == 0);
+  }
+  for (const std::string op : {"assign", "gradient"}) {
+    const Ran ran = scratch.shell("slicecheck fuzz --dtype int8,float32 --cases 500 --seed 1 --op " + op +
+                                  " --backend plugin:" BUILD_DIR "/lib/slicecheck/backend-libtorch-timed.so");
     INFO(ran.out << ran.err);
     CHECK(ran.status == 0);
   }

@@ -53,7 +53,7 @@ constexpr const char* kFewSteps = R"("starts":[1],"ends":[9],"steps":[])";
 TEST_CASE("cann drives each operator that the chip has, in order, and releases everything") {
   const auto [soc, operators] = GENERATE(table<std::string, std::string>({
       {"Ascend950PR_9579", "aclnnInplaceFillScalar aclnnInplaceFillTensor aclnnSliceV2 aclnnStridedSlice"},
-      {"Ascend910B1", "aclnnInplaceFillScalar aclnnInplaceFillTensor aclnnSliceV2"},
+      {"Ascend910B1", "aclnnInplaceFillScalar aclnnInplaceFillTensor aclnnSliceV2 aclnnStridedSliceAssignV2"},
   }));
   const Scratch scratch;
   const Ran ran =

@@ -21,10 +21,11 @@ namespace fs = std::filesystem;
 using LabelSet = std::set<std::string>;
 
 constexpr const char* kVectors = SOURCE_DIR "/../shared/vectors";
+constexpr const char* kNewOps = SOURCE_DIR "/../shared/new-ops";
 
 void add_labels(const fs::path& file, LabelSet& labels) {
   static const std::regex kLabel(
-      R"(\b(common|numpy|torch|tf|cann|onnx|infinitensor|openvino|cldnn|acl|stablehlo)(-fill)?\.(?!reference|cpp|jsonl)[a-z0-9-]{2,})");
+      R"(\b(common|numpy|torch|tf|cann|onnx|infinitensor|openvino|cldnn|acl|stablehlo|assign|gradient|chain)(-fill|-assign|-gradient)?\.(?!reference|cpp|jsonl)[a-z0-9-]{2,})");
   const std::string text = read_file(file);
   for (std::sregex_iterator match(text.begin(), text.end(), kLabel), end; match != end; ++match)
     labels.insert(match->str());
@@ -36,6 +37,7 @@ LabelSet labels_in_reference() {
     const fs::path& file = entry.path();
     if (file.extension() == ".cpp" || file.extension() == ".h") add_labels(file, labels);
   }
+  labels.erase(std::string(reference::kTooLarge.label));  // no case comes under it
   return labels;
 }
 
@@ -104,9 +106,10 @@ TEST_CASE("the generator reaches each rule that rejects a call, leaves it open o
   CaseReader reader({SOURCE_DIR "/corpus/rules"});
   while (const std::optional<FiledCase> filed = reader.next())
     unreached.emplace(reference::resolve(filed->c.call).rule.label);
+  unreached.erase(std::string(kUndrawnRule));
   REQUIRE(unreached.size() > 80);
   const Generator generator;
-  for (uint64_t index = 0; index < 300000 && !unreached.empty(); ++index) {
+  for (uint64_t index = 0; index < 1000000 && !unreached.empty(); ++index) {
     unreached.erase(std::string(reference::resolve(generator.draw(1, index).call).rule.label));
   }
   CHECK(unreached.empty());
@@ -117,6 +120,21 @@ TEST_CASE("the answers recorded from the real systems replay clean, and the refe
   if (!fs::exists(kVectors)) SKIP("there is no ../shared/vectors");
   check_replay(kVectors);
   CaseReader reader({kVectors});
+  while (const std::optional<FiledCase> filed = reader.next()) {
+    if (!agrees_with_reference(filed->c)) FAIL_CHECK(filed->origin);
+  }
+}
+
+TEST_CASE("so do the recorded assignments, gradients and chains") {
+  if (!fs::exists(kNewOps)) SKIP("there is no ../shared/new-ops");
+  const Scratch scratch;
+  fs::create_directory(scratch / "cases");
+  for (const fs::directory_entry& entry : fs::directory_iterator(kNewOps)) {
+    const std::string file = entry.path().filename();
+    if (file.ends_with(".jsonl") && !file.starts_with("field")) fs::copy(entry, scratch / "cases");
+  }
+  check_replay(scratch / "cases");
+  CaseReader reader({scratch / "cases"});
   while (const std::optional<FiledCase> filed = reader.next()) {
     if (!agrees_with_reference(filed->c)) FAIL_CHECK(filed->origin);
   }

@@ -24,6 +24,29 @@ TEST_CASE("the matcher shrinks a wrong kernel's case, and prints it with the fau
   CHECK_THAT(matcher.describe(), ContainsSubstring(R"("shape":[5])") && ContainsSubstring("1 of 5 elements are wrong"));
 }
 
+TEST_CASE("an example gives its value, which may be a part of its input, and its steps") {
+  const Example assign(R"({"op":"assign","dialect":"numpy","dtype":"uint8","shape":[3],"data":{"hex":"010203"},)"
+                       R"("args":{"index":"1:","value_index":"1::-1"}})");
+  CHECK(assign.value<uint8_t>() == assign.input<uint8_t>());
+  CHECK(std::tuple(assign.value_shape(), assign.value_offset(), assign.value_strides()) ==
+        std::tuple(Ints{2}, 1, Ints{-1}));
+  CHECK(assign.fault_in(Output({3}, std::vector<uint8_t>{1, 2, 1})).empty());
+  CHECK_THAT(assign.fault_in(Output({3}, std::vector<uint8_t>{2, 2, 1})), ContainsSubstring("number 0"));
+
+  const Example gradient(R"({"op":"gradient","dialect":"torch","dtype":"uint8","shape":[3],"data":{"hex":"07"},)"
+                         R"("args":{"index":"1:2","value_shape":[1]}})");
+  CHECK(gradient.value<uint8_t>() == std::vector<uint8_t>{7});
+  CHECK(gradient.fault_in(Output({3}, std::vector<uint8_t>{0, 7, 0})).empty());
+  CHECK_THAT(gradient.fault_in(Output({3}, std::vector<uint8_t>{0, 7, 7})), ContainsSubstring("number 2"));
+
+  const std::vector<ChainStep> steps = Example(R"({"op":"chain","dialect":"tf","dtype":"uint8","shape":[3],)"
+                                               R"("args":{"steps":[{"flip":[0]},{"slice":{"begin":[1],"end":[3]}}]}})")
+                                           .steps();
+  REQUIRE(steps.size() == 2);
+  CHECK(std::pair(steps[0].kind, steps[0].numbers) == std::pair(std::string("flip"), Ints{0}));
+  CHECK(steps[1].slices.at(0).list("begin") == Ints{1});
+}
+
 TEST_CASE("a thrown exception is a rejection") {
   const auto refuses = [](const Example& /*c*/) -> Output { throw std::invalid_argument("never"); };
   const ConformsOn matcher(examples({.dialects = {"tf"}}));
@@ -53,7 +76,7 @@ TEST_CASE("an answer is judged on its validity, shape, size, elements and gaps")
   CHECK(slice.fault_in(Output({1, 2}, std::vector{x[1], x[2]})) == "the shape is [1, 2] and not [2]");
   CHECK(slice.fault_in(Output({2}, x)) == "it has 3 bytes and not 2");
   CHECK_THAT(slice.fault_in(Output({2}, std::vector{x[1], x[0]})), ContainsSubstring("number 1"));
-  CHECK_THROWS_WITH(slice.input<float>(), ContainsSubstring("1 bytes for uint8"));
+  CHECK_THROWS_WITH(slice.input<float>(), ContainsSubstring("uint8 needs a T of 1 bytes"));
 
   const Example invalid(R"({"op":"slice","dialect":"numpy","dtype":"uint8","shape":[3],"args":{"index":"::0"}})");
   CHECK(invalid.fault_in(std::nullopt).empty());

@@ -26,7 +26,7 @@ constexpr const char* kFuzz = "fuzz --dialect numpy --seed 1 --cases ";
 TEST_CASE("NumPy and the example backend conform, and leave no file behind") {
   const Scratch scratch;
   const Ran ran = scratch.shell("cp '" SOURCE_DIR
-                                "/harness/examples/onnx_slice.py' . && slicecheck fuzz --backend numpy "
+                                "/harness/examples/onnx_slice.py' . && slicecheck fuzz --op slice --backend numpy "
                                 "--backend py:onnx_slice.py --cases 10000 --seed 1 --report report.json && ls");
   CHECK(ran.status == 0);
   CHECK(ran.out.ends_with("no findings\nonnx_slice.py\nreport.json\n"));

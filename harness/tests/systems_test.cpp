@@ -54,7 +54,8 @@ TEST_CASE("a fill of an 8-bit float is unsupported as the A2, and passes as the 
 }
 
 TEST_CASE("the corpus replays clean through the systems' interfaces") {
-  const Json backend = clean_run("replay '" SOURCE_DIR "/corpus'");
+  const Json backend = clean_run("replay '" SOURCE_DIR "/corpus' --op slice");
+  CHECK(clean_run("replay '" SOURCE_DIR "/corpus' --op fill --dialect cann")["unsupported"] == 0);
   for (const char* dialect : {"cann", "acl", "infinitensor", "cldnn"}) {
     INFO(dialect);
     CHECK(backend["dialects"][dialect]["native"] > 0);

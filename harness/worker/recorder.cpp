@@ -80,7 +80,7 @@ class Recorder {
   // several elements, so those digits are read off a dense input.
   Outcome read_take(Case& c) {
     Case probe{.call = c.call, .expect = c.expect};
-    if (probe.call.view && overlaps(input_layout(probe.call))) probe.call.view.reset();
+    if (!is_in_place(c.call.op) && probe.call.view && overlaps(input_layout(probe.call))) probe.call.view.reset();
     if (reference::ValueTensor& value = probe.call.value; value.view && overlaps(layout_of(value.shape, value.view)))
       value.view.reset();
     const Inputs inputs = inputs_of(probe.call);

@@ -10,8 +10,8 @@
 
 namespace slicecheck {
 
-inline constexpr std::array<std::string_view, 6> kRuntimes{"onnxruntime", "onnx-reference", "openvino", "tensorflow",
-                                                           "xla",         "litert"};
+inline constexpr std::array<std::string_view, 7> kRuntimes{"onnxruntime", "onnx-reference", "openvino", "tensorflow",
+                                                           "xla",         "litert",         "tinygrad"};
 
 // Where slicecheck keeps what it installs and builds for the user.
 std::filesystem::path cache_folder();

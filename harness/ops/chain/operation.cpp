@@ -9,7 +9,7 @@ namespace slicecheck {
 namespace {
 
 DrawShares chain_shares(Dialect dialect, const Sizing& /*sizing*/) {
-  return {8, 8, dialect == Dialect::kTorch ? 4U : 35U, 20, 5};
+  return {dialect == Dialect::kNumpy ? 14U : 8U, 8, dialect == Dialect::kTorch ? 4U : 35U, 20, 5};
 }
 
 bool starts_with_slice(const Call& call) { return !call.steps.empty() && call.steps[0].kind == Step::Kind::kSlice; }
@@ -41,7 +41,7 @@ void edit_some_slice(Rng& rng, Call& call, void (&change)(Rng&, Call&)) {
   other.steps.resize(at + 1);
   other.steps[at].slices = {slice.slice};
   append_refitted(other, call, at + 1);
-  call = std::move(other);
+  if (has_parts_in_limits(other)) call = std::move(other);
 }
 
 // Steps other than slices are broken only in NumPy's own dialect.
@@ -55,6 +55,10 @@ void mutate_chain(Rng& rng, Call& call) {
     step.upper.push_back(0);
   }
   if (!step.numbers.empty()) step.numbers[rng.below(step.numbers.size())] += 1;
+  if (step.kind == Step::Kind::kSlice) {
+    using enum Step::Kind;
+    step = {.kind = rng.one_of<Step::Kind>({kTranspose, kFlip, kReshape, kExpand}), .numbers = {rng.between(2, 9)}};
+  }
 }
 
 void change_chain(Rng& rng, Call& call) {

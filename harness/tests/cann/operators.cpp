@@ -11,7 +11,7 @@ using namespace slicecheck::reference;
 
 namespace {
 
-constexpr int32_t kInvalidArgument = 161002, kInternalNull = 561103;
+constexpr int32_t kInvalidArgument = 161002, kTilingFailed = 561002, kInternalNull = 561103;
 
 bool on_950() { return setting("STAND_IN_SOC").starts_with("Ascend950"); }
 
@@ -181,6 +181,41 @@ int32_t aclnnInplaceFillTensorGetWorkspaceSize(void* self, void* value, uint64_t
   FillArgs args{tensor.dtype, {}, tensor.shape};
   std::memcpy(args.value.data(), storage_of(tensor), width_bytes(tensor.dtype));
   return plan_fill("aclnnInplaceFillTensor", get<Tensor>(self), args, bytes, executor);
+}
+
+// All its checks of the lists and shapes are in its tiling.
+int32_t aclnnStridedSliceAssignV2GetWorkspaceSize(void* var, void* value, void* begin, void* end, void* strides,
+                                                  void* axes, uint64_t* bytes, void** executor) {
+  using enum Dtype;
+  const Tensor target = get<Tensor>(var), source = get<Tensor>(value);
+  if (on_950() || source.dtype != target.dtype ||
+      !is_one_of(target.dtype, {kFloat16, kFloat32, kBfloat16, kInt32, kInt64, kFloat64, kInt8})) {
+    return kInvalidArgument;
+  }
+  Call call = call_on(target, Op::kAssign, Dialect::kCann);
+  call.slice.begin = get<Ints>(begin);
+  call.slice.end = get<Ints>(end);
+  call.slice.strides = get<Ints>(strides);
+  if (axes != nullptr) call.slice.axes = get<Ints>(axes);
+  call.value.shape = source.shape;
+  const Ruling ruling = resolve(call);
+  if (!ruling.valid()) return kTilingFailed;
+  const auto work = [=] {
+    const int64_t width = width_bytes(target.dtype);
+    const Ints sources = positions_of(input_layout(call_on(source, Op::kSlice, Dialect::kCann)));
+    const uint8_t* from = storage_of(source);
+    uint8_t* to = storage_of(target);
+    for_each_position(selected_layout(input_layout(call), ruling.selection),
+                      [&, next = sources.begin()](int64_t at) mutable {
+                        std::memcpy(to + at * width, from + *next++ * width, width);
+                      });
+    overrun_if_asked(target);
+  };
+  return plan("aclnnStridedSliceAssignV2", target, work, bytes, executor);
+}
+
+int32_t aclnnStridedSliceAssignV2(void* workspace, uint64_t bytes, void* executor, void* stream) {
+  return run("aclnnStridedSliceAssignV2", workspace, bytes, executor, stream);
 }
 
 int32_t aclnnStridedSlice(void* workspace, uint64_t bytes, void* executor, void* stream) {

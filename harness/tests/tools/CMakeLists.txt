@@ -17,6 +17,7 @@ target_compile_options(example-op-kernel PRIVATE -include ${CMAKE_CURRENT_BINARY
 
 if(NOT SLICECHECK_SANITIZE)
   slicecheck_add_program_test("record stores a backend's own answers, and cases are drawn near given ones" record_test.py)
+  slicecheck_add_program_test("wrong assignments, gradients and chains are traced, shrunk and reproduced" operations_test.py)
   slicecheck_add_program_test("exported cases come back from a device and are judged" devices_test.py)
   slicecheck_add_program_test("import finds the slices of ONNX models" models_test.py)
   slicecheck_add_program_test("import finds the slices of real models" real_models_test.py)

@@ -33,14 +33,17 @@ class DeviceTest(ProgramTest):
         cases = [case for case in self.cases_in("all.jsonl")[256:] if case["expect"].keys() != {"shape"}]
         for case, folder in zip(cases, self.export(*cases)):
             self.assertNotIn("expect", json.loads((folder / "case.json").read_text()))
-            x, expect = np.load(folder / "input.npy"), case["expect"]
+            arrays = [np.load(folder / name) for name in ("input.npy", "value.npy") if (folder / name).exists()]
+            x, expect = arrays[0], case["expect"]
             if "error" in expect:
                 (folder / "rejected.txt").touch()
             elif "hex" in expect:
                 x[...] = np.frombuffer(bytes.fromhex(expect["hex"]), x.dtype)[0]
                 np.save(folder / "output.npy", x)
             else:
-                np.save(folder / "output.npy", x.reshape(-1)[expect["take"]].reshape(expect["shape"]))
+                elements = np.concatenate([*(array.ravel() for array in arrays), np.zeros(1, x.dtype)])
+                np.save(folder / "output.npy", elements[expect["take"]].reshape(expect["shape"]))
+        self.assertEqual(len({case["op"] for case in cases}), 5)
         self.assertEqual(self.report_of("judge out")["backends"]["device"]["pass"], len(cases))
 
     def test_a_wrong_element_is_traced_and_saved_as_a_case(self):

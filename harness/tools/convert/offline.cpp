@@ -107,7 +107,11 @@ int export_cases(const Options& options) {
   if (fs::exists(out) && !(fs::is_directory(out) && fs::is_empty(out)))
     throw InputError(
         fmt::format("--out: {} is in use; name a new or empty folder, so that no old output is judged", options.out));
-  CaseStream stream(options);
+  // A device cannot declare its ops, so it gets another than these only where that is asked for.
+  Capabilities device;
+  for (const Op op : options.scope.op ? std::vector{*options.scope.op} : std::vector{Op::kSlice, Op::kFill})
+    device.native_by_op[ordinal(op)] = dialects_with(op);
+  CaseStream stream(options, options.near.empty() ? std::vector{device} : std::vector<Capabilities>());
   catch_interrupts();
   // The manifest comes last, so a folder that has one is whole. The folder was empty, so all in it is ours to remove.
   const bool is_new = fs::create_directories(out);
