@@ -46,6 +46,10 @@ bool copies_serially(const Tiling& tiling, const ascend_sim::Chip& /*chip*/) {
   return tiling.serial && tiling.method < Method::kFillDense;
 }
 
+bool stores_compactly(const Tiling& tiling, const ascend_sim::Chip& /*chip*/) {
+  return tiling.store.transfer == impl::ascend::Transfer::kCompact && tiling.method < Method::kFillDense;
+}
+
 bool on_all_cores(const Tiling& tiling, const ascend_sim::Chip& chip) {
   return std::cmp_equal(tiling.cores, chip.cores);
 }
@@ -66,6 +70,7 @@ constexpr std::array kPaths{Path{"rows", {true, true}, uses<Method::kRows>},
                             Path{"fill-serial", {true, true}, uses<Method::kFillSerial>},
                             Path{"loop-mode", {false, true}, in_loop_mode},
                             Path{"copy-serial", {true, true}, copies_serially},
+                            Path{"compact-store", {false, true}, stores_compactly},
                             Path{"all-cores", {true, true}, on_all_cores},
                             Path{"buffer-reuse", {true, true}, reuses_buffers}};
 

@@ -118,6 +118,20 @@ bool packs(const Tiling& tiling, int axis, int64_t row_bytes) {
   }
 }
 
+// Short rows with gaps between them would be mostly filler in the buffer. The 950 can store them from a packed one.
+bool stores_compactly(const Tiling& tiling, const Target& target, int64_t row_bytes) {
+  const Route& store = tiling.store;
+  if (!target.is_950 || tiling.method <= Method::kCompactRows || row_bytes >= kBlockBytes ||
+      store.row_axes == store.axes)
+    return false;
+  // A packed row's pitch is its length, so no tile may have shorter ones.
+  const auto is_cut = [&](uint8_t inner) { return tiling.tile[inner] < tiling.extent[inner]; };
+  if (std::any_of(store.order, store.order + store.row_axes, is_cut)) return false;
+  const int axis = store.order[store.row_axes];
+  const int64_t stride = store.global_stride_bytes[axis];
+  return tiling.tile[axis] >= kFewRows && stride >= row_bytes && stride <= kMostGapBytes;
+}
+
 // Each of these returns the bytes of one buffer.
 int64_t lay_out_store(Tiling& tiling, const Placement& placement) {
   Route& store = tiling.store;
@@ -129,7 +143,15 @@ int64_t lay_out_store(Tiling& tiling, const Placement& placement) {
     store.local_stride_bytes[axis] = static_cast<uint32_t>(row_bytes);
     row_bytes *= tiling.tile[axis];
   }
-  const int64_t bytes = stack(tiling, store, store.row_axes, round_to_blocks(row_bytes));
+  const bool compact = stores_compactly(tiling, placement.target, row_bytes);
+  store.transfer = compact ? Transfer::kCompact : Transfer::kPadded;
+  int64_t inner_bytes = row_bytes;
+  if (compact) {
+    const int axis = store.order[store.row_axes + store.call_axes++];
+    store.local_stride_bytes[axis] = static_cast<uint32_t>(row_bytes);
+    inner_bytes *= tiling.tile[axis];
+  }
+  const int64_t bytes = stack(tiling, store, store.row_axes + store.call_axes, round_to_blocks(inner_bytes));
   pick_call_axes(tiling, placement.target, store, row_bytes, placement.dst_address);
   return bytes;
 }

@@ -106,7 +106,12 @@ Method choose_slice_method(const Tiling& tiling, const Target& target) {
                          (tiling.rank == 2 || run_bytes * tiling.extent[1] >= kLongRunBytes);
     return compact ? Method::kCompactRows : Method::kRows;
   }
-  if (!target.is_950) return tiling.gather_bytes == 1 ? Method::kWidenedGather : Method::kGather;
+  if (!target.is_950) {
+    // A2 stores each of these runs from a block of its own, so a gather of narrow elements would be mostly filler.
+    const bool scattered = tiling.store.global_stride_bytes[1] != run_bytes && tiling.gather_bytes < 4;
+    if (scattered && row_stride >= run_bytes && row_stride <= UINT32_MAX) return Method::kRows;
+    return tiling.gather_bytes == 1 ? Method::kWidenedGather : Method::kGather;
+  }
   if (!suits_nddma(tiling)) return Method::kGather;
   return backward ? Method::kNdDmaGather : Method::kNdDma;
 }

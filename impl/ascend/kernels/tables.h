@@ -34,6 +34,7 @@ __aicore__ inline void make_offsets(const Tiling& tiling, int32_t scale, const W
   const uint32_t element = tiling.gather_bytes;
   Axis axes[kMaxAxes] = {{tiling.tile[0] / element, 1, static_cast<int32_t>(element) * scale}};
   int32_t rank = 1, first = 0, last_seeded = 0;
+  const int32_t packed_axes = tiling.store.row_axes + (tiling.store.transfer == Transfer::kCompact ? 1 : 0);
   uint32_t row_words = axes[0].count;
   for (int32_t axis = 1; axis < tiling.rank; ++axis) {
     if (tiling.tile[axis] == 1) continue;
@@ -41,7 +42,7 @@ __aicore__ inline void make_offsets(const Tiling& tiling, int32_t scale, const W
     const bool backward = tiling.load.global_stride_bytes[axis] < 0;
     axes[rank] = {tiling.tile[axis], tiling.store.local_stride_bytes[axis] / element, backward ? -step : step};
     if (backward) first += static_cast<int32_t>(tiling.tile[axis] - 1) * step;
-    if (rank < tiling.store.row_axes) row_words *= tiling.tile[axis];
+    if (rank < packed_axes) row_words *= tiling.tile[axis];
     if (axes[rank].pitch_words % kBlockWords != 0) last_seeded = rank;
     ++rank;
   }

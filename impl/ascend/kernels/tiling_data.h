@@ -11,7 +11,8 @@ constexpr int32_t kNdDmaAxes = 5;
 
 // A run is the bytes that are contiguous in both tensors. Rows are taken where a run has 512 bytes, or has 32 and the
 // rows go forwards; compact rows where such short rows are no whole blocks; NDDMA where runs are under 32 bytes and
-// more than a block apart; and otherwise a gather, through a table that each core builds once.
+// more than a block apart; and otherwise a gather, through a table that each core builds once. A2 also takes
+// rows for narrow elements that go forwards into a destination with gaps.
 enum class Method : uint8_t {
   kRows,           // copy rows in, and out again
   kCompactRows,    // 950: short rows come in packed, and go out as one

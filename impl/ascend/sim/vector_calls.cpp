@@ -193,9 +193,14 @@ void narrow_halves(Site site, Local dst, Local src, bool is_signed, Rounding rou
   if (!begin_vector_call(machine, count, 2)) return;
   const auto [to, from] = unary_operands(machine, dst, count, src, 2 * count);
   const int least = is_signed ? INT8_MIN : 0;
+  uint16_t half = 0;
+  uint8_t byte = 0;
   for (int64_t i = 0; i < count; ++i) {
-    const int value = integer_of(load<uint16_t>(from.data, i), rounding);
-    to.data[i] = static_cast<uint8_t>(std::clamp(value, least, least + UINT8_MAX));
+    if (const auto next = load<uint16_t>(from.data, i); next != half) {  // filler comes in long runs
+      half = next;
+      byte = static_cast<uint8_t>(std::clamp(integer_of(half, rounding), least, least + UINT8_MAX));
+    }
+    to.data[i] = byte;
     to.taint[i] = from.taint[2 * i] | from.taint[2 * i + 1];
   }
 }

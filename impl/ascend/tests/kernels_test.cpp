@@ -52,6 +52,7 @@ TEST_CASE("the method follows the run, the gaps and the direction") {
       {plan_of(4, {{1000, 36, 4}}), kGather, kGather},
       {plan_of(4, {{1000, 40, 4}}), kGather, kNdDma},
       {plan_of(4, {{1000, -40, 4}}), kGather, kNdDmaGather},
+      {plan_of(1, {{1000, 1, 3}}), kRows, kGather},
   }));
   CHECK(tile_slice(plan, kA2, 0, 0).method == on_a2);
   CHECK(tile_slice(plan, k950, 0, 0).method == on_950);
@@ -75,6 +76,12 @@ TEST_CASE("a copy whose destination may overlap itself runs on one core, and bre
     CHECK(right);
     CHECK(tiling.cores == 1);
   }
+}
+
+TEST_CASE("the 950 stores scattered elements from a packed buffer") {
+  const Tiling tiling = tile_slice(plan_of(2, {{1000, 2, 6}}), k950, 0, 0);
+  CHECK(tiling.store.transfer == Transfer::kCompact);
+  CHECK(tiling.store.buffer_bytes < 2 * 1000 + kBlockBytes);
 }
 
 TEST_CASE("loop mode is used only where every copy starts on a block") {
