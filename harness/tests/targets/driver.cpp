@@ -6,6 +6,7 @@
 #include <hwy/targets.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <csignal>
 #include <cstdio>
@@ -48,12 +49,13 @@ const Case* running = nullptr;
 }
 
 struct Counts {
-  uint64_t slices = 0, fills = 0, rejected = 0, unspecified = 0;
+  std::array<uint64_t, kOpCount> matches{};
+  uint64_t rejected = 0, unspecified = 0;
 };
 
-// Returns the paths that they took.
+// Returns the paths that they took. Each of `ops` must have a valid case.
 template <class CaseAt>
-uint64_t check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
+uint64_t check_cases(std::string_view set, const std::vector<Op>& ops, uint64_t size, CaseAt case_at) {
   Heartbeat heartbeat;
   Judge judge(kBackend, heartbeat);
   Counts counts;
@@ -71,12 +73,12 @@ uint64_t check_cases(std::string_view set, uint64_t size, CaseAt case_at) {
     running = nullptr;
     ++(verdict == Verdict::kUnspecified ? counts.unspecified
        : !ruling.valid()                ? counts.rejected
-       : c.call.op == Op::kSlice        ? counts.slices
-                                        : counts.fills);
+                                        : counts.matches.at(ordinal(c.call.op)));
   }
-  fmt::print("{}, {}: {} slices and {} fills match, {} invalid calls are rejected, {} are unspecified\n",
-             impl::cpu::target_name(), set, counts.slices, counts.fills, counts.rejected, counts.unspecified);
-  if (counts.slices == 0 || counts.fills == 0) fail("too few cases");
+  fmt::print("{}, {}:", impl::cpu::target_name(), set);
+  for (const Op op : ops) fmt::print(" {} {},", counts.matches.at(ordinal(op)), name(op));
+  fmt::print(" all matching; {} invalid calls are rejected, {} are unspecified\n", counts.rejected, counts.unspecified);
+  if (std::ranges::any_of(ops, [&](Op op) { return counts.matches.at(ordinal(op)) == 0; })) fail("too few cases");
   return paths;
 }
 
@@ -90,8 +92,9 @@ int run(const std::vector<std::string>& arguments) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     if (std::string_view(impl::cpu::target_name()) != hwy::TargetName(target)) fail("dispatched to another target");
-    uint64_t paths = check_cases("generated", cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
-    paths |= check_cases("sweep", rows.size(), [&](uint64_t index) { return rows.at(index); });
+    uint64_t paths =
+        check_cases("generated", all_ops(), cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
+    paths |= check_cases("sweep", {Op::kSlice, Op::kFill}, rows.size(), [&](uint64_t index) { return rows.at(index); });
     if (paths != impl::cpu::target_paths())
       fail("never reached", {{"path", impl::cpu::kPathNames.at(std::countr_one(paths))}});
     std::erase(missing, hwy::TargetName(target));
