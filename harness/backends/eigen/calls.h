@@ -1,11 +1,12 @@
 // From a call to Eigen's types. Eigen has no dialect, so every case arrives translated: a slice as a numpy index, a
-// fill as torch's.
+// fill as torch's, a gradient as tf's.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <complex>
 #include <unsupported/Eigen/CXX11/Tensor>
+#include <vector>
 
 #include "harness/backends/support.h"
 
@@ -13,6 +14,7 @@ namespace slicecheck::backends::eigen {
 
 inline constexpr int kMaxRank = 8;
 inline constexpr const char* kNoViews = "an Eigen tensor has no strides";
+inline constexpr const char* kDeepRank = "the rank is above 8";
 
 template <class T, int kRank>
 using Map = Eigen::TensorMap<Eigen::Tensor<T, kRank, Eigen::RowMajor>>;
@@ -25,18 +27,21 @@ inline bool is_dense(const DLTensor& tensor) {
   return true;
 }
 
-// A tensor of rank 0 goes as one of shape [1].
+// A tensor of a lower rank, such as 0, gets leading axes of size 1.
 template <class T, int kRank>
 struct Slice {
   using Sizes = Eigen::DSizes<Eigen::Index, kRank>;
   Sizes shape, start, stop, step;
+  std::span<const slicecheck_item> index;
+  int lead;
 
-  explicit Slice(const slicecheck_call& call) {
-    shape[0] = stop[0] = step[0] = 1;
+  Slice(IntSpan input, std::span<const slicecheck_item> items)
+      : index(items), lead(kRank - static_cast<int>(input.size())) {
     int axis = 0;
-    for (const slicecheck_item& item : index_of(call)) {
+    for (; axis < lead; ++axis) shape[axis] = stop[axis] = step[axis] = 1;
+    for (const slicecheck_item& item : index) {
       if (item.kind == SLICECHECK_NEW_AXIS) continue;
-      const int64_t size = shape[axis] = call.tensor.shape[axis];
+      const int64_t size = shape[axis] = input[axis - lead];
       step[axis] = item.step;
       start[axis] = item.has_begin != 0 || item.step > 0 ? item.begin : size - 1;
       stop[axis] = item.kind == SLICECHECK_PICK ? item.begin + 1
@@ -47,16 +52,28 @@ struct Slice {
     }
   }
 
-  // An output of these sizes, with the index's new axes and without those that it picks from; or null.
-  static T* output(const slicecheck_call& call, const Sizes& sizes) {
-    std::array<int64_t, 64> output_shape;
-    size_t rank = 0;
-    int axis = 0;
-    for (const slicecheck_item& item : index_of(call)) {
+  Sizes sizes() const {
+    const Map<T, kRank> input(nullptr, shape);
+    const auto sliced = input.stridedSlice(start, stop, step);
+    const Eigen::DefaultDevice device;
+    return Eigen::TensorEvaluator<decltype(sliced), Eigen::DefaultDevice>(sliced, device).dimensions();
+  }
+
+  // These sizes, with the index's new axes and without those that it picks from.
+  std::vector<int64_t> output_shape(const Sizes& sizes) const {
+    std::vector<int64_t> result;
+    result.reserve(index.size());
+    int axis = lead;
+    for (const slicecheck_item& item : index) {
       const int64_t size = item.kind == SLICECHECK_NEW_AXIS ? 1 : sizes[axis++];
-      if (item.kind != SLICECHECK_PICK || size != 1) output_shape[rank++] = size;
+      if (item.kind != SLICECHECK_PICK || size != 1) result.push_back(size);
     }
-    return static_cast<T*>(make_output(call, {output_shape.data(), rank}));
+    return result;
+  }
+
+  // Or null.
+  T* output(const slicecheck_call& call, const Sizes& sizes) const {
+    return static_cast<T*>(make_output(call, output_shape(sizes)));
   }
 };
 
@@ -65,26 +82,34 @@ slicecheck_result slice_at_rank(const slicecheck_call& call, Body body) {
   if constexpr (kRank > 1) {
     if (call.tensor.ndim < kRank) return slice_at_rank<T, kRank - 1>(call, body);
   }
-  return body(Slice<T, kRank>(call));
+  return body(Slice<T, kRank>(shape_of(call.tensor), index_of(call)));
 }
 
-// Calls body(Slice). A slice only moves bits, so one type serves each width.
+// Calls body(T()). Only a fill looks at the bits that it moves, so one type serves each width.
 template <class Body>
-slicecheck_result with_slice(const slicecheck_call& call, Body body) {
+slicecheck_result with_width(const slicecheck_call& call, Body body) {
   if (!is_dense(call.tensor)) return unsupported(kNoViews);
-  if (call.tensor.ndim > kMaxRank) return unsupported("the rank is above 8");
+  if (call.tensor.ndim > kMaxRank) return unsupported(kDeepRank);
+  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type
   switch (call.tensor.dtype.bits) {
     case 8:
-      return slice_at_rank<uint8_t>(call, body);
+      return body(uint8_t());
     case 16:
-      return slice_at_rank<uint16_t>(call, body);
+      return body(uint16_t());
     case 32:
-      return slice_at_rank<float>(call, body);
+      return body(float());
     case 64:
-      return slice_at_rank<double>(call, body);
+      return body(double());
     default:
-      return slice_at_rank<std::complex<double>>(call, body);
+      return body(std::complex<double>());
   }
+  // NOLINTEND(bugprone-branch-clone)
+}
+
+// Calls body(Slice).
+template <class Body>
+slicecheck_result with_slice(const slicecheck_call& call, Body body) {
+  return with_width(call, [&]<class T>(T /*type*/) { return slice_at_rank<T>(call, body); });
 }
 
 // Calls body(T()) with Eigen's type for the dtype.

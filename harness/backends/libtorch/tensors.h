@@ -28,38 +28,43 @@ inline bool has_negative_stride(const DLTensor& tensor) {
   return std::ranges::any_of(strides_of(tensor), [](int64_t stride) { return stride < 0; });
 }
 
-inline at::Tensor wrap(const slicecheck_call& call) {
-  return at::from_blob(call.tensor.data, array_ref(shape_of(call.tensor)), array_ref(strides_of(call.tensor)),
-                       kTypes.at(call.dtype));
+inline at::Tensor wrap(const DLTensor& tensor, int32_t dtype) {
+  return at::from_blob(tensor.data, array_ref(shape_of(tensor)), array_ref(strides_of(tensor)), kTypes.at(dtype));
 }
+inline at::Tensor wrap(const slicecheck_call& call) { return wrap(call.tensor, call.dtype); }
 
-// flip has no kernel for the 8-bit floats or complex32, so those go as integers of their width.
-inline at::Tensor flip_any_dtype(const at::Tensor& tensor, at::IntArrayRef axes) {
+// Many functions have no kernel for the 8-bit floats or complex32, so those go as integers of their width.
+inline at::Tensor with_common_dtype(const at::Tensor& tensor) {
   const at::ScalarType type = tensor.scalar_type();
-  if (axes.empty()) return tensor;
-  if (!at::isFloat8Type(type) && type != at::kComplexHalf) return tensor.flip(axes);
-  return tensor.view(type == at::kComplexHalf ? at::kInt : at::kByte).flip(axes).view(type);
+  return at::isFloat8Type(type) ? tensor.view(at::kByte) : type == at::kComplexHalf ? tensor.view(at::kInt) : tensor;
 }
 
-inline at::Tensor wrap_any_view(const slicecheck_call& call) {
-  if (!has_negative_stride(call.tensor)) return wrap(call);
-  std::vector<int64_t> strides = array_ref(strides_of(call.tensor)).vec();
+inline at::Tensor flip_any_dtype(const at::Tensor& tensor, at::IntArrayRef axes) {
+  if (axes.empty()) return tensor;
+  const at::Tensor flipped = with_common_dtype(tensor).flip(axes);
+  return flipped.dtype() == tensor.dtype() ? flipped : flipped.view(tensor.scalar_type());
+}
+
+inline at::Tensor wrap_any_view(const DLTensor& tensor, int32_t dtype) {
+  if (!has_negative_stride(tensor)) return wrap(tensor, dtype);
+  std::vector<int64_t> strides = array_ref(strides_of(tensor)).vec();
   at::DimVector backward;
-  const IntSpan shape = shape_of(call.tensor);
-  auto* lowest = static_cast<std::byte*>(call.tensor.data);
-  for (int axis = 0; axis < call.tensor.ndim; ++axis) {
+  const IntSpan shape = shape_of(tensor);
+  auto* lowest = static_cast<std::byte*>(tensor.data);
+  for (int axis = 0; axis < tensor.ndim; ++axis) {
     if (strides[axis] >= 0) continue;
-    if (std::ranges::count(shape, 0) == 0) lowest += (shape[axis] - 1) * strides[axis] * (call.tensor.dtype.bits / 8);
+    if (std::ranges::count(shape, 0) == 0) lowest += (shape[axis] - 1) * strides[axis] * (tensor.dtype.bits / 8);
     strides[axis] = -strides[axis];
     backward.push_back(axis);
   }
-  return flip_any_dtype(at::from_blob(lowest, array_ref(shape), strides, kTypes.at(call.dtype)), backward);
+  return flip_any_dtype(at::from_blob(lowest, array_ref(shape), strides, kTypes.at(dtype)), backward);
 }
+inline at::Tensor wrap_any_view(const slicecheck_call& call) { return wrap_any_view(call.tensor, call.dtype); }
 
 // The elements of a translated index as a view. It runs forwards, and has yet to be flipped on the `backward` axes.
-inline at::Tensor forward_view(at::Tensor tensor, const slicecheck_call& call, at::DimVector& backward) {
+inline at::Tensor forward_view(at::Tensor tensor, std::span<const slicecheck_item> index, at::DimVector& backward) {
   int64_t axis = 0;
-  for (const slicecheck_item& item : index_of(call)) {
+  for (const slicecheck_item& item : index) {
     if (item.kind == SLICECHECK_PICK) {
       tensor = tensor.select(axis, item.begin);
       continue;
@@ -77,6 +82,10 @@ inline at::Tensor forward_view(at::Tensor tensor, const slicecheck_call& call, a
     ++axis;
   }
   return tensor;
+}
+
+inline at::Tensor forward_view(const at::Tensor& tensor, const slicecheck_call& call, at::DimVector& backward) {
+  return forward_view(tensor, index_of(call), backward);
 }
 
 // It warns that complex32 is experimental, and when a cast drops an imaginary part.
