@@ -1,4 +1,4 @@
-"""PyTorch's indexing and fill_ on a GPU. Put your own kernel in place of the lines that call them.
+"""PyTorch's indexing, assignment and fill_ on a GPU. Put your own kernel in place of the lines that call them.
 
 TORCH_DEVICE picks another device than "cuda".
 """
@@ -30,14 +30,19 @@ def bytes_of(tensor: Any) -> Any:
     return tensor.clone(memory_format=torch.contiguous_format).as_strided([tensor.numel()], [1]).view(torch.uint8).cpu()
 
 
+def upload(case: dict[str, Any], host: Array, x: Array, offset: int) -> tuple[Any, Any]:
+    """The bytes as a buffer on the device, and the view that x is of it."""
+    buffer = torch.empty(host.size // x.itemsize, dtype=getattr(torch, case["dtype"]), device=DEVICE)
+    buffer.view(torch.uint8).copy_(torch.from_numpy(host))
+    return buffer, buffer.as_strided(x.shape, [stride // x.itemsize for stride in x.strides], offset)
+
+
 def on_device(case: dict[str, Any], x: Array, run: Callable[[Any], Any]) -> Any:
     """The whole buffer goes there and back, so that the harness sees a write to a view's gaps or to an input."""
     host = np.asarray(x.base).reshape(-1).view(np.uint8)
     try:
-        buffer = torch.empty(host.size // x.itemsize, dtype=getattr(torch, case["dtype"]), device=DEVICE)
-        buffer.view(torch.uint8).copy_(torch.from_numpy(host))
-        offset = case.get("view", {}).get("offset", 0)
-        result = run(buffer.as_strided(x.shape, [stride // x.itemsize for stride in x.strides], offset))
+        buffer, tensor = upload(case, host, x, case.get("view", {}).get("offset", 0))
+        result = run(tensor)
         host[:] = bytes_of(buffer).numpy()
         return bytes_of(result).numpy().view(x.dtype).reshape(result.shape)
     except Exception:
@@ -59,10 +64,27 @@ def item_of(text: str) -> Any:
     return ... if text == "..." else None if text == "None" else int(text)
 
 
+def index_of(text: str) -> tuple[Any, ...]:
+    return () if text == "()" else tuple(map(item_of, text.split(", ")))
+
+
 def slice(case: dict[str, Any], x: Array) -> Any:
-    text = case["args"]["index"]
-    index = () if text == "()" else tuple(map(item_of, text.split(", ")))
-    return on_device(case, x, lambda tensor: tensor[index])
+    return on_device(case, x, lambda tensor: tensor[index_of(case["args"]["index"])])
+
+
+def assign(case: dict[str, Any], x: Array, value: Array) -> None:
+    args = case["args"]
+
+    def run(tensor: Any) -> Any:
+        if "value_index" in args:
+            tensor[index_of(args["index"])] = tensor[index_of(args["value_index"])]
+            return tensor
+        last = sum((side - 1) * stride for side, stride in zip(value.shape, value.strides)) // value.itemsize
+        hull = np.lib.stride_tricks.as_strided(value, [last + 1 if value.size else 0], [value.itemsize])
+        tensor[index_of(args["index"])] = upload(case, hull.view(np.uint8), value, 0)[1]
+        return tensor
+
+    on_device(case, x, run)
 
 
 def fill(case: dict[str, Any], x: Array) -> None:

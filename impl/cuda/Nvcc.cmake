@@ -1,7 +1,7 @@
 # Sets SLICECHECK_NVCC_WORKS and SLICECHECK_CUDA_RUNTIME. nvcc runs as a plain command, because CMake's CUDA language
 # stops at a compiler that does not work, and has no C++20 before 3.25.2.
 option(SLICECHECK_CUDA "Build the CUDA kernels for a device, if there is an nvcc that works" ON)
-set(SLICECHECK_CUDA_ARCH sm_80 CACHE STRING "nvcc's -arch. The PTX that comes with it serves later devices")
+set(SLICECHECK_CUDA_ONLY_ARCH "" CACHE STRING "nvcc's -arch, such as sm_90 or native, in place of the usual architectures")
 
 set(SLICECHECK_NVCC_WORKS OFF)
 if(NOT SLICECHECK_CUDA OR SLICECHECK_SANITIZE OR CMAKE_CROSSCOMPILING)
@@ -17,8 +17,28 @@ file(REAL_PATH ${SLICECHECK_NVCC} toolkit)
 cmake_path(SET toolkit NORMALIZE ${toolkit}/../..)
 find_library(cudart cudart_static NO_CACHE HINTS ${toolkit} PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE})
 set(SLICECHECK_CUDA_RUNTIME ${cudart} pthread ${CMAKE_DL_LIBS} rt)
-set(nvcc_command ${SLICECHECK_NVCC} -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -O2 -arch=${SLICECHECK_CUDA_ARCH}
-  -Xcompiler=-fPIC,-fvisibility=hidden)
+
+# Machine code for each generation that this nvcc knows, and PTX for later ones. The slow step is from C++ to PTX, and
+# it runs twice: with asynchronous copies, which came with 8.0, and without.
+if(SLICECHECK_CUDA_ONLY_ARCH)
+  set(architectures -arch=${SLICECHECK_CUDA_ONLY_ARCH})
+else()
+  execute_process(COMMAND ${SLICECHECK_NVCC} --list-gpu-code OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "sm_[0-9]+" known "${known}")
+  set(architectures -gencode=arch=compute_80,code=compute_80)
+  set(oldest 75)
+  if(sm_70 IN_LIST known)
+    set(oldest 70)
+  endif()
+  list(APPEND architectures -gencode=arch=compute_${oldest},code=sm_${oldest})
+  foreach(code sm_80 sm_90 sm_100 sm_120)
+    if(code IN_LIST known)
+      list(APPEND architectures -gencode=arch=compute_80,code=${code})
+    endif()
+  endforeach()
+endif()
+set(nvcc_command ${SLICECHECK_NVCC} -ccbin ${CMAKE_CXX_COMPILER} -std=c++20 -O2 ${architectures}
+  -Wno-deprecated-gpu-targets -Xcompiler=-fPIC,-fvisibility=hidden)
 
 # The probe is not our kernels, so that a mistake in them fails the build. Only a success is remembered.
 if(NOT "${nvcc_command};${cudart}" STREQUAL "${SLICECHECK_NVCC_COMMAND};${SLICECHECK_NVCC_RUNTIME}")

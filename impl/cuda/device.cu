@@ -1,7 +1,7 @@
 // The thread bodies as CUDA kernels. This file is all of the library that the emulation does not run.
 #include <cuda_pipeline_primitives.h>
 
-#include "impl/cuda/enqueue.h"
+#include "impl/cuda/runtime.h"
 #include "impl/cuda/variants.h"
 
 namespace slicecheck::impl::cuda {
@@ -69,15 +69,27 @@ const void* function_of(size_t variant, std::index_sequence<kNumbers...> /*all*/
   return kFunctions[variant];
 }
 
+const char* text_of(cudaError_t error) { return error == cudaSuccess ? nullptr : cudaGetErrorString(error); }
+
 }  // namespace
+
+const char* load_kernels() {
+  cudaFuncAttributes attributes;
+  return text_of(cudaFuncGetAttributes(&attributes, function_of(0, VariantNumbers())));
+}
 
 const char* enqueue(const Launch& launch, CUstream_st* stream) {
   if (launch.blocks == 0) return nullptr;
   if (launch.blocks > kMaxBlocks) return "the tensor needs more blocks than a grid has";
   void* arguments = const_cast<void*>(static_cast<const void*>(&launch.arguments));
-  const cudaError_t error = cudaLaunchKernel(function_of(launch.variant, VariantNumbers()), dim3(launch.blocks),
-                                             dim3(kBlockThreads), &arguments, launch.shared_bytes, stream);
-  return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+  return text_of(cudaLaunchKernel(function_of(launch.variant, VariantNumbers()), dim3(launch.blocks),
+                                  dim3(kBlockThreads), &arguments, launch.shared_bytes, stream));
 }
+
+const char* borrow(void*& memory, size_t bytes, CUstream_st* stream) {
+  return text_of(cudaMallocAsync(&memory, bytes, stream));
+}
+
+const char* give_back(void* memory, CUstream_st* stream) { return text_of(cudaFreeAsync(memory, stream)); }
 
 }  // namespace slicecheck::impl::cuda

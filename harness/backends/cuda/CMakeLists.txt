@@ -12,13 +12,13 @@ if(TARGET slicecheck-cuda-device)
   target_link_libraries(slicecheck-cuda-gpu PUBLIC slicecheck-cuda-session slicecheck-cuda-device)
 endif()
 
+add_library(slicecheck-cuda-backend OBJECT backend.cpp)
+target_link_libraries(slicecheck-cuda-backend PUBLIC slicecheck-planning slicecheck-cuda-session)
+
 # The build for a machine with a GPU ends here.
 if(NOT TARGET slicecheck)
   return()
 endif()
-
-add_library(slicecheck-cuda-backend OBJECT backend.cpp)
-target_link_libraries(slicecheck-cuda-backend PUBLIC slicecheck-planning slicecheck-cuda-session)
 
 function(add_cuda_backend name device)
   add_library(backend-${name} MODULE)

@@ -4,6 +4,7 @@
 
 #include "harness/backends/cuda/session.h"
 #include "harness/backends/planning.h"
+#include "harness/backends/writing.h"
 
 namespace slicecheck::backends::cuda {
 namespace {
@@ -15,8 +16,7 @@ template <class Run>
 slicecheck_result with_verdict(const slicecheck_call& call, Run run) {
   static std::string message;
   try {
-    const Hull hull = hull_of(call.tensor);
-    *call.paths |= run(std::span(hull.begin, hull.bytes), hull.lead_bytes);
+    *call.paths |= run();
     return kDone;
   } catch (const Stop& stop) {
     message = stop.what();
@@ -25,22 +25,30 @@ slicecheck_result with_verdict(const slicecheck_call& call, Run run) {
     if (stop.cause == Stop::Cause::kEmulatedFault) return {SLICECHECK_CRASHED, message.c_str()};
     // The harness calls this a crash, and gives the next case a new process.
     std::fprintf(stderr, "%s\n", stop.what());
-    std::_Exit(EXIT_FAILURE);
+    std::quick_exit(EXIT_FAILURE);
   }
 }
 
-slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
-  return with_verdict(call, [&](std::span<uint8_t> input, size_t lead_bytes) {
-    return g_session->copy(call.mode, plan, input, lead_bytes,
-                           {reinterpret_cast<uint8_t*>(output.data()), output.size()});
-  });
+Buffer buffer_of(const Hull& hull) { return {{hull.begin, hull.bytes}, hull.lead_bytes}; }
+
+slicecheck_result copy(const slicecheck_call& call, const impl::Plan& plan, const Hull& src, const Hull& dst) {
+  return with_verdict(call, [&] { return g_session->copy(call.mode, plan, buffer_of(src), buffer_of(dst)); });
 }
 
-slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
-  return with_verdict(call, [&](std::span<uint8_t> target, size_t lead_bytes) {
-    return g_session->fill(call.mode, plan, pattern, target, lead_bytes);
-  });
+slicecheck_result fill(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern,
+                       const Hull& dst) {
+  return with_verdict(call, [&] { return g_session->fill(call.mode, plan, pattern, buffer_of(dst)); });
 }
+
+slicecheck_result slice(const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+  return copy(call, plan, hull_of(call.tensor), {reinterpret_cast<uint8_t*>(output.data()), output.size(), 0});
+}
+
+slicecheck_result fill_target(const slicecheck_call& call, const impl::Plan& plan, const impl::Pattern& pattern) {
+  return fill(call, plan, pattern, hull_of(call.tensor));
+}
+
+constexpr Kernels kKernels{copy, fill};
 
 slicecheck_backend describe() {
   static std::string text;
@@ -56,16 +64,16 @@ slicecheck_backend describe() {
   static const std::vector<std::string> kPaths = path_names();
   static std::array<const char*, 65> path_list{};
   std::ranges::transform(kPaths, path_list.begin(), [](const std::string& name) { return name.c_str(); });
-  return {.abi_version = SLICECHECK_ABI_VERSION,
-          .struct_size = sizeof(slicecheck_backend),
-          .version = text.c_str(),
-          .slice_dialects = kAllSliceDialects,
-          .fill_dialects = kAllFillDialects,
-          .slice = [](const slicecheck_call* call) { return run_slice(*call, slice); },
-          .fill = [](const slicecheck_call* call) { return run_fill(*call, fill); },
-          .modes = kModeList.data(),
-          .paths = path_list.data(),
-          .limits = {.slow_calls = 1}};
+  return with_writing<kKernels>({.abi_version = SLICECHECK_ABI_VERSION,
+                                 .struct_size = sizeof(slicecheck_backend),
+                                 .version = text.c_str(),
+                                 .slice_dialects = kAllSliceDialects,
+                                 .fill_dialects = kAllFillDialects,
+                                 .slice = [](const slicecheck_call* call) { return run_slice(*call, slice); },
+                                 .fill = [](const slicecheck_call* call) { return run_fill(*call, fill_target); },
+                                 .modes = kModeList.data(),
+                                 .paths = path_list.data(),
+                                 .limits = {.slow_calls = 1}});
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ class Stop : public std::runtime_error {
   Cause cause;
 };
 
-// Calls take effect in order, and throw Stop.
+// Each call has taken effect when it returns, or throws Stop.
 class Device {
  public:
   virtual ~Device() = default;
@@ -34,7 +34,7 @@ class Device {
   virtual std::shared_ptr<uint8_t> allocate(size_t bytes) = 0;
   virtual void upload(uint8_t* to, const uint8_t* host, size_t bytes) = 0;
   virtual void download(uint8_t* host, const uint8_t* from, size_t bytes) = 0;
-  // It waits for the kernel. Only the emulation can hold it to the bounds.
+  // Only the emulation can hold it to the bounds.
   virtual void run(const impl::cuda::Launch& launch, const impl::cuda::Bounds& bounds) = 0;
 };
 

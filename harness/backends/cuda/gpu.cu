@@ -1,6 +1,6 @@
 // The first device that the CUDA runtime shows.
 #include "harness/backends/cuda/device.h"
-#include "impl/cuda/enqueue.h"
+#include "impl/cuda/runtime.h"
 
 namespace slicecheck::backends::cuda {
 namespace {
@@ -11,11 +11,16 @@ void check(cudaError_t error) {
              std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error));
 }
 
-class Gpu : public Device {
+class Gpu final : public Device {
  public:
   Gpu() {
     if (const cudaError_t error = cudaGetDeviceProperties(&properties_, 0); error != cudaSuccess)
       throw Stop(Stop::Cause::kDeviceFault, std::string("there is no CUDA device: ") + cudaGetErrorString(error));
+    if (const char* error = impl::cuda::load_kernels()) {
+      throw Stop(Stop::Cause::kDeviceFault, "this build's kernels do not load on " + name() + " (sm_" +
+                                                std::to_string(10 * properties_.major + properties_.minor) +
+                                                "): " + error);
+    }
     // Nothing orders this stream with the default one, so a kernel that ignored it would race with the copies.
     check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   }
@@ -28,9 +33,9 @@ class Gpu : public Device {
     return {memory, [](uint8_t* allocated) { cudaFree(allocated); }};
   }
 
-  // The host's memory is pageable, so it has been read when this returns.
   void upload(uint8_t* to, const uint8_t* host, size_t bytes) override {
     check(cudaMemcpyAsync(to, host, bytes, cudaMemcpyHostToDevice, stream_));
+    check(cudaStreamSynchronize(stream_));
   }
 
   void download(uint8_t* host, const uint8_t* from, size_t bytes) override {

@@ -116,23 +116,23 @@ void Session::download(const Mirror& mirror, std::span<uint8_t> host) {
   if (!host.empty()) device_->download(host.data(), mirror.data, host.size());
 }
 
-uint64_t Session::copy(int mode, const impl::Plan& plan, std::span<uint8_t> input, size_t lead_bytes,
-                       std::span<uint8_t> output) {
-  const uint8_t* src = upload(input_, input) + lead_bytes;
-  uint8_t* dst = upload(output_, output);
+uint64_t Session::copy(int mode, const impl::Plan& plan, Buffer input, Buffer output) {
+  const bool shared = input.bytes.data() == output.bytes.data();
+  uint8_t* written = upload(output_, output.bytes);
+  const uint8_t* src = (shared ? written : upload(input_, input.bytes)) + input.lead_bytes;
+  uint8_t* dst = written + output.lead_bytes;
   const Launch launch = impl::cuda::prepare_copy(plan, src, dst, tuning_for(mode, plan));
   device_->run(launch, impl::cuda::bounds_of(plan, src, dst));
-  download(input_, input);
-  download(output_, output);
+  if (!shared) download(input_, input.bytes);
+  download(output_, output.bytes);
   return paths_of(launch);
 }
 
-uint64_t Session::fill(int mode, const impl::Plan& plan, const impl::Pattern& pattern, std::span<uint8_t> target,
-                       size_t lead_bytes) {
-  uint8_t* dst = upload(output_, target) + lead_bytes;
+uint64_t Session::fill(int mode, const impl::Plan& plan, const impl::Pattern& pattern, Buffer target) {
+  uint8_t* dst = upload(output_, target.bytes) + target.lead_bytes;
   const Launch launch = impl::cuda::prepare_fill(plan, pattern, dst, tuning_for(mode, plan));
   device_->run(launch, impl::cuda::bounds_of(plan, nullptr, dst));
-  download(output_, target);
+  download(output_, target.bytes);
   return paths_of(launch);
 }
 

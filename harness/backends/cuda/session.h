@@ -15,17 +15,20 @@ inline constexpr std::array<const char*, 3> kModes{"tuned", "staged", "wide"};
 // Every kernel, and then the ways through them.
 std::vector<std::string> path_names();
 
+// Host memory, of which `lead_bytes` come before the tensor's first element.
+struct Buffer {
+  std::span<uint8_t> bytes;
+  size_t lead_bytes = 0;
+};
+
 class Session {
  public:
   // All of these throw Stop.
   Session() : device_(open_device()) {}
 
-  // `lead_bytes` of the tensor's buffer come before its first element. Every buffer is copied back, and the result has
-  // a bit for each path taken.
-  uint64_t copy(int mode, const impl::Plan& plan, std::span<uint8_t> input, size_t lead_bytes,
-                std::span<uint8_t> output);
-  uint64_t fill(int mode, const impl::Plan& plan, const impl::Pattern& pattern, std::span<uint8_t> target,
-                size_t lead_bytes);
+  // Every buffer is copied back, and the result has a bit for each path taken. A copy's buffers are apart or the same.
+  uint64_t copy(int mode, const impl::Plan& plan, Buffer input, Buffer output);
+  uint64_t fill(int mode, const impl::Plan& plan, const impl::Pattern& pattern, Buffer target);
 
   std::string device_name() const { return device_->name(); }
 

@@ -10,7 +10,7 @@ add_library(cuda-planted MODULE)
 target_link_libraries(cuda-planted PRIVATE cuda-stand-in slicecheck-cuda-backend slicecheck-cuda-api)
 
 add_executable(cuda-check check.cpp)
-target_link_libraries(cuda-check PRIVATE cuda-stand-in slicecheck-worker slicecheck-impl)
+target_link_libraries(cuda-check PRIVATE cuda-stand-in slicecheck-cuda-backend slicecheck-worker)
 add_executable(cuda-pack pack.cpp)
 target_link_libraries(cuda-pack PRIVATE slicecheck-harness)
 add_dependencies(cuda-pack slicecheck)  # pack.sh builds only this, and the launcher then counts the folder as built
@@ -21,7 +21,8 @@ endforeach()
 function(add_cuda_test name class)
   add_test(NAME "cuda: ${name}" COMMAND ${SLICECHECK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cuda_test.py ${class})
   set(variables BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} NVCC=${SLICECHECK_NVCC}
-    CMAKE_GENERATOR=${CMAKE_GENERATOR} MAKE=${CMAKE_MAKE_PROGRAM})
+    CMAKE_GENERATOR=${CMAKE_GENERATOR} MAKE=${CMAKE_MAKE_PROGRAM}
+    CMAKE_INCLUDE_PATH=$<JOIN:$<TARGET_PROPERTY:dlpack::dlpack,INTERFACE_INCLUDE_DIRECTORIES>,:>)
   set_tests_properties("cuda: ${name}" PROPERTIES ENVIRONMENT "${variables}" TIMEOUT 1200 ${ARGN})
 endfunction()
 

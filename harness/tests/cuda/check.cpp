@@ -1,8 +1,9 @@
-// Runs cases on the device that it is linked with, and stops at the first that disagrees with the reference.
+// Runs cases on the backend that it is linked with, and stops at the first that disagrees with the reference.
 //   cuda-check generated COUNT
 //   cuda-check packed FILE
 //   cuda-check square SIDE       slices and fills of a little over SIDE * SIDE bytes
 // The exit status is 1 for a fault, 2 for a usage or input error, and 3 if there is no device.
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 
@@ -13,13 +14,16 @@
 namespace slicecheck {
 namespace {
 
-using backends::cuda::kModes;
-using backends::cuda::Stop;
-
 constexpr uint64_t kSeed = 1;
 
+// The backend ends the process at a device's fault, so the case in hand is kept where a handler finds it.
+const Case* g_case = nullptr;
+
+void print_case() { std::cout << "For pack.sh --unpack:\n" << packed::line_of(*g_case) << '\n' << std::flush; }
+
 struct Run {
-  Checker checker;
+  const slicecheck_backend& backend;
+  Checker checker{backend};
   std::array<uint64_t, 3> by_validity{};
 
   // The harness aligns a buffer to its elements. Every fourth case here is not even that.
@@ -27,16 +31,12 @@ struct Run {
     const Answer answer(c, reference::resolve(c.call), false);
     const uint64_t number = count() + 1, hash = mix(number), unit = number % 4 == 0 ? 1 : width_bytes(c.call.dtype);
     ++by_validity.at(ordinal(answer.validity));
+    g_case = &c;
     for (const int mode : modes) {
-      std::string fault;
-      try {
-        fault = checker.check(c, answer, mode, hash % 16 * unit, hash / 16 % 16 * unit);
-      } catch (const Stop& stop) {
-        fault = stop.what();
-      }
+      const std::string fault = checker.check(c, answer, mode, hash % 16 * unit, hash / 16 % 16 * unit);
       if (fault.empty()) continue;
-      std::cout << "case " << number << ", mode " << kModes.at(mode) << ": " << fault << "\nFor pack.sh --unpack:\n"
-                << packed::line_of(c) << '\n';
+      std::cout << "case " << number << ", mode " << backend.modes[mode] << ": " << fault << '\n';
+      print_case();
       return false;
     }
     return true;
@@ -49,9 +49,8 @@ struct Run {
     for (uint64_t index = 0; index < cases; ++index) {
       if (!agrees(generator.draw(kSeed, index), {0, 1 + static_cast<int>(index % 2)})) return false;
     }
-    const std::vector<std::string> paths = backends::cuda::path_names();
-    for (size_t path = 0; path < paths.size(); ++path) {
-      if ((checker.paths() >> path & 1) == 0) std::cout << "never reached: " << paths[path] << '\n';
+    for (size_t path = 0; backend.paths[path] != nullptr; ++path) {
+      if ((checker.paths() >> path & 1) == 0) std::cout << "never reached: " << backend.paths[path] << '\n';
     }
     return true;
   }
@@ -87,13 +86,18 @@ struct Run {
 
 int run(const std::string& set, const std::string& argument) {
   if (set != "generated" && set != "packed" && set != "square") throw std::runtime_error("no such set: " + set);
-  Run run;
+  Run run{*slicecheck_get_backend()};
+  if (run.backend.load_error != nullptr) {
+    std::cerr << "cuda-check: " << run.backend.load_error << '\n';
+    return 3;
+  }
+  std::at_quick_exit(print_case);
   const bool agreed = set == "generated" ? run.generated(std::stoull(argument))
                       : set == "packed"  ? run.packed(argument)
                                          : run.square(std::stoll(argument));
   if (!agreed) return 1;
   if (run.count() == 0) throw std::runtime_error("there is no case to run");
-  std::cout << run.checker.device_name() << ", " << set << ' ' << argument << ": " << run.by_validity[0]
+  std::cout << run.backend.version << ", " << set << ' ' << argument << ": " << run.by_validity[0]
             << " valid cases agree, " << run.by_validity[1] << " invalid ones are rejected, " << run.by_validity[2]
             << " are unspecified\n";
   return 0;
@@ -107,5 +111,5 @@ int main(int count, char** arguments) try {
   return slicecheck::run(arguments[1], arguments[2]);
 } catch (const std::exception& error) {
   std::cerr << "cuda-check: " << error.what() << '\n';
-  return dynamic_cast<const slicecheck::backends::cuda::Stop*>(&error) != nullptr ? 3 : 2;
+  return 2;
 }

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
-import random
 import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
+import calls
 import library
 import numpy as np
 import workloads
@@ -21,6 +21,7 @@ ROOT, BUILD = HERE.parents[2], Path(os.environ["BUILD"])
 TOOLS = BUILD / "harness/tests/cuda"
 PLANTED = TOOLS / "libcuda-planted.so"
 CASE_FILES = [ROOT / "corpus/rules", ROOT / "corpus/regressions", *ROOT.parent.glob("shared/vectors")]
+CASE_FILES += [path for op in ("assign", "gradient", "chain") for path in ROOT.parent.glob(f"shared/new-ops/{op}-*")]
 WORKLOADS = ROOT / "harness/tools/bench/workloads.jsonl"
 
 
@@ -99,30 +100,28 @@ class Faults(Scratch):
 class Library(unittest.TestCase):
     calls = library.Library(str(PLANTED))
 
-    @staticmethod
-    def tensor_of(x: np.ndarray) -> library.Tensor:
-        strides = None if x.flags.c_contiguous else [stride // x.itemsize for stride in x.strides]
-        return library.tensor(x.ctypes.data, x.itemsize, x.shape, strides)
-
     def test_random_views(self) -> None:
-        draws = random.Random(1)
-        for dtype, rank, _ in itertools.product(["u1", "u2", "u4", "u8", "c16"], range(4), range(10)):
-            shape = [draws.randint(1, 9) for _ in range(rank)]
-            buffer = np.arange(np.prod(shape, dtype=int)).astype(dtype).reshape(shape)
-            index = [slice(draws.randrange(side), None, draws.choice([1, 1, 2, -1, -3])) for side in shape]
-            x = buffer.transpose(draws.sample(range(rank), rank))
-            taken = [range(side)[item] for side, item in zip(x.shape, index)]
-            due = x[(*index, ...)]
-            got = np.empty(due.shape, dtype)
-            ranges = [(positions.start, positions.step, len(positions)) for positions in taken]
-            self.assertIsNone(self.calls.slice(self.tensor_of(x), ranges, got.ctypes.data)())
-            np.testing.assert_array_equal(got, due)
+        self.assertEqual(calls.check(self.calls, calls.on_host, calls.small_shapes(40)), 1000)
 
-            before, value = buffer.copy(), np.frombuffer(bytes(range(1, 17)), dtype)[0]
-            self.assertIsNone(self.calls.fill(self.tensor_of(due), value.tobytes())())
-            filled, buffer[...] = buffer.copy(), before
-            due[...] = value
-            np.testing.assert_array_equal(filled, buffer)
+    def test_a_bad_value_writes_nothing(self) -> None:
+        memory = np.arange(16, dtype=np.uint8)
+        x, y = memory.ctypes.data, memory.ctypes.data + 8
+        target, ranges = library.tensor(x, 1, [2, 4]), [(0, 1, 2), (1, 1, 3)]
+        for words, call, value in [
+            (b"another size", self.calls.assign, library.tensor(y, 2, [3])),
+            (b"broadcast", self.calls.assign, library.tensor(y, 1, [2])),
+            (b"broadcast", self.calls.assign, library.tensor(y, 1, [2, 1, 3])),
+            (b"data is null", self.calls.assign, library.tensor(0, 1, [3])),
+            (b"shape", self.calls.gradient, library.tensor(y, 1, [3])),
+            (b"overlaps", self.calls.gradient, library.tensor(y - 1, 1, [2, 3])),
+        ]:
+            self.assertIn(words, call(target, ranges, value)())
+        with mock.patch.dict(os.environ, FAULT="small-memory"):
+            self.assertIn(b"out of memory", self.calls.assign(target, ranges, library.tensor(x, 1, [3]))())
+        self.assertIsNone(self.calls.assign(target, [(0, 1, 0), (1, 1, 3)], library.tensor(y, 1, [3]))())
+        self.assertEqual(list(memory), list(range(16)))
+        self.assertIsNone(self.calls.gradient(target, [(0, 1, 0), (1, 1, 3)], library.tensor(0, 1, [0, 3]))())
+        self.assertEqual(list(memory), [0] * 8 + list(range(8, 16)))
 
     def test_bad_arguments_write_nothing(self) -> None:
         memory = np.arange(16, dtype=np.uint8)
@@ -160,7 +159,7 @@ class Checks(Scratch):
 
     def test_right_kernels_pass(self) -> None:
         lines = self.pack(*CASE_FILES)
-        counts = re.findall(r"\d+", self.check(0, "packed", "packed"))
+        counts = re.findall(r"\d+", self.check(0, "packed", "packed").partition(":")[2])
         self.assertEqual(sum(map(int, counts)), lines.count("\n"))
         self.assertIn("5 valid cases agree", self.check(0, "square", 1100))
         self.assertIn("valid cases agree", self.check(0, "generated", 10000))
@@ -173,6 +172,20 @@ class Checks(Scratch):
             self.assertEqual((json.loads(case)["shape"], json.loads(case)["args"]), ([3], {"index": "::-1"}))
         self.check(1, "generated", 10000, FAULT="wrong")
         self.check(3, "generated", 1, FAULT="no-device")
+
+    def test_every_op_is_judged(self) -> None:
+        for op, args in [
+            ("assign", {"index": "1:4", "value_shape": [3], "value_view": {"offset": 1, "strides": [2]}}),
+            ("assign", {"index": "1:4", "value_index": "4:7"}),
+            ("gradient", {"index": "1:4", "value_shape": [3]}),
+            ("chain", {"steps": [{"flip": [0]}, {"slice": {"index": "1:4"}}]}),
+        ]:
+            case = {"op": op, "dialect": "torch", "dtype": "uint8", "shape": [8], "args": args}
+            (self.folder / "cases.jsonl").write_text(json.dumps(case))
+            self.pack("cases.jsonl")
+            self.assertIn("1 valid cases agree", self.check(0, "packed", "packed"))
+            line = self.check(1, "packed", "packed", FAULT="wrong").splitlines()[-1]
+            self.assertEqual(json.loads(self.shell(0, TOOLS / "cuda-pack", "--unpack", stdin=line))["args"], args)
 
     def test_a_recorded_answer_overrules_the_reference(self) -> None:
         case = json.loads((self.folder / self.write_slices(2)).read_text())
@@ -210,12 +223,12 @@ class Checks(Scratch):
             workloads.read(WORKLOADS)
 
     def test_each_target_can_be_missed(self) -> None:
-        def met(slowdown: float, speedup: float, bandwidth: float) -> list[bool]:
-            figures = {"a": 0.5, "b": slowdown}, {"a": 1.0, "b": speedup}, {"a": 1.0, "b": bandwidth}
-            return [met for met, _ in workloads.verdicts(*figures)]
+        def met(slowdown: float, times: workloads.Times) -> list[bool]:
+            even = workloads.Times(1, 1, 1, 1, 1)
+            return [met for met, _ in workloads.verdicts({"a": 0.5, "b": slowdown}, {"a": even, "b": times})]
 
-        self.assertEqual(met(1.04, 2.3, 0.86), [True, True, True])
-        self.assertEqual(met(1.06, 2.2, 0.84), [False, False, False])
+        self.assertEqual(met(1.04, workloads.Times(1.55, 3.5, 1.85, 1, 1.33)), [True] * 5)
+        self.assertEqual(met(1.06, workloads.Times(1.58, 3.5, 1.91, 1, 1.33)), [False] * 5)
 
 
 class BrokenNvcc(Scratch):
@@ -240,7 +253,7 @@ class BrokenNvcc(Scratch):
 
 
 class DeviceCode(Scratch):
-    PTX = BUILD / "impl/cuda/device.kept/device.ptx"
+    PTX = BUILD / "impl/cuda/device.kept/device.compute_80.ptx"
 
     def test_wide_accesses(self) -> None:
         kernels = self.PTX.read_text().split(".entry ")[1:]
@@ -264,13 +277,20 @@ class DeviceCode(Scratch):
         self.assertEqual(said.count(" 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"), 28, said)
         self.assertLessEqual(max(map(int, re.findall(r"Used (\d+) registers", said))), 64)
 
+    def test_the_usual_architectures_are_covered(self) -> None:
+        library = (BUILD / "lib/libslicecheck-cuda.so").read_bytes()
+        for arch in ("sm_75", "sm_80", "sm_90"):
+            self.assertIn(arch.encode(), library)
+
     def test_no_device(self) -> None:
         said = self.shell(3, BUILD / "bin/slicecheck", "fuzz", "--backend", "cuda", CUDA_VISIBLE_DEVICES="")
         self.assertIn("there is no CUDA device", said)
 
     def test_the_library_exports_only_its_calls(self) -> None:
         said = self.shell(0, "nm", "--dynamic", "--defined-only", BUILD / "lib/libslicecheck-cuda.so")
-        self.assertEqual(re.findall(r" T (\w+)", said), ["sck_cuda_fill", "sck_cuda_slice"])
+        self.assertEqual(
+            re.findall(r" T (\w+)", said), [f"sck_cuda_{op}" for op in ("assign", "fill", "gradient", "slice")]
+        )
 
 
 class Standalone(Scratch):

@@ -98,8 +98,9 @@ TEST_CASE("cuda: every kernel is reached, and matches a plain loop at any stride
     for (int mode = 0; mode < std::ssize(backends::cuda::kModes); ++mode) {
       CAPTURE(round, mode);
       std::vector<uint8_t> dst(due.size(), 0xee);
-      paths |= fills ? session.fill(mode, plan, pattern, dst, dst_lead)
-                     : session.copy(mode, plan, src, src_lead, std::span(dst).subspan(dst_lead));
+      paths |=
+          fills ? session.fill(mode, plan, pattern, {dst, static_cast<size_t>(dst_lead)})
+                : session.copy(mode, plan, {src, static_cast<size_t>(src_lead)}, {dst, static_cast<size_t>(dst_lead)});
       REQUIRE((dst == due));
     }
   }

@@ -36,13 +36,15 @@ void walk(Number& number, T& value) {
   } else if constexpr (std::is_same_v<T, SliceArgs>) {
     each(value.index, value.begin, value.end, value.strides, value.axes, value.mask_bits, value.mask_lists,
          value.padding, value.int32_indices, value.end_is_size);
+  } else if constexpr (std::is_same_v<T, Step>) {
+    each(value.kind, value.slices, value.axis, value.numbers, value.lower, value.upper);
   } else if constexpr (std::is_same_v<T, Call>) {
     each(value.op, value.dialect, value.dtype, value.shape, value.view, value.slice, value.fill.value_dtype,
-         value.fill.value, value.fill.value_shape);
+         value.fill.value, value.fill.value_shape, value.value.shape, value.value.view, value.value.index, value.steps);
   } else if constexpr (std::is_same_v<T, Expect>) {
     each(value.error, value.shape, value.take, value.element);
   } else {
-    each(value.call, value.data.seed, value.data.bytes, value.expect);
+    each(value.call, value.data.seed, value.data.values, value.data.bytes, value.data.value_bytes, value.expect);
   }
 }
 

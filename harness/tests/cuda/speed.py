@@ -3,7 +3,7 @@
 A time is the median of 15 turns of back-to-back calls between two events, so a tiny workload's is the host's cost.
 PyTorch's view is made beforehand: what is timed is copy_ into an existing output, flip for backward steps, or fill_.
 A workload is a fill, or a slice with a NumPy index and no view. Bandwidth counts the output, and each 32-byte sector of
-the input that holds a selected element.
+the input that holds a selected element. An assignment writes a dense value to what the slice reads.
 """
 
 from __future__ import annotations
@@ -65,58 +65,67 @@ class Bench:
         return words.random_(-(1 << 63), None).view(dtype)[:elements]
 
     def contenders(self, workload: Workload) -> list[Call]:
-        """Ours and PyTorch's, which have given the same bits."""
+        """Ours and PyTorch's, which have given the same bits, and after a slice our assignment to it."""
         dtype = getattr(torch, workload.dtype)
         width, bits = dtype.itemsize, BITS[dtype.itemsize]
         buffer = self.noise(workload.buffer_elements, dtype)
         x = buffer.as_strided(workload.shape, workload.strides, workload.offset)
         tensor = library.tensor(x.data_ptr(), width, workload.shape, workload.strides)
-        if workload.value is not None:
-            got, due, value = buffer, buffer.clone(), workload.value
-            due.as_strided(workload.shape, workload.strides, workload.offset).fill_(value)
-            element = torch.empty(1, dtype=dtype).fill_(value).view(torch.uint8)
-            ours, theirs = self.library.fill(tensor, bytes(element.tolist())), functools.partial(x.fill_, value)
-        else:
-            ranges = workload.ranges
-            forward = [taken if taken.step > 0 else taken[::-1] for taken in ranges]
-            backward = [axis for axis, taken in enumerate(ranges) if taken.step < 0]
-            view = x[tuple(slice(taken.start, taken[-1] + 1, taken.step) for taken in forward)]
-            got = self.noise(workload.elements, dtype).view(view.shape)
-            ours = self.library.slice(
-                tensor, [(taken.start, taken.step, len(taken)) for taken in ranges], got.data_ptr()
-            )
-            view = view.view(bits) if backward and width == 1 else view
-            theirs = functools.partial(view.flip, backward) if backward else functools.partial(got.copy_, view)
-            due = view.flip(backward) if backward else view.clone()
-        ours.tensors = got, x  # type: ignore[attr-defined]  # it holds only their addresses
-        if error := ours():
-            raise RuntimeError(f"{workload.name}: {error.decode()}")
-        if not torch.equal(got.reshape(-1).view(bits), due.contiguous().view(-1).view(bits)):
-            raise RuntimeError(f"{workload.name}: the result is not PyTorch's")
-        return [ours, theirs]
+
+        def checked(ours: Call, got: Any, due: Call) -> Call:
+            ours.tensors = got, x  # type: ignore[attr-defined]  # it holds only their addresses
+            if error := ours():
+                raise RuntimeError(f"{workload.name}: {error.decode()}")
+            if not torch.equal(got.reshape(-1).view(bits), due().contiguous().view(-1).view(bits)):
+                raise RuntimeError(f"{workload.name}: the result is not PyTorch's")
+            return ours
+
+        if (value := workload.value) is not None:
+            filled = buffer.clone()
+            filled.as_strided(workload.shape, workload.strides, workload.offset).fill_(value)
+            element = bytes(torch.empty(1, dtype=dtype).fill_(value).view(torch.uint8).tolist())
+            fill = checked(self.library.fill(tensor, element), buffer, lambda: filled)
+            return [fill, functools.partial(x.fill_, value)]
+
+        ranges = [(taken.start, taken.step, len(taken)) for taken in workload.ranges]
+        forward = [taken if taken.step > 0 else taken[::-1] for taken in workload.ranges]
+        backward = [axis for axis, taken in enumerate(workload.ranges) if taken.step < 0]
+        view = x[tuple(slice(taken.start, taken[-1] + 1, taken.step) for taken in forward)]
+        view = view.view(bits) if backward and width == 1 else view
+        selected = functools.partial(view.flip, backward) if backward else view.clone
+        got, given = (self.noise(workload.elements, dtype).view(view.shape) for _ in range(2))
+        return [
+            checked(self.library.slice(tensor, ranges, got.data_ptr()), got, selected),
+            selected if backward else functools.partial(got.copy_, view),
+            checked(
+                self.library.assign(tensor, ranges, library.tensor(given.data_ptr(), width, view.shape)),
+                given,
+                selected,
+            ),
+        ]
 
     def slowdown(self, workload: Workload) -> float:
-        ours, theirs = self.race(self.contenders(workload))
+        ours, theirs = self.race(self.contenders(workload)[:2])
         print(f"{workload.name:20}{ours * 1e6:12.2f}{theirs * 1e6:12.2f}{ours / theirs:10.3f}", flush=True)
         return ours / theirs
 
-    def grown(self, workload: Workload) -> tuple[float, float]:
-        """The speed-up over PyTorch, and the share of a plain copy's bandwidth."""
+    def grown(self, workload: Workload) -> workloads.Times:
         width = getattr(torch, workload.dtype).itemsize
         wanted = max(1, round(self.grown_bytes / (workload.elements * width)))
-        fitting = int(0.9 * self.free_bytes()) // ((workload.buffer_elements + 5 * workload.elements) * width)
+        fitting = int(0.9 * self.free_bytes()) // ((workload.buffer_elements + 6 * workload.elements) * width)
         workload = workload.grown(max(1, min(wanted, fitting)))
         size = workload.elements * width
         source, copy = self.noise(size, torch.uint8), self.noise(size, torch.uint8)
-        ours, theirs, plain = self.race([*self.contenders(workload), lambda: copy.copy_(source)])
+        seconds = self.race([*self.contenders(workload), lambda: copy.copy_(source)])
         touched = workload.source_sectors(width) * workloads.SECTOR_BYTES + size
-        share = touched / ours / (2 * size / plain)
+        times = workloads.Times(*seconds, traffic=touched / (2 * size))
         print(
-            f"{workload.name:20}{size / 2**20:8.1f}{ours * 1e6:12.1f}{theirs * 1e6:12.1f}{plain * 1e6:12.1f}"
-            f"{theirs / ours:10.2f}{share:11.1%}{'  (less, to fit the memory)' if max(fitting, 1) < wanted else ''}",
+            f"{workload.name:20}{size / 2**20:8.1f}{''.join(f'{time * 1e6:10.1f}' for time in seconds)}"
+            f"{times.speedup:10.2f}{times.bandwidth:11.1%}{times.assign_ratio:14.2f}"
+            f"{'  (less, to fit the memory)' if max(fitting, 1) < wanted else ''}",
             flush=True,
         )
-        return theirs / ours, share
+        return times
 
 
 def main() -> int:
@@ -136,13 +145,11 @@ def main() -> int:
     print(f"PyTorch {torch.__version__} on {'the CPU' if options.rehearse else torch.cuda.get_device_name()}")
     print(f"{'workload':20}{'ours, us':>12}{'PyTorch':>12}{'ratio':>10}")
     slowdowns = {workload.name: bench.slowdown(workload) for workload in listed}
-    print(f"\n{'grown':20}{'MiB':>8}{'ours, us':>12}{'PyTorch':>12}{'copy':>12}{'speed-up':>10}{'bandwidth':>11}")
-    speedups, bandwidths = {}, {}
-    for workload in listed:
-        if workload.value is None:
-            speedups[workload.name], bandwidths[workload.name] = bench.grown(workload)
+    columns = "".join(f"{name:>10}" for name in ("ours, us", "PyTorch", "assign", "copy", "speed-up"))
+    print(f"\n{'grown':20}{'MiB':>8}{columns}{'bandwidth':>11}{'assign/slice':>14}")
+    grown = {workload.name: bench.grown(workload) for workload in listed if workload.value is None}
     print()
-    verdicts = workloads.verdicts(slowdowns, speedups, bandwidths)
+    verdicts = workloads.verdicts(slowdowns, grown)
     for met, text in verdicts:
         print(f"{'rehearsed' if options.rehearse else 'met' if met else 'MISSED'}: {text}")
     return 0 if options.rehearse or all(met for met, _ in verdicts) else 1

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "harness/backends/cuda/emulated.h"
-#include "impl/cuda/enqueue.h"
+#include "impl/cuda/runtime.h"
 
 namespace slicecheck::backends::cuda {
 namespace {
@@ -53,8 +53,23 @@ std::unique_ptr<Device> open_device() {
 
 }  // namespace slicecheck::backends::cuda
 
+namespace slicecheck::impl::cuda {
+
 // A launch does not say what its plan was, so its bounds are left open.
-const char* slicecheck::impl::cuda::enqueue(const Launch& launch, CUstream_st* /*stream*/) {
+const char* enqueue(const Launch& launch, CUstream_st* /*stream*/) {
   emulate_blocks(launch, {{0, UINT64_MAX}, {0, UINT64_MAX}}, 0, launch.blocks);
   return nullptr;
 }
+
+const char* borrow(void*& memory, size_t bytes, CUstream_st* /*stream*/) {
+  if (backends::cuda::is_planted("small-memory")) return "out of memory";
+  memory = std::memset(new uint8_t[bytes], 0xd7, bytes);
+  return nullptr;
+}
+
+const char* give_back(void* memory, CUstream_st* /*stream*/) {
+  delete[] static_cast<uint8_t*>(memory);
+  return nullptr;
+}
+
+}  // namespace slicecheck::impl::cuda

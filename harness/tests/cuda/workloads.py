@@ -8,10 +8,11 @@ import math
 import statistics
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 SECTOR_BYTES = 32
 MOST_SLOWDOWN, LEAST_SPEEDUP, LEAST_BANDWIDTH = 1.05, 1.5, 0.85
+MOST_OVER_COPY, MOST_ASSIGN_RATIO = 1.25, 1.2
 
 
 @dataclass(frozen=True)
@@ -110,12 +111,39 @@ def read(path: Path) -> list[Workload]:
     return workloads
 
 
-def verdicts(
-    slowdowns: dict[str, float], speedups: dict[str, float], bandwidths: dict[str, float]
-) -> list[tuple[bool, str]]:
-    """Whether each target is met, and its figure. The arguments are by workload, and the last two are of grown ones."""
-    slowest, thinnest = max(slowdowns, key=slowdowns.__getitem__), min(bandwidths, key=bandwidths.__getitem__)
-    speedup = statistics.geometric_mean(speedups.values())
+@dataclass(frozen=True)
+class Times:
+    """Of a grown slice, in seconds. The copy is a plain one of the output's size."""
+
+    ours: float
+    theirs: float
+    assign: float
+    copy: float
+    traffic: float  # the bytes that the slice must move, over the copy's
+
+    @property
+    def speedup(self) -> float:
+        return self.theirs / self.ours
+
+    @property
+    def bandwidth(self) -> float:
+        return self.traffic * self.copy / self.ours
+
+    @property
+    def assign_ratio(self) -> float:
+        return self.assign / self.ours
+
+
+def verdicts(slowdowns: dict[str, float], grown: dict[str, Times]) -> list[tuple[bool, str]]:
+    """Whether each target is met, and its figure. The arguments are by workload."""
+
+    def mean(figure: Callable[[Times], float]) -> float:
+        return statistics.geometric_mean(map(figure, grown.values()))
+
+    slowest = max(slowdowns, key=slowdowns.__getitem__)
+    thinnest = min(grown, key=lambda name: grown[name].bandwidth)
+    dearest = max(grown, key=lambda name: grown[name].assign_ratio)
+    speedup, over_copy = mean(lambda times: times.speedup), mean(lambda times: times.ours / times.copy)
     return [
         (
             slowdowns[slowest] <= MOST_SLOWDOWN,
@@ -123,8 +151,18 @@ def verdicts(
         ),
         (speedup >= LEAST_SPEEDUP, f"grown, {LEAST_SPEEDUP} times as fast as PyTorch: {speedup:.3f} by geometric mean"),
         (
-            bandwidths[thinnest] >= LEAST_BANDWIDTH,
+            grown[thinnest].bandwidth >= LEAST_BANDWIDTH,
             f"grown, {LEAST_BANDWIDTH:.0%} of a copy's bandwidth: the worst is {thinnest}, with"
-            f" {bandwidths[thinnest]:.1%}; {statistics.geometric_mean(bandwidths.values()):.1%} by geometric mean",
+            f" {grown[thinnest].bandwidth:.1%}; {mean(lambda times: times.bandwidth):.1%} by geometric mean",
+        ),
+        (
+            over_copy <= MOST_OVER_COPY,
+            f"grown, at most {MOST_OVER_COPY} of a copy's time: {over_copy:.3f} by geometric mean, for"
+            f" {mean(lambda times: times.traffic):.3f} of its bytes",
+        ),
+        (
+            grown[dearest].assign_ratio <= MOST_ASSIGN_RATIO,
+            f"grown, an assignment in {MOST_ASSIGN_RATIO} of its slice's time: the worst is {dearest}, with"
+            f" {grown[dearest].assign_ratio:.2f}; {mean(lambda times: times.assign_ratio):.2f} by geometric mean",
         ),
     ]
