@@ -1,4 +1,4 @@
-// The vendor's own slice and fill operators, on an Ascend device.
+// The vendor's own slice, fill and assignment operators, on an Ascend device.
 //
 // The caller has to make the output, so its shape comes from the kernel library's front ends. A call that those reject
 // still goes to the vendor, with the output that it would expect, so that its own checks are on trial.
@@ -14,6 +14,7 @@
 #include "harness/backends/cann/session.h"
 #include "harness/backends/cann/shapes.h"
 #include "harness/backends/planning.h"
+#include "impl/front/assign.h"
 
 namespace slicecheck::backends::cann {
 namespace {
@@ -32,6 +33,8 @@ constexpr uint32_t kSliceV2Dtypes =
     set_of({SLICECHECK_FLOAT32, SLICECHECK_FLOAT16, SLICECHECK_BFLOAT16, SLICECHECK_INT8, SLICECHECK_INT32,
             SLICECHECK_INT64, SLICECHECK_BOOL, SLICECHECK_UINT8});
 constexpr uint32_t kStridedSliceDtypes = ~set_of({SLICECHECK_FLOAT64, SLICECHECK_COMPLEX128, SLICECHECK_FLOAT8_E8M0});
+constexpr uint32_t kAssignDtypes = set_of({SLICECHECK_FLOAT16, SLICECHECK_FLOAT32, SLICECHECK_BFLOAT16,
+                                           SLICECHECK_INT32, SLICECHECK_INT64, SLICECHECK_FLOAT64, SLICECHECK_INT8});
 constexpr uint32_t kFloat8Dtypes =
     set_of({SLICECHECK_FLOAT8_E4M3FN, SLICECHECK_FLOAT8_E5M2, SLICECHECK_FLOAT8_E8M0, SLICECHECK_HIFLOAT8});
 
@@ -69,13 +72,15 @@ struct Tensor {
   Owned handle;
 };
 
-Tensor upload_view(const slicecheck_call& call) {
-  const Hull hull = hull_of(call.tensor);
-  const int64_t offset = call.offset_elements, lead_bytes = offset * (call.tensor.dtype.bits / 8);
+Tensor upload_view(const DLTensor& view, int32_t dtype, int64_t offset) {
+  const Hull hull = hull_of(view);
+  const int64_t lead_bytes = offset * (view.dtype.bits / 8);
   Tensor tensor{session().upload({hull.begin - lead_bytes, hull.bytes + lead_bytes})};
-  tensor.handle = session().tensor(tensor.storage, call.dtype, shape_of(call.tensor), strides_of(call.tensor), offset);
+  tensor.handle = session().tensor(tensor.storage, dtype, shape_of(view), strides_of(view), offset);
   return tensor;
 }
+
+Tensor upload_view(const slicecheck_call& call) { return upload_view(call.tensor, call.dtype, call.offset_elements); }
 
 Tensor upload_dense(void* host, int32_t dtype, IntSpan shape) {
   const int64_t elements = element_count(shape);
@@ -87,7 +92,7 @@ Tensor upload_dense(void* host, int32_t dtype, IntSpan shape) {
   return tensor;
 }
 
-enum class Entry : uint8_t { kFillScalar, kFillTensor, kSliceV2, kStridedSlice };
+enum class Entry : uint8_t { kFillScalar, kFillTensor, kSliceV2, kStridedSlice, kAssign };
 
 // A small valid call. It is not empty, because an empty one succeeds without a kernel.
 void run_probe(Entry entry, int32_t dtype) {
@@ -110,6 +115,8 @@ void run_probe(Entry entry, int32_t dtype) {
   if (entry == Entry::kSliceV2) {
     session().run(libraries.slice_v2, self.handle.get(), one.get(), three.get(), zero.get(), one.get(),
                   output.handle.get());
+  } else if (entry == Entry::kAssign) {
+    session().run(libraries.assign, self.handle.get(), output.handle.get(), one.get(), three.get(), one.get(), nullptr);
   } else {
     session().run(libraries.strided_slice, self.handle.get(), one.get(), three.get(), one.get(), 0, 0, 0, 0, 0,
                   output.handle.get());
@@ -269,6 +276,35 @@ slicecheck_result fill(const slicecheck_call& call) {
   return with_kernel(entry, call.dtype, is_plain_fill(call), [&] { return fill_view(call); });
 }
 
+slicecheck_result assign(const slicecheck_call& call) {
+  const slicecheck_slice_args& args = *call.slice;
+  const List steps = steps_of(args);
+  limit_slice(call);
+  limit((kAssignDtypes & SLICECHECK_BIT(call.dtype)) != 0, "aclnnStridedSliceAssignV2 lacks the dtype");
+  limit(std::ranges::all_of(args.mask_bits, std::logical_not()), "aclnnStridedSliceAssignV2 has no masks");
+  limit(std::ranges::all_of(steps, [](int64_t step) { return step >= 0; }),
+        "aclnnStridedSliceAssignV2 takes no negative step");
+  // Its tiling copies the lists into arrays of 8, unchecked.
+  limit(std::max({args.begin.size, args.end.size, args.strides.size, call.value->ndim}) <= kMostRank,
+        "the rank is above 8");
+  impl::Region region;
+  const int32_t named = args.axes.given != 0 ? args.axes.size : call.tensor.ndim;
+  const bool valid = impl::resolve_cann_assign(shape_of(call.tensor), lists_of(args), {}, region).ok() &&
+                     std::ranges::equal(region.output_shape(), shape_of(*call.value)) && named > 0 &&
+                     args.begin.size == named && element_count(shape_of(call.tensor)) > 0 && axes_nest(call.tensor);
+  return with_kernel(Entry::kAssign, call.dtype, valid, [&] {
+    const Tensor target = upload_view(call), value = upload_view(*call.value, call.dtype, call.value_offset_elements);
+    const Owned begin = session().ints(span_of(args.begin)), end = session().ints(span_of(args.end)),
+                strides = session().ints(steps),
+                axes = args.axes.given != 0 ? session().ints(span_of(args.axes)) : nullptr;
+    session().run(session().libraries().assign, target.handle.get(), value.handle.get(), begin.get(), end.get(),
+                  strides.get(), axes.get());
+    session().download(value.storage, "value");
+    session().download(target.storage, "target");
+    return kDone;
+  });
+}
+
 bool has_strided_slice() { return on_950() && session().libraries().strided_slice.run != nullptr; }
 
 // The libraries load without the kernels, which are installed separately.
@@ -312,6 +348,10 @@ slicecheck_backend describe() {
   backend.fill_dialects = set_of({SLICECHECK_CANN});
   backend.slice = with_verdict<slice>;
   backend.fill = with_verdict<fill>;
+  if (!on_950() && session().libraries().assign.run != nullptr) {  // its page says that the 950 lacks the call
+    backend.assign_dialects = set_of({SLICECHECK_CANN});
+    backend.assign = with_verdict<assign>;
+  }
   backend.limits = {.refusals = SLICECHECK_NO_NEGATIVE_STRIDES, .slow_calls = 1};  // aclCreateTensor takes none
   backend.unload = [] { session().close(); };
   return backend;

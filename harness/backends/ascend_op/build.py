@@ -87,10 +87,8 @@ class Builder:
 
     def build_host(self) -> list[Path]:
         folders = self.project.include_folders("op_host")
-        steps = [
-            self.compile(path.name, path, ["-O1", "-DOP_TILING_LIB"], folders)
-            for path in self.project.host_sources(self.arch)
-        ]
+        flags = ["-O1", "-DOP_TILING_LIB", f"-DASCEND_HOST_CHIPS={json.dumps(CHIPS[self.arch])[1:-1]}"]
+        steps = [self.compile(path.name, path, flags, folders) for path in self.project.host_sources(self.arch)]
         run_all("the host code", steps)
         return [step.output for step in steps]
 

@@ -19,9 +19,10 @@ constexpr size_t kMostPaths = 64;
 // A graph gives a fill the shape that the operator infers. A single call brings its own.
 constexpr std::array<const char*, 3> kFillModes{"inferred-shape", "given-shape", nullptr};
 
-std::string text_of(const std::vector<int64_t>& shape) {
+std::string text_of(const gert::Shape& shape) {
   std::string text;
-  for (const int64_t side : shape) text += (text.empty() ? "" : ", ") + std::to_string(side);
+  for (size_t axis = 0; axis < std::min(shape.GetDimNum(), gert::Shape::kMaxDimNum); ++axis)
+    text += (axis == 0 ? "" : ", ") + std::to_string(shape.GetDim(axis));
   return "[" + text + "]";
 }
 
@@ -41,14 +42,21 @@ class Driver {
 
   slicecheck_result slice(const slicecheck_call& call);
   slicecheck_result fill(const slicecheck_call& call);
+  slicecheck_result write_slice(const slicecheck_call& call);
 
   slicecheck_backend backend{};
 
  private:
+  void offer_op();
   void list_paths();
+  // As in the toolkit, an input that has the output's name is the same memory.
+  bool is_output(size_t input) const {
+    return mapping().op != Op::kSlice && op_.inputs[input].name == op_.outputs[0].name;
+  }
   slicecheck_result answer(slicecheck_status status, const std::string& message);
   slicecheck_result failure_of(const char* step);
   slicecheck_result infer_shape();
+  slicecheck_result require_inferred(const gert::Shape& target, const char* what);
   slicecheck_result tile_and_launch(const slicecheck_call& call, void* output);
   std::vector<uint8_t*> place_arguments(const slicecheck_call& call, void* output);
 
@@ -90,26 +98,50 @@ Driver::Driver() {
       backend.dtypes &= ~SLICECHECK_BIT(dtype);
   }
   if (backend.dtypes == 0) throw std::invalid_argument("its dialect has none of its dtypes");
-  if (map.dialect == Dialect::kFill) {
-    backend.fill = [](const slicecheck_call* call) { return driver().fill(*call); };
-    backend.translated_fill_dialects = backends::kAllFillDialects;
-    backend.limits.refusals |= SLICECHECK_NO_CONVERSIONS;
-    if (std::ranges::count(map.attributes, Role::kValue, &Source::role) > 0)
-      backend.limits.refusals |= SLICECHECK_NO_NAN_PAYLOADS;
-    backend.modes = op_.infer_shape != nullptr ? kFillModes.data() : nullptr;
-  } else if (map.dialect == Dialect::kPlain) {
+  offer_op();
+  list_paths();
+}
+
+void Driver::offer_op() {
+  const Mapping& map = mapping();
+  uint32_t own = 0, translated = 0;
+  if (map.dialect == Dialect::kPlain) {
     const auto is_step = [](const Source& source) { return source.role == Role::kStrides; };
-    backend.translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY);
-    backend.limits.refusals |= SLICECHECK_NO_NEGATIVE_STEPS;
+    translated = SLICECHECK_BIT(map.op == Op::kGradient ? SLICECHECK_TORCH : SLICECHECK_NUMPY);
+    backend.limits.refusals |= SLICECHECK_NO_NEGATIVE_STEPS | SLICECHECK_NO_BROADCASTS | SLICECHECK_NO_ALIASES;
     backend.limits.max_step =
         std::ranges::any_of(map.inputs, is_step) || std::ranges::any_of(map.attributes, is_step) ? 0 : 1;
   } else {
-    backend.slice_dialects = SLICECHECK_BIT(map.dialect == Dialect::kTf     ? SLICECHECK_TF
-                                            : map.dialect == Dialect::kCann ? SLICECHECK_CANN
-                                                                            : SLICECHECK_ONNX);
+    own = SLICECHECK_BIT(map.dialect == Dialect::kTf     ? SLICECHECK_TF
+                         : map.dialect == Dialect::kCann ? SLICECHECK_CANN
+                                                         : SLICECHECK_ONNX);
   }
-  if (map.dialect != Dialect::kFill) backend.slice = [](const slicecheck_call* call) { return driver().slice(*call); };
-  list_paths();
+  const auto write_slice = [](const slicecheck_call* call) { return driver().write_slice(*call); };
+  switch (map.op) {
+    case Op::kSlice:
+      backend.slice = [](const slicecheck_call* call) { return driver().slice(*call); };
+      backend.slice_dialects = own;
+      backend.translated_slice_dialects = translated;
+      break;
+    case Op::kFill:
+      backend.fill = [](const slicecheck_call* call) { return driver().fill(*call); };
+      backend.translated_fill_dialects = backends::kAllFillDialects;
+      backend.limits.refusals |= SLICECHECK_NO_CONVERSIONS;
+      if (std::ranges::count(map.attributes, Role::kValue, &Source::role) > 0)
+        backend.limits.refusals |= SLICECHECK_NO_NAN_PAYLOADS;
+      backend.modes = op_.infer_shape != nullptr ? kFillModes.data() : nullptr;
+      break;
+    case Op::kAssign:
+      backend.assign = write_slice;
+      backend.assign_dialects = own;
+      backend.translated_assign_dialects = translated;
+      break;
+    case Op::kGradient:
+      backend.gradient = write_slice;
+      backend.gradient_dialects = own;
+      backend.translated_gradient_dialects = translated;
+      break;
+  }
 }
 
 void Driver::list_paths() {
@@ -140,17 +172,25 @@ slicecheck_result Driver::infer_shape() {
   return op_.infer_shape(&context) == ge::GRAPH_SUCCESS ? kDone : failure_of("InferShape");
 }
 
+slicecheck_result Driver::require_inferred(const gert::Shape& target, const char* what) {
+  if (op_.infer_shape == nullptr) return kDone;
+  if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) return inferred;
+  const gert::Shape& shape = node_.outputs_[0].shape_;
+  if (shape == target) return kDone;
+  return answer(SLICECHECK_CRASHED, "InferShape gives " + text_of(shape) + " for " + what + " of " + text_of(target));
+}
+
 // The kernel's arguments are the inputs, the output, the workspace and the tiling data.
 std::vector<uint8_t*> Driver::place_arguments(const slicecheck_call& call, void* output) {
   uint8_t* y = device_.output(output, node_.outputs_[0].GetSize());
   std::vector<uint8_t*> arguments;
   for (size_t i = 0; i < node_.inputs_.size(); ++i) {
     const gert::Tensor& input = node_.inputs_[i];
-    const bool is_tensor = mapping().inputs[i].role == Role::kTensor;
-    arguments.push_back(!input.given_ ? nullptr
-                        : op_.inputs[i].name == op_.outputs[0].name && call.fill != nullptr
-                            ? y
-                            : device_.input(is_tensor ? call.tensor.data : input.data_, input.GetSize()));
+    const Role role = mapping().inputs[i].role;
+    const void* data = role == Role::kValue && mapping().op != Op::kFill ? call.value->data : input.data_;
+    // Only the shape of a gradient's forward input counts, so it is as dirty as the output.
+    if (role == Role::kTensor) data = mapping().op == Op::kGradient ? output : call.tensor.data;
+    arguments.push_back(!input.given_ ? nullptr : is_output(i) ? y : device_.input(data, input.GetSize()));
   }
   // A kernel gets what is left once the library calls have their part.
   const size_t asked = node_.workspaces_[0], reserved = platform_ascendc::PlatformAscendC::GetLibApiWorkSpaceSize();
@@ -199,16 +239,29 @@ slicecheck_result Driver::slice(const slicecheck_call& call) {
 slicecheck_result Driver::fill(const slicecheck_call& call) {
   if (const char* refusal = operands_.spell(call, node_)) return backends::unsupported(refusal);
   const gert::Shape target = toolkit_shape(call.tensor);
-  gert::Shape& shape = node_.outputs_[0].shape_;
-  if (call.mode == 0 && op_.infer_shape != nullptr) {
-    if (const slicecheck_result inferred = infer_shape(); inferred.status != SLICECHECK_DONE) return inferred;
-    if (shape != target) {
-      return answer(SLICECHECK_CRASHED, "InferShape gives " + text_of(operands_.output_shape(shape)) +
-                                            " for a fill of " + text_of(operands_.output_shape(target)));
-    }
+  if (call.mode == 0) {
+    if (const slicecheck_result inferred = require_inferred(target, "a fill"); inferred.status != SLICECHECK_DONE)
+      return inferred;
   }
-  shape = target;
+  node_.outputs_[0].shape_ = target;
   return tile_and_launch(call, call.tensor.data);
+}
+
+// An assignment, in place or into a copy, or a gradient.
+slicecheck_result Driver::write_slice(const slicecheck_call& call) {
+  if (const char* refusal = operands_.spell(call, node_)) return backends::unsupported(refusal);
+  const gert::Shape target = toolkit_shape(call.tensor);
+  const char* what = mapping().op == Op::kAssign ? "an assignment" : "a gradient";
+  if (const slicecheck_result inferred = require_inferred(target, what); inferred.status != SLICECHECK_DONE)
+    return inferred;
+  if (target.GetShapeSize() == 0)
+    return backends::unsupported("an empty output is not tiled, and the checks are there");
+  node_.outputs_[0].shape_ = target;
+  bool in_place = false;
+  for (size_t i = 0; i < op_.inputs.size(); ++i) in_place |= is_output(i) && mapping().inputs[i].role == Role::kTensor;
+  void* output = in_place && mapping().op == Op::kAssign ? call.tensor.data
+                                                         : backends::make_output(call, backends::shape_of(call.tensor));
+  return output != nullptr ? tile_and_launch(call, output) : backends::kNoOutput;
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 namespace slicecheck::ascend_op {
 
+enum class Op : uint8_t { kSlice, kFill, kAssign, kGradient };
+
 // A plain slice is a valid one, with a start inside each axis and positive steps.
 enum class Dialect : uint8_t { kPlain, kTf, kCann, kOnnx, kFill };
 
@@ -24,7 +26,7 @@ enum class Role : uint8_t {
   kAxes,
   kSize,
   kShape,
-  kValue,
+  kValue,  // a fill's one element, or the tensor that an assignment or a gradient writes
   kConstant,
   kDefault
 };
@@ -43,6 +45,7 @@ struct Kernel {
 struct Mapping {
   const char* name;
   int arch;
+  Op op;
   Dialect dialect;
   std::vector<Source> inputs, attributes;
   int32_t min_rank, max_rank;

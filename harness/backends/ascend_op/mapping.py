@@ -16,18 +16,26 @@ ROLES = {
     "onnx": ["tensor", *LISTS],
     "fill": ["tensor", "shape", "value"],
 }
+DIALECTS = {
+    "slice": list(ROLES),
+    "assign": ["plain", "tf", "cann"],
+    "gradient": ["plain", "tf", "cann"],
+}
+NEEDED = {"slice": ["tensor"], "fill": ["value"], "assign": ["tensor", "value"], "gradient": ["value"]}
 LIMITS = {"min_rank": 1, "max_rank": 8, "max_elements": 0}
-KEYS = ["dialect", "operands", "chip", *LIMITS]
+KEYS = ["op", "dialect", "operands", "chip", *LIMITS]
+
+GRADIENTS = ["dy", "grad"]
 
 # What an operand is, where neither its own name nor the file says.
 USUAL = {
-    **dict.fromkeys(["x", "input", "self"], "tensor"),
+    **dict.fromkeys(["x", "input", "self", "var", "ref"], "tensor"),
     **dict.fromkeys(["offsets", "starts"], "begin"),
     "ends": "end",
     "steps": "strides",
     "sizes": "size",
     "dims": "shape",
-    "fill_value": "value",
+    **dict.fromkeys(["fill_value", "input_value", "update", "updates", *GRADIENTS], "value"),
 }
 
 TWO_AXES = {
@@ -71,14 +79,31 @@ def enumerator(word: str) -> str:
     return "k" + word.title().replace("_", "")
 
 
-def source_of(operand: dict[str, Any], given: dict[str, Any], dialect: str, is_input: bool) -> str:
+def by_operands(names: set[str], given: dict[str, Any]) -> dict[str, str]:
+    """What an operator is that writes a value to a slice: of a tensor that it is given, or of zeros."""
+    roles = {str(given.get(name, USUAL.get(name, name))).lower().split("[")[0].strip() for name in names}
+    if not roles >= {"begin", "value"} or not roles & {"tensor", "shape"}:
+        return {}
+    has_masks = bool(roles & set(MASKS))
+    if "tensor" in roles and names.isdisjoint(GRADIENTS):
+        return {"op": "assign", "dialect": "tf" if has_masks else "cann" if roles >= set(LISTS) else "plain"}
+    return {"op": "gradient", "dialect": "cann" if has_masks else "plain"}
+
+
+def roles_of(op: str, dialect: str, is_input: bool) -> list[str]:
+    roles = ROLES[dialect]
+    if op in ("assign", "gradient"):
+        roles = [*dict.fromkeys([*roles, "shape", *(["value"] if is_input else [])])]
+    return [role for role in roles if is_input or role != "tensor"]
+
+
+def source_of(operand: dict[str, Any], given: dict[str, Any], dialect: str, roles: list[str]) -> str:
     name = operand["name"]
     source = given.get(name, USUAL.get(name, name))
     if type(source) is int and abs(source) < 2**63:
         return f"{{Role::kConstant, {source}}}"
     if source is None and operand["optional"]:
         return "{Role::kDefault, {}}"
-    roles = [role for role in ROLES[dialect] if is_input or role != "tensor"]
     spelled = re.fullmatch(r"\s*(\w+)\s*(?:\[\s*(-?\d\d?)\s*\])?\s*", str(source).lower())
     if spelled is None or spelled[1] not in roles or (spelled[2] and dialect not in ("plain", "fill")):
         raise BuildError(
@@ -89,7 +114,7 @@ def source_of(operand: dict[str, Any], given: dict[str, Any], dialect: str, is_i
 
 
 def mapping_fields(name: str, operator: dict[str, Any], given: dict[str, Any]) -> str:
-    """Those of mapping.h's Mapping from `dialect` to `max_elements`, in C++."""
+    """Those of mapping.h's Mapping from `op` to `max_elements`, in C++."""
     names = {operand["name"] for operand in operator["inputs"] + operator["attributes"]}
     known = next(
         (
@@ -99,21 +124,26 @@ def mapping_fields(name: str, operator: dict[str, Any], given: dict[str, Any]) -
         ),
         {},
     )
-    chosen = {**known, **given}
     operands = {**known.get("operands", {}), **given.get("operands", {})}
-    dialect = str(chosen.get("dialect")).lower()
-    if dialect not in ROLES:
-        raise BuildError(f'{name} needs a slicecheck.json in its folder, with a "dialect" of {", ".join(ROLES)}')
-    if not operator["infers"] and dialect not in ("plain", "fill"):
+    chosen = {"op": "slice", **known, **by_operands(names, operands), **given}
+    op, dialect = (str(chosen.get(key)).lower() for key in ("op", "dialect"))
+    if op not in DIALECTS:
+        raise BuildError(f'"op" in slicecheck.json must be one of {", ".join(DIALECTS)}')
+    if dialect not in DIALECTS[op]:
+        raise BuildError(f'{name} needs a slicecheck.json in its folder, with a "dialect" of {", ".join(DIALECTS[op])}')
+    op = "fill" if dialect == "fill" else op
+    if not operator["infers"] and op == "slice" and dialect != "plain":
         raise BuildError(f"{name} has no InferShape, which the dialect {dialect} needs")
     if unknown := sorted(set(operands) - names):
         raise BuildError(f"slicecheck.json names {unknown[0]!r}, and {name} has only {', '.join(sorted(names))}")
     inputs, attributes = (
-        ", ".join(source_of(operand, operands, dialect, kind == "inputs") for operand in operator[kind])
+        ", ".join(
+            source_of(operand, operands, dialect, roles_of(op, dialect, kind == "inputs")) for operand in operator[kind]
+        )
         for kind in ("inputs", "attributes")
     )
-    needed = "value" if dialect == "fill" else "tensor"
-    if enumerator(needed) not in inputs + attributes:
-        raise BuildError(f'"operands" in slicecheck.json must say which is the {needed}')
+    for needed in NEEDED[op]:
+        if enumerator(needed) not in inputs + attributes:
+            raise BuildError(f'"operands" in slicecheck.json must say which is the {needed}')
     limits = ", ".join(str(chosen.get(key, preset)) for key, preset in LIMITS.items())
-    return f"Dialect::{enumerator(dialect)}, {{{inputs}}}, {{{attributes}}}, {limits}"
+    return f"Op::{enumerator(op)}, Dialect::{enumerator(dialect)}, {{{inputs}}}, {{{attributes}}}, {limits}"

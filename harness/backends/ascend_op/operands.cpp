@@ -25,14 +25,28 @@ bool is_told(Role role, int64_t axis, int64_t rank) {
   return std::ranges::any_of(mapping().inputs, tells) || std::ranges::any_of(mapping().attributes, tells);
 }
 
+bool has_operand(Role role) {
+  return std::ranges::count(mapping().inputs, role, &Source::role) > 0 ||
+         std::ranges::count(mapping().attributes, role, &Source::role) > 0;
+}
+
+// The cann dialect has masks and axes, and the vendor's assignment and gradient each have only one of the two.
+const char* lacked_operand(const slicecheck_slice_args& args) {
+  for (size_t mask = 0; mask < std::size(args.mask_bits); ++mask) {
+    if (args.mask_bits[mask] != 0 && !has_operand(static_cast<Role>(mask))) return "it has no such mask";
+  }
+  return args.axes.size > 0 && !has_operand(Role::kAxes) ? "it has no axes" : nullptr;
+}
+
 // What is valid or not by TensorFlow's own attributes and shapes, which are not the toolkit's.
 const char* beyond_toolkit(const slicecheck_call& call) {
   if (std::cmp_greater(call.tensor.ndim + call.slice->begin.size, gert::Shape::kMaxDimNum))
     return "the toolkit's shapes are too short for so many entries";
   const auto is_wide = [](int64_t mask) { return mask < 0 || mask > INT32_MAX; };
-  return mapping().dialect == Dialect::kTf && std::ranges::any_of(call.slice->mask_bits, is_wide)
-             ? "its masks have 64 bits, and TensorFlow's 32"
-             : nullptr;
+  const bool has_tf_masks = mapping().dialect == Dialect::kTf || mapping().op == Op::kGradient;
+  if (has_tf_masks && std::ranges::any_of(call.slice->mask_bits, is_wide))
+    return "its masks have 64 bits, and TensorFlow's 32";
+  return mapping().op != Op::kSlice ? lacked_operand(*call.slice) : nullptr;
 }
 
 template <class T>
@@ -131,7 +145,9 @@ const char* Operands::resolve_plain(const slicecheck_call& call) {
       axis.end = axis.first + axis.count;
     }
     if (axis.step < 0 || (axis.step != 1 && !is_told(Role::kStrides, i, rank))) return "it takes no such step";
-    const bool ends = is_told(Role::kEnd, i, rank) || is_told(Role::kSize, i, rank) || axis.end == axis.size;
+    // A value's shape says where the slice ends.
+    const bool ends = mapping().op != Op::kSlice || is_told(Role::kEnd, i, rank) || is_told(Role::kSize, i, rank) ||
+                      axis.end == axis.size;
     if (!ends || (axis.first != 0 && !is_told(Role::kBegin, i, rank))) return "it cannot slice that axis";
   }
   return nullptr;
@@ -220,6 +236,8 @@ const char* Operands::spell(const slicecheck_call& call, gert::Node& node) {
     input.type_ = op_.inputs[i].types[combination_];
     if (map.inputs[i].role == Role::kTensor) {
       input.shape_ = toolkit_shape(call.tensor);
+    } else if (map.inputs[i].role == Role::kValue && map.op != Op::kFill) {
+      input.shape_ = map.dialect == Dialect::kPlain ? plain_shape() : toolkit_shape(*call.value);
     } else if (map.inputs[i].role == Role::kValue) {
       input.shape_ = {1};
       input.data_ = call.fill->value;

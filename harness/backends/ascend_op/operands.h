@@ -26,7 +26,7 @@ class Operands {
 
   const Kernel& kernel() const { return *mapping().kernels[combination_]; }
 
-  // What a caller would give an operator that infers none.
+  // That of a plain slice, which keeps an axis for a pick and has no new axes.
   gert::Shape plain_shape() const {
     gert::Shape shape;
     for (const Axis& axis : axes_) shape.AppendDim(axis.count);

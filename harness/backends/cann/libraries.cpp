@@ -50,7 +50,7 @@ class Library {
 
 }  // namespace
 
-Libraries::Libraries() : strided_slice{} {
+Libraries::Libraries() : strided_slice{}, assign{} {
   std::vector<std::string> missing;
   const Library runtime({"libacl_rt.so", "libascendcl.so"}, missing);
   const Library base({"libnnopbase.so"}, missing);
@@ -88,6 +88,7 @@ Libraries::Libraries() : strided_slice{} {
   operators.require("aclnnInplaceFillTensor", fill_tensor);
   operators.require("aclnnSliceV2", slice_v2);
   if (operators.find("aclnnStridedSlice", strided_slice.run)) operators.require("aclnnStridedSlice", strided_slice);
+  if (operators.find("aclnnStridedSliceAssignV2", assign.run)) operators.require("aclnnStridedSliceAssignV2", assign);
 }
 
 }  // namespace slicecheck::backends::cann

@@ -51,6 +51,8 @@ struct Libraries {
   Operator<Handle, Handle, Handle, Handle, Handle, Handle> slice_v2;
   // Its calls are null in releases from before the 950.
   Operator<Handle, Handle, Handle, Handle, int64_t, int64_t, int64_t, int64_t, int64_t, Handle> strided_slice;
+  // Its calls are null in a release that lacks it.
+  Operator<Handle, Handle, Handle, Handle, Handle, Handle> assign;
 };
 
 }  // namespace slicecheck::backends::cann

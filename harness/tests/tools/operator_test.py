@@ -100,6 +100,29 @@ class OperatorTest(ProgramTest):
         )
         self.fuzz("splat", 0)
 
+    def test_an_assignment_is_known_by_its_operands_and_must_leave_the_rest_alone(self):
+        (finding,) = self.report_of("fuzz --backend 'ascend-op:my ops/paste' --cases 3000 --seed 1", 1)["findings"]
+        case = finding["case"]
+        self.assertEqual((finding["kind"], case["op"], case["dialect"]), ("mismatch", "assign", "cann"))
+        self.assertEqual((case["shape"], case["args"]["value_shape"]), ([2], [1]))
+
+        self.edit("paste/op_kernel/paste.cpp", "(count + 1) / 2 * 2", "count")
+        self.fuzz("paste", 0)
+        # An output of another name is a copy, which this kernel leaves dirty outside the slice.
+        self.edit("paste/op_host/paste.cpp", 'Output("var")', 'Output("y")')
+        self.assertIn("mismatch", self.fuzz("paste", 1))
+
+    def test_a_gradient_is_known_by_its_operands_and_starts_dirty(self):
+        (finding,) = self.report_of("fuzz --backend 'ascend-op:my ops/spread' --cases 3000 --seed 1", 1)["findings"]
+        case = finding["case"]
+        self.assertEqual((finding["kind"], case["op"], case["shape"]), ("mismatch", "gradient", [1]))
+        self.assertIn("never written", finding["evidence"]["got"])
+
+        self.edit("spread/op_kernel/spread.cpp", "share = tiling.elements / 2", "share = (tiling.elements + 1) / 2")
+        self.fuzz("spread", 0)
+        self.write("my ops/spread/slicecheck.json", '{"op": "assign"}')
+        self.assertIn("must say which is the tensor", self.fuzz("spread", 3))
+
     def test_a_bad_folder_or_mapping_is_named(self):
         self.assertIn("there is no folder", self.fuzz("nothing", 3))
         self.assertIn("op_host", self.fuzz("", 3))
@@ -108,6 +131,8 @@ class OperatorTest(ProgramTest):
             ('{"dialect": "fill"}', "must say what 'sides' is"),
             ('{"dialect": "fill", "operands": {"side": "shape"}}', "names 'side'"),
             ('{"dialekt": "fill"}', "'dialekt'"),
+            ('{"op": "chain"}', "must be one of slice, assign, gradient"),
+            ('{"op": "assign", "dialect": "onnx"}', '"dialect" of plain, tf, cann'),
             ('{"max_rank": "2"}', "max_rank cannot be"),
             ("{\n,", "line 2"),
         ]:

@@ -14,25 +14,41 @@ constexpr int kMostQueueBuffersAtOnePosition = 8;
 }  // namespace
 
 void Buffers::restart() {
-  pipe_ = nullptr;
+  open_.clear();
+  drop_all();
+}
+
+void Buffers::drop_all() {
+  owner_ = nullptr;
   used_bytes_ = 0;
   buffers_.clear();
   queues_.clear();
 }
 
 void Buffers::open(void* pipe) {
-  if (pipe_ != nullptr) fail(Rule::kProtocol, "another TPipe still exists");
-  pipe_ = pipe;
+  if (!open_.empty()) report(Rule::kTwoPipes, "another TPipe still exists");
+  open_.push_back(pipe);
 }
 
-void Buffers::close() {
+void Buffers::close(void* pipe) {
+  release(pipe);
+  std::erase(open_, pipe);
+}
+
+void Buffers::claim(const void* pipe) {
+  if (!buffers_.empty() && pipe != owner_) fail(Rule::kTwoPipes, "another TPipe has buffers at the same addresses");
+  owner_ = pipe;
+}
+
+void Buffers::release(const void* pipe) {
+  if (pipe != owner_) return pipes_.drain_all();
   for (const Queue& queue : queues_) {
     for (Buffer& buffer : std::span(buffers_).subspan(queue.first, queue.count)) {
       if (buffer.state == State::kFree) wait_flag(buffer, queue.emptied(), true);
     }
   }
   pipes_.drain_all();
-  restart();
+  drop_all();
 }
 
 Local Buffers::place_at(int64_t address) const {

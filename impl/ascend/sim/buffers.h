@@ -15,14 +15,18 @@ class Buffers {
 
   void restart();
   void swap(Buffers& other) noexcept {
-    std::swap(pipe_, other.pipe_);
+    std::swap(open_, other.open_);
+    std::swap(owner_, other.owner_);
     std::swap(used_bytes_, other.used_bytes_);
     std::swap(buffers_, other.buffers_);
     std::swap(queues_, other.queues_);
   }
   void open(void* pipe);
-  void close();
-  void* pipe() const { return pipe_; }
+  void close(void* pipe);
+  void* pipe() const { return open_.empty() ? nullptr : open_.back(); }
+  // Each TPipe carves from address 0, so only one at a time can have buffers.
+  void claim(const void* pipe);
+  void release(const void* pipe);
 
   // `address` with the bounds of the buffer that holds it, which are empty if none does.
   Local place_at(int64_t address) const;
@@ -54,6 +58,7 @@ class Buffers {
     Event emptied() const { return {filled.to, filled.from}; }
   };
 
+  void drop_all();
   Queue& queue_at(int number);
   Buffer& held_buffer(const Queue& queue, Local tensor);
   void set_flag(Buffer& buffer, Event event, const Call& call, bool orders);
@@ -61,7 +66,8 @@ class Buffers {
 
   const Chip& chip_;
   Pipes& pipes_;
-  void* pipe_ = nullptr;
+  std::vector<void*> open_;
+  const void* owner_ = nullptr;
   int64_t used_bytes_ = 0;
   std::vector<Buffer> buffers_;
   std::vector<Queue> queues_;

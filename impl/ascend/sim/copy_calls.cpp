@@ -248,7 +248,10 @@ void copy_nddma(Site site, Local dst, Global src, int width, const NdDma& copy) 
   const Rows written = padded ? nddma_rows(width, with_paddings(width, copy)) : rows;
   const int64_t row_bytes = rows.row_bytes(), local_span = written.reach(kLocalStride) + written.row_bytes();
   check_global_alignment(src, width);
-  check_operand("the destination", dst, local_span);
+  if (dst.address % width != 0) fail(Rule::kAlignment, "the destination is off its element");
+  if (dst.address % kBlockBytes != 0)
+    report(Rule::kNdDmaAlignment, "the destination starts at byte ", dst.address - dst.begin, ", no multiple of 32");
+  check_inside("the destination", dst, local_span);
   if (written.count() * static_cast<double>(written.row_bytes()) > static_cast<double>(local_span))
     fail(Rule::kRange, "its elements overlap in the unified buffer");
   machine.issue(Pipe::kMte2);

@@ -33,21 +33,22 @@ void release_event_id(Site site, Event event, int id) { enter({"ReleaseEventID",
 void open_pipe(Site site, void* pipe) { enter({"TPipe", site}).buffers.open(pipe); }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a TPipe exists only while a machine is running
-void close_pipe() noexcept {
+void close_pipe(void* pipe) noexcept {
   Machine& machine = running();
   machine.call = {"~TPipe", {}};
   try {
-    machine.buffers.close();
+    machine.buffers.close(pipe);
   } catch (const Fault&) {
     machine.deferred = std::current_exception();
   }
 }
 
-void reset_pipe(Site site) {
-  Buffers& buffers = enter({"Reset", site}).buffers;
-  void* pipe = buffers.pipe();
-  buffers.close();
-  buffers.open(pipe);
+void reset_pipe(Site site, void* pipe) { enter({"Reset", site}).buffers.release(pipe); }
+
+void claim_buffers(const Call& call, const void* pipe) {
+  Machine& machine = running();
+  machine.call = call;
+  machine.buffers.claim(pipe);
 }
 
 void* current_pipe() { return running().buffers.pipe(); }

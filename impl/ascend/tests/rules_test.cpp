@@ -465,7 +465,7 @@ TEST_CASE("a misused flag, queue or mode is reported" ON_CHIP) {
     if (!wrong) k.pipe.InitBuffer(queue, 1, 32);
     queue.AllocTensor<float>();
   });
-  check("TPipe", "another TPipe", [](Core& /*k*/, uint16_t wrong) {
+  RuleCheck{Rule::kTwoPipes}("TPipe", "another TPipe", [](Core& /*k*/, uint16_t wrong) {
     if (wrong) const TPipe second;
   });
 #if __NPU_ARCH__ == 3510
@@ -473,12 +473,65 @@ TEST_CASE("a misused flag, queue or mode is reported" ON_CHIP) {
     SetLoopModePara({1, 1, 0, 0, 0, 0}, DataCopyMVType::OUT_TO_UB);
     ResetLoopModePara(wrong ? DataCopyMVType::UB_TO_OUT : DataCopyMVType::OUT_TO_UB);
   });
+  RuleCheck{Rule::kNdDmaAlignment}("DataCopy", "byte 33", [](Core& k, uint16_t wrong) {
+    NdDmaDci();
+    DataCopy<uint8_t, 1>(k.buffer(64)[32 + wrong], k.x, {{{1}, {1}, {1}}, 0});
+  });
   RuleCheck{Rule::kNdDmaCache}("DataCopy", "NdDmaDci", [](Core& k, uint16_t wrong) {
     if (!wrong) NdDmaDci();
     DataCopy<uint8_t, 1>(k.buffer(32), k.x, {{{1}, {1}, {1}}, 0});
   });
 #endif
 }
+
+TEST_CASE("with two-pipes off, TPipes can be copied, and can have buffers in turn" ON_CHIP) {
+  Chip chip = kChip;
+  chip.rules_off = bit_of(Rule::kTwoPipes);
+  const auto rule_of = [&](const std::function<void(Core&)>& kernel) -> std::string_view {
+    try {
+      Bench(chip).run(1, kernel);
+    } catch (const Fault& fault) {
+      return name(fault.rule());
+    }
+    return "none";
+  };
+  const auto use_copy = [](const TPipe& first) {
+    TPipe second;
+    second = first;
+    TBuf<> whole;
+    second.InitBuffer(whole, kChip.buffer_bytes);
+    CHECK(GetTPipePtr() == &second);
+  };
+  CHECK(rule_of([&](Core& k) {
+          use_copy(k.pipe);
+          k.buffer(32);
+          k.pipe.Reset();
+          use_copy(k.pipe);
+        }) == "none");
+  CHECK(rule_of([&](Core& k) {
+          k.buffer(32);
+          use_copy(k.pipe);
+        }) == "not-simulated");
+  CHECK(rule_of([](Core& k) {
+          TPipe second;
+          TBuf<> scratch;
+          second.InitBuffer(scratch, 32);
+          k.pipe.Reset();
+          k.buffer(32);
+        }) == "not-simulated");
+}
+
+#if __NPU_ARCH__ == 3510
+TEST_CASE("with nddma-alignment off, NDDMA writes from any element, and keeps the rest of the block") {
+  Bench bench(kAscend950);
+  bench.run(1, [](Core& k) {
+    const LocalTensor<uint8_t> local = k.filled(32);
+    DataCopy<uint8_t, 1>(local[1], k.x[5], {{{1}, {2}, {2}}, 0});
+    k.show(local, 5);
+  });
+  CHECK(bench.first_bytes(5) == std::vector<uint8_t>{0, 5, 0, 6, 0});
+}
+#endif
 
 TEST_CASE("a launch on no core is a fault, and one on more than the chip has is not simulated" ON_CHIP) {
   const auto rule_of = [](int cores) -> std::string_view {

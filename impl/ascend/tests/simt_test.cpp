@@ -34,6 +34,19 @@ TEST_CASE("SIMT threads can read the unified buffer, and cannot write to it") {
   CHECK(copy(true) == "not-simulated");
 }
 
+TEST_CASE("a local tensor's elements can be named with parentheses") {
+  Bench bench;
+  bench.run(1, [](Core& k) {
+    const LocalTensor<uint8_t> local = k.filled(32);
+    local(1) = __umulhi(0x80000000, 14);
+    local(2) = local(1);
+    k.show(local, cce::dim3(4).x);
+  });
+  CHECK(bench.first_bytes(4) == std::vector<uint8_t>{0, 7, 7, 0});
+  CHECK(broken_rule([](Core& k) { k.filled(32)(32) = 1; }) == "bounds");
+  CHECK(broken_rule([](Core& k) { k.y.SetValue(0, k.buffer(32)(0)); }) == "undefined");
+}
+
 template <class T>
 void check_quotients() {
   constexpr T kMost = std::numeric_limits<T>::max() / 2;

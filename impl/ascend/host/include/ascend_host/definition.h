@@ -2,11 +2,17 @@
 // accepted and dropped.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "ascend_host/registry.h"
+
+// The names of the chip that the operator is built for, as a list of strings.
+#ifndef ASCEND_HOST_CHIPS
+#define ASCEND_HOST_CHIPS
+#endif
 
 // NOLINTBEGIN(readability-identifier-naming): the names are the vendor's
 namespace ops {
@@ -74,8 +80,12 @@ struct OpAICoreConfig {
     settings_[key] = value;
     return *this;
   }
+  // On this chip, these stand for the definition's operands of the same names.
+  OpParamDef Input(const char* name) { return OpParamDef(inputs_[name]); }
+  OpParamDef Output(const char* name) { return OpParamDef(outputs_[name]); }
 
   std::map<std::string, std::string> settings_;
+  std::map<std::string, slicecheck::ascend_host::Operand> inputs_, outputs_;
 };
 
 class OpDef {
@@ -100,6 +110,9 @@ class OpDef {
   }
   OpDef& AddConfig(const char* chip, const OpAICoreConfig& config = {}) {
     for (const auto& [key, value] : config.settings_) operator_.settings[chip + ("/" + key)] = value;
+    if (std::ranges::count(std::vector<std::string>{ASCEND_HOST_CHIPS}, chip) == 0) return *this;
+    take_types(operator_.inputs, config.inputs_);
+    take_types(operator_.outputs, config.outputs_);
     return *this;
   }
 
@@ -108,6 +121,13 @@ class OpDef {
                                                const char* name) {
     operands.emplace_back().name = name;
     return operands.back();
+  }
+  static void take_types(std::vector<slicecheck::ascend_host::Operand>& operands,
+                         const std::map<std::string, slicecheck::ascend_host::Operand>& own) {
+    for (slicecheck::ascend_host::Operand& operand : operands) {
+      const auto found = own.find(operand.name);
+      if (found != own.end() && !found->second.types.empty()) operand.types = found->second.types;
+    }
   }
 
   slicecheck::ascend_host::Operator& operator_;

@@ -89,7 +89,7 @@ struct Tensor : StorageShape, CompileTimeTensorDesc {
     return static_cast<const T*>(data_);
   }
 
-  const void* data_ = nullptr;  // null for the tensor that is sliced or filled, which is on the device
+  const void* data_ = nullptr;  // null for the tensors of data, which are on the device
   bool given_ = true;           // false for an optional input that the call leaves out
 };
 

@@ -123,18 +123,25 @@ class TPipe {
  public:
   explicit TPipe(ASCEND_SIM_SITE) { sim::open_pipe(site, this); }
   TPipe(const TPipe&) = delete;
-  TPipe& operator=(const TPipe&) = delete;
-  ~TPipe() { sim::close_pipe(); }
+  // Simulated only while neither has a buffer, so there is nothing to copy.
+  TPipe& operator=(const TPipe& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    sim::claim_buffers({"a copy of a TPipe", {}}, &other);
+    sim::claim_buffers({"a copy of a TPipe", {}}, this);
+    return *this;
+  }
+  ~TPipe() { sim::close_pipe(this); }
 
-  void Reset(ASCEND_SIM_SITE) { sim::reset_pipe(site); }
+  void Reset(ASCEND_SIM_SITE) { sim::reset_pipe(site, this); }
 
   template <class Queue>
   bool InitBuffer(Queue& queue, uint8_t buffers, uint32_t bytes, ASCEND_SIM_SITE) {
+    sim::claim_buffers({"InitBuffer", site}, this);
     queue.queue_ = sim::init_queue(site, pipes_of(Queue::kFilled), depth_of(queue), buffers, bytes);
     return true;
   }
   template <TPosition kPosition>
   bool InitBuffer(TBuf<kPosition>& buffer, uint32_t bytes, ASCEND_SIM_SITE) {
+    sim::claim_buffers({"InitBuffer", site}, this);
     buffer.place_ = sim::init_scratch(site, bytes);
     return true;
   }

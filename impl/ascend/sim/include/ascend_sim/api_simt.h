@@ -24,6 +24,12 @@ struct dim3 {
   uint32_t x, y, z;
 };
 
+namespace cce {
+using ::dim3;
+}
+
+constexpr uint32_t __umulhi(uint32_t a, uint32_t b) { return static_cast<uint32_t>(uint64_t{a} * b >> 32U); }
+
 // One set for the process, since kernels read them very often: only one thread may run SIMT functions at a time.
 inline constinit dim3 threadIdx, blockDim, blockIdx, gridDim;
 

@@ -73,6 +73,21 @@ class LocalTensor {
     sim::set_local(site, (*this)[index].place_, &element, sizeof(T));
   }
 
+  // What tensor(i) stands for: GetValue, or SetValue when it is assigned to.
+  struct Element {
+    operator T() const { return tensor.GetValue(0, site); }
+    Element& operator=(T value) {
+      tensor.SetValue(0, value, site);
+      return *this;
+    }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment,misc-unconventional-assign-operator): it copies the value
+    Element& operator=(const Element& other) { return *this = static_cast<T>(other); }
+
+    const LocalTensor tensor;
+    sim::Site site;
+  };
+  Element operator()(uint32_t index, ASCEND_SIM_SITE) const { return {(*this)[index], site}; }
+
   friend sim::Local place_of(const LocalTensor& tensor) { return tensor.place_; }
 
  private:

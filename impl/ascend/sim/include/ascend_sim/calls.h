@@ -47,8 +47,9 @@ void release_event_id(Site site, Event event, int id);
 
 // Buffers and queues
 void open_pipe(Site site, void* pipe);
-void close_pipe() noexcept;
-void reset_pipe(Site site);
+void close_pipe(void* pipe) noexcept;
+void reset_pipe(Site site, void* pipe);
+void claim_buffers(const Call& call, const void* pipe);
 void* current_pipe();
 Local init_scratch(Site site, int64_t bytes);
 int init_queue(Site site, Event filled, int depth, int buffers, int64_t bytes);

@@ -26,13 +26,16 @@ enum class Rule : uint8_t {
   kNdDmaCache,
   kLoopAlignment,
   kLastBlock,
+  kTwoPipes,
+  kNdDmaAlignment,
   kNotSimulated  // the kernel may be right, but the simulator cannot tell
 };
 
 constexpr std::string_view name(Rule rule) {
-  constexpr std::array<std::string_view, 13> kNames{
-      "range",     "alignment", "overfull",    "bounds",         "undefined",  "race",         "hang",
-      "two-cores", "protocol",  "nddma-cache", "loop-alignment", "last-block", "not-simulated"};
+  constexpr std::array<std::string_view, 15> kNames{
+      "range",          "alignment",  "overfull",  "bounds",          "undefined",
+      "race",           "hang",       "two-cores", "protocol",        "nddma-cache",
+      "loop-alignment", "last-block", "two-pipes", "nddma-alignment", "not-simulated"};
   return kNames.at(static_cast<size_t>(rule));
 }
 
@@ -46,7 +49,8 @@ struct Chip {
   double bytes_per_second;  // of global memory, for all cores together
   bool auto_sync = true;    // as --cce-auto-sync: the compiler adds vector barriers, and flags to and from PIPE_S
   // The vendor's pages ask for these, and its released kernels do without.
-  uint32_t rules_off = bit_of(Rule::kNdDmaCache) | bit_of(Rule::kLoopAlignment) | bit_of(Rule::kLastBlock);
+  uint32_t rules_off = bit_of(Rule::kNdDmaCache) | bit_of(Rule::kLoopAlignment) | bit_of(Rule::kLastBlock) |
+                       bit_of(Rule::kTwoPipes) | bit_of(Rule::kNdDmaAlignment);
 
   constexpr bool enforces(Rule rule) const { return (rules_off & bit_of(rule)) == 0; }
 };
