@@ -42,20 +42,20 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 
 
 class Invocation:
-    """function(x, **arguments), for an x that comes later."""
+    """function(*arrays, **arguments), for arrays that come later: x, x and a value, or a gradient's value."""
 
     def __init__(self, function: Callable[..., Any], /, **arguments: Any) -> None:
         self.function, self.arguments = function, arguments
 
-    def __call__(self, x: Array) -> Any:
-        return self.function(x, **self.arguments)
+    def __call__(self, *arrays: Array) -> Any:
+        return self.function(*arrays, **self.arguments)
 
     def source(self) -> str:
-        """Python that defines run(x)."""
+        """Python that defines run(*arrays)."""
         excerpt = Excerpt()
         function = excerpt.literal(self.function)
         arguments = "".join(f", {name}={excerpt.literal(value)}" for name, value in self.arguments.items())
-        run = f"def run(x):\n    return {function}(x{arguments})\n"
+        run = f"def run(*arrays):\n    return {function}(*arrays{arguments})\n"
         return "\n".join([*excerpt.preamble, *excerpt.imports, *excerpt.definitions, run])
 
 
@@ -99,6 +99,8 @@ class Excerpt:
     def literal(self, value: Any) -> str:
         if isinstance(value, (np.ndarray, np.generic)):
             self.imports["import numpy as np"] = None
+            if value.dtype.type.__module__ == "ml_dtypes":
+                self.imports["import ml_dtypes"] = None
             return f"np.array({self.literal(value.tolist())}, {value.dtype.name!r})"
         if isinstance(value, dict):
             return "{" + ", ".join(f"{key!r}: {self.literal(item)}" for key, item in value.items()) + "}"
@@ -106,6 +108,8 @@ class Excerpt:
             return "[" + ", ".join(map(self.literal, value)) + "]"
         if isinstance(value, tuple):
             return "(" + ", ".join(map(self.literal, value)) + ("," if len(value) == 1 else "") + ")"
+        if isinstance(value, complex):
+            return f"complex({self.literal(value.real)}, {self.literal(value.imag)})"
         if callable(value):
             self.take(inspect.unwrap(value).__code__.co_filename, value.__name__)
             return str(value.__name__)

@@ -1,65 +1,33 @@
-"""LiteRT's built-in STRIDED_SLICE kernel and its XNNPACK delegate. docs/runtimes.md describes the modes."""
+"""LiteRT's built-in kernels and its XNNPACK delegate. docs/runtimes.md describes the modes."""
 
 from __future__ import annotations
 
 import functools
 import importlib
-import math
 import re
 import struct
 from typing import Any
 
-import ml_dtypes  # noqa: F401  (gives NumPy the names of its types)
 import numpy as np
 from invocation import Array, Case, Invocation
+from litert_graphs import add_constant_slice, add_slice, add_steps, infer, infer_optimised, loaded, prepared
 from litert_model import PACKAGE, Model, schema
+from operations import (
+    CHAIN_MODE_LIMITS,
+    CHAIN_MODES,
+    Steps,
+    check_mode,
+    fill_value,
+    invocation_for,
+    run,
+    steps_of,
+)
 from tf_arguments import DTYPES as TF_DTYPES
 from tf_arguments import LISTS, MASKS, fits_int32, other_shape
 
-litert = importlib.import_module(f"{PACKAGE}.interpreter")
-
 FIELDS = dict(zip(MASKS, ("beginMask", "endMask", "ellipsisMask", "newAxisMask", "shrinkAxisMask")))
+TOO_WIDE = "its indices, masks and dimensions have 32 bits"
 PLACEHOLDERS = {field: int.from_bytes(b"MSK%d" % i, "little") for i, field in enumerate(FIELDS.values())}
-WITHOUT_DELEGATES = "BUILTIN_WITHOUT_DEFAULT_DELEGATES"
-
-
-def add_slice(model: Model, x: int, lists: list[int], masks: dict[str, int], output: int) -> int:
-    return model.node("STRIDED_SLICE", [x, *lists], output, "StridedSliceOptions", **masks)
-
-
-def add_constant_slice(model: Model, x: int, dtype: Any, args: dict[str, Any], shape: Any = None) -> int:
-    lists = [model.constant(np.array(values, "int32")) for values in args["lists"]]
-    return add_slice(model, x, lists, args["masks"], model.tensor(dtype, shape))
-
-
-def loaded(content: bytes, resolver: str = WITHOUT_DELEGATES) -> Any:
-    return litert.Interpreter(model_content=content, experimental_op_resolver_type=litert.OpResolverType[resolver])
-
-
-def prepared(model: Model, resolver: str = WITHOUT_DELEGATES) -> Any:
-    interpreter = loaded(model.content(), resolver)
-    interpreter.allocate_tensors()
-    return interpreter
-
-
-def shape_alone(shape: Array, dtype: Any) -> Any:
-    """An output larger than the input is wrong whatever it holds, and may take gigabytes to make."""
-    return np.broadcast_to(np.zeros((), dtype), shape)
-
-
-def infer(model: Model, interpreter: Any, *inputs: Array) -> Any:
-    """The Python API takes and gives 8-bit floats as int8, and cannot always fetch an empty tensor."""
-    planned = interpreter.get_output_details()[0]["shape"]
-    if math.prod(planned.tolist()) > max([1 << 16, model.largest_constant, *(value.size for value in inputs)]):
-        return shape_alone(planned, model.dtypes[-1])
-    for number, value in zip(model.graph.inputs, inputs):
-        is_float8 = value.itemsize == 1 and value.dtype.kind not in "biu"
-        interpreter.set_tensor(number, value.view("int8") if is_float8 else value)
-    interpreter.invoke()
-    output = interpreter.get_output_details()[0]
-    is_empty = not output["shape"].all()
-    y = np.zeros(output["shape"], output["dtype"]) if is_empty else np.asarray(interpreter.get_tensor(output["index"]))
-    return y.view(model.dtypes[-1]) if y.dtype == "int8" else y
 
 
 def infer_resized(model: Model, interpreter: Any, x: Array) -> Any:
@@ -166,6 +134,39 @@ def xnnpack_between(x: Array, **args: Any) -> Any:
     return infer(model, delegated(model), x.T.copy()).T
 
 
+def alone(x: Array, steps: Steps) -> Any:
+    model = Model()
+    add_steps(model, model.input(x), x.dtype, steps)
+    return infer_optimised(model, x)
+
+
+def element_wise(x: Array, steps: Steps) -> Any:
+    """XNNPACK's negation loses a zero's sign, so the nodes take the maximum of a tensor and itself."""
+    if x.dtype.kind == "f" and ((x != 0) & (abs(x) < np.finfo(x.dtype).tiny)).any():
+        raise NotImplementedError("XNNPACK's arithmetic flushes subnormals")
+    model = Model()
+    before = model.node("MAXIMUM", [model.input(x)] * 2, model.tensor(x.dtype))
+    model.node("MAXIMUM", [add_steps(model, before, x.dtype, steps)] * 2, model.tensor(x.dtype))
+    return infer_optimised(model, x)
+
+
+def infer_node(op: str, like: Array, arrays: list[Array], constants: list[int]) -> Any:
+    model = Model()
+    model.most_elements = like.size
+    tensors = [model.constant(array) if i in constants else model.input(array) for i, array in enumerate(arrays)]
+    model.node(op, tensors, model.tensor(like.dtype))
+    return infer(model, prepared(model), *(array for i, array in enumerate(arrays) if i not in constants))
+
+
+def filled(x: Array, value: Array, mode: str) -> Any:
+    constants = {"runtime": [], "constant": [0], "folded": [0, 1]}[mode]
+    return infer_node("FILL", x, [np.array(x.shape, "int32"), value], constants)
+
+
+def updated(x: Array, value: Array, starts: Array, mode: str) -> Any:
+    return infer_node("DYNAMIC_UPDATE_SLICE", x, [x, value, starts], [2] if mode == "constant" else [])
+
+
 def takes(dtype: str, rank: int) -> bool:
     """The kernel states its limits in its errors, and they differ between releases."""
     if not hasattr(schema.TensorType, dtype.upper()):
@@ -191,37 +192,70 @@ DIALECTS = ["tf"]
 DTYPES = [dtype for dtype in TF_DTYPES if takes(dtype, 1)]
 XNNPACK_DTYPES = list(filter(xnnpack_takes, DTYPES))
 MAX_RANK = None if takes("float32", 6) else 5
-LIMITS = {"views": False, **({"max_rank": MAX_RANK} if MAX_RANK else {})}
+FILL_DIALECTS = ["torch"]
+ASSIGN_DIALECTS = ["stablehlo"]
+LIMITS = {"views": False, "conversions": False, **({"max_rank": MAX_RANK} if MAX_RANK else {})}
+MODE_LIMITS = CHAIN_MODE_LIMITS
+REFUSALS = {"stride value INT32_MIN is not supported": "it takes no stride of -2^31"}
+LACKS = (
+    "not supported",
+    "only supports",
+    "Unsupported",
+    "is_supported_type",
+    "MaxDimensionCount",
+    "failed to delegate",
+)
+OTHER_REFUSALS = {**REFUSALS, **dict.fromkeys(LACKS, "a kernel lacks the dtype or the rank")}
 
 BUILT_IN = (constant, runtime, resized, data_dependent, folded, shape_node, shape_inference)
 FUNCTIONS: dict[str, Any] = {
-    f.__name__.replace("_", "-"): f for f in (*BUILT_IN, xnnpack, xnnpack_resized, xnnpack_between)
+    f.__name__.replace("_", "-"): f for f in (*BUILT_IN, xnnpack, xnnpack_resized, xnnpack_between, alone, element_wise)
 }
 MODES = list(FUNCTIONS)
 SHAPE_MODES = ["shape-node", "shape-inference"]
+MODES_BY_OP = {
+    "slice": set(MODES) - set(CHAIN_MODES),
+    "fill": ("constant", "runtime", "folded"),
+    "assign": ("constant", "runtime"),
+    "chain": CHAIN_MODES,
+}
+
+
+def slice_of(given: Case) -> dict[str, Any]:
+    args = {"strides": [1] * len(given["begin"]), **given}
+    lists = [args[key] for key in LISTS]
+    if not all(map(fits_int32, (*lists, [args.get(key, 0) for key in MASKS]))):
+        raise NotImplementedError(TOO_WIDE)
+    return {"lists": lists, "masks": {field: args[key] for key, field in FIELDS.items() if args.get(key)}}
 
 
 def invocation(case: Case) -> Invocation:
-    args = {"strides": [1] * len(case["args"]["begin"]), **case["args"]}
-    lists = [args[key] for key in LISTS]
-    if not all(map(fits_int32, (*lists, case["shape"], [args.get(key, 0) for key in MASKS]))):
-        raise NotImplementedError("its indices, masks and dimensions have 32 bits")
+    check_mode(case, MODES_BY_OP)
+    op, mode, args = case["op"], case["mode"], case["args"]
+    if not fits_int32([*case["shape"], *args.get("start_indices", [])]):
+        raise NotImplementedError(TOO_WIDE)
+    if op == "fill":
+        return invocation_for(case, filled, value=fill_value(case), mode=mode)
+    if op == "assign":
+        return Invocation(updated, starts=np.array(args["start_indices"], "int32"), mode=mode)
+    if op == "chain":
+        if mode == "element-wise" and case["dtype"] not in ("int8", "uint8", "int16", "int32", "int64", "float32"):
+            raise NotImplementedError("MAXIMUM lacks the dtype")
+        return Invocation(FUNCTIONS[mode], steps=steps_of(case, slice_of))
+    arguments = slice_of(args)
     new_axes = args.get("new_axis_mask", 0) & ~args.get("ellipsis_mask", 0) & ((1 << len(args["begin"])) - 1)
     if MAX_RANK and len(case["shape"]) + bin(new_axes).count("1") > MAX_RANK:
         raise NotImplementedError(f"it takes {MAX_RANK} axes, new ones included")
-    if case["mode"].startswith("xnnpack") and case["dtype"] not in XNNPACK_DTYPES:
+    if mode.startswith("xnnpack") and case["dtype"] not in XNNPACK_DTYPES:
         raise NotImplementedError("XNNPACK lacks the dtype")
-    masks = {field: args[key] for key, field in FIELDS.items() if args.get(key)}
-    return Invocation(FUNCTIONS[case["mode"]], lists=lists, masks=masks)
+    return Invocation(FUNCTIONS[mode], **arguments)
 
 
-def slice(case: Case, x: Array) -> Any:
-    try:
-        return invocation(case)(x)
-    except RuntimeError as error:
-        if "stride value INT32_MIN is not supported" in str(error):
-            raise NotImplementedError("it takes no stride of -2^31") from error
-        raise
+def slice(case: Case, *arrays: Array) -> Any:
+    return run(invocation(case), arrays, REFUSALS if case["op"] == "slice" else OTHER_REFUSALS)
+
+
+fill = assign = chain = slice
 
 
 def reproducer(case: Case) -> str:

@@ -24,7 +24,7 @@ class Model:
 
     def __init__(self) -> None:
         self.dtypes: list[np.dtype[Any]] = []
-        self.largest_constant = 0
+        self.most_elements = 0  # that a right output can have, apart from those of an input
         self.graph = table("SubGraph", tensors=[], inputs=[], operators=[])
         self.root = table("Model", version=3, subgraphs=[self.graph], operatorCodes=[], buffers=[table("Buffer")])
 
@@ -41,7 +41,7 @@ class Model:
         return len(self.graph.tensors) - 1
 
     def constant(self, value: Array) -> int:
-        self.largest_constant = max(self.largest_constant, value.size)
+        self.most_elements = max(self.most_elements, value.size)
         self.root.buffers.append(table("Buffer", data=np.frombuffer(value.tobytes(), np.uint8)))
         return self.tensor(value.dtype, value.shape, buffer=len(self.root.buffers) - 1)
 
@@ -50,7 +50,10 @@ class Model:
         node = table("Operator", opcodeIndex=len(self.root.operatorCodes), inputs=inputs, outputs=[output])
         if kind:
             node.builtinOptionsType, node.builtinOptions = getattr(schema.BuiltinOptions, kind), table(kind, **options)
-        self.root.operatorCodes.append(table("OperatorCode", builtinCode=code, deprecatedBuiltinCode=min(code, 127)))
+        version = 2 if op == "BROADCAST_TO" else 1  # it has no first one
+        self.root.operatorCodes.append(
+            table("OperatorCode", builtinCode=code, deprecatedBuiltinCode=min(code, 127), version=version)
+        )
         self.graph.operators.append(node)
         return output
 

@@ -1,4 +1,4 @@
-"""Models around one ONNX Slice, for onnxruntime and onnx-reference."""
+"""ONNX models of a slice, a chain or a fill, for onnxruntime and onnx-reference."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from invocation import Array, Case
 from onnx import helper, numpy_helper
+from operations import Steps, fill_value, steps_of
 
 Parameters = dict[str, Array]
 
@@ -17,8 +18,7 @@ REAL_DTYPES = [
 ]
 
 
-def parameters_of(case: Case) -> Parameters:
-    args = case["args"]
+def parameters_of(args: Case) -> Parameters:
     dtype = args.get("index_dtype", "int64")
     try:
         return {key: np.array(args[key], dtype) for key in ("starts", "ends", "axes", "steps") if key in args}
@@ -26,11 +26,21 @@ def parameters_of(case: Case) -> Parameters:
         raise NotImplementedError("an index does not fit its dtype") from None
 
 
-def slice_node(parameters: Any, source: str = "x", target: str = "y") -> Any:
-    inputs = [name if name in parameters else "" for name in ("starts", "ends", "axes", "steps")]
+def onnx_steps(case: Case) -> Steps:
+    """A fill is a step too, which takes only the shape of its input."""
+    return (("fill", fill_value(case)),) if case["op"] == "fill" else steps_of(case, parameters_of)
+
+
+def slice_inputs(names: dict[str, str]) -> list[str]:
+    inputs = [names.get(key, "") for key in ("starts", "ends", "axes", "steps")]
     while not inputs[-1]:
         inputs.pop()
-    return helper.make_node("Slice", [source, *inputs], [target])
+    return inputs
+
+
+def slice_node(parameters: Any) -> Any:
+    """Its parameters are inputs."""
+    return helper.make_node("Slice", ["x", *slice_inputs({key: key for key in parameters})], ["y"])
 
 
 def tensor(name: str, dtype: Any, shape: Any) -> Any:
@@ -41,14 +51,60 @@ def symbols(rank: int) -> list[str]:
     return [f"n{axis}" for axis in range(rank)]
 
 
-def model_of(nodes: list[Any], inputs: list[Any], constants: Parameters, dtype: Any) -> Any:
-    initializers = [numpy_helper.from_array(value, name) for name, value in constants.items()]
-    graph = helper.make_graph(nodes, "slice", inputs, [tensor("y", dtype, None)], initializers)
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
+class Graph:
+    """Each method returns the name of what it adds. The last node's result is the output."""
+
+    def __init__(self, *nodes: Any) -> None:
+        self.nodes = list(nodes)
+        self.constants: list[Any] = []
+
+    def constant(self, value: Any) -> str:
+        array = value if isinstance(value, np.ndarray) else np.array(value, "int64")
+        self.constants.append(numpy_helper.from_array(array, f"c{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def node(self, op: str, *inputs: str, **attributes: Any) -> str:
+        self.nodes.append(helper.make_node(op, inputs, [f"t{len(self.nodes)}"], **attributes))
+        return str(self.nodes[-1].output[0])
+
+    def slice(self, x: str, parameters: dict[str, Any]) -> str:
+        return self.node("Slice", x, *slice_inputs({key: self.constant(value) for key, value in parameters.items()}))
+
+    def step(self, x: str, kind: str, args: Any) -> str:
+        if kind == "slice":
+            return self.slice(x, args)
+        if kind == "concat":
+            return self.node("Concat", *(self.slice(x, part) for part in args[1]), axis=args[0])
+        if kind == "pad":
+            return self.node("Pad", x, self.constant(args[0] + args[1]))
+        if kind == "transpose":
+            return self.node("Transpose", x, perm=args)
+        if kind == "flip":
+            back = [-1] * len(args)
+            return self.slice(x, {"starts": back, "ends": [-(2**63)] * len(args), "axes": args, "steps": back})
+        if kind == "reshape":
+            return self.node("Reshape", x, self.constant(args), allowzero=1)
+        if kind == "expand":
+            return self.node("Expand", x, self.constant(args))
+        if args.dtype.kind == "c" or args.dtype.name == "bfloat16":  # which ConstantOfShape-9 lacks
+            return self.node("Expand", self.constant(args), self.node("Shape", x))
+        return self.node("ConstantOfShape", self.node("Shape", x), value=numpy_helper.from_array(args.reshape(1)))
+
+    def steps(self, x: str, steps: Steps) -> str:
+        for kind, args in steps:
+            x = self.step(x, kind, args)
+        return x if steps else self.node("Identity", x)
+
+    def model(self, dtype: Any, *inputs: Any) -> Any:
+        output = tensor(self.nodes[-1].output[0], dtype, None)
+        graph = helper.make_graph(self.nodes, "graph", inputs, [output], self.constants)
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=8)
 
 
-def lone_slice(x: Array, parameters: Parameters, shape: Any) -> Any:
-    return model_of([slice_node(parameters)], [tensor("x", x.dtype, shape)], parameters, x.dtype)
+def lone_model(x: Array, steps: Steps, shape: Any) -> Any:
+    graph = Graph()
+    graph.steps("x", steps)
+    return graph.model(x.dtype, tensor("x", x.dtype, shape))
 
 
 def inferred_shape(model: Any) -> list[int | None]:

@@ -13,18 +13,9 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import numpy as np
 import onnxruntime as ort
 from invocation import Array, Case, Invocation
-from onnx import TensorProto, helper
-from onnx_graphs import (
-    REAL_DTYPES,
-    Parameters,
-    inferred_shape,
-    lone_slice,
-    model_of,
-    parameters_of,
-    slice_node,
-    symbols,
-    tensor,
-)
+from onnx import TensorProto
+from onnx_graphs import REAL_DTYPES, Graph, inferred_shape, lone_model, onnx_steps, slice_node, symbols, tensor
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, Steps, check_mode, invocation_for, opposite, run
 
 HAS_SHAPE_TOOL = all(map(importlib.util.find_spec, ("sympy", "packaging")))
 if HAS_SHAPE_TOOL:
@@ -34,7 +25,10 @@ FORK_SAFE = True
 VERSION = ort.__version__
 DIALECTS = ["onnx"]
 DTYPES = REAL_DTYPES
-LIMITS = {"views": False}
+FILL_DIALECTS = ["torch"]
+LIMITS = {"views": False, "conversions": False}
+MODE_LIMITS = CHAIN_MODE_LIMITS
+REFUSALS = {"Could not find an implementation for": "a node has no kernel for the dtype"}
 
 
 def session_of(model: Any, optimise: bool) -> Any:
@@ -68,94 +62,108 @@ def infer_bfloat16(session: Any, dtype: Any, **inputs: Array) -> Any:
 @functools.cache
 def general_session(dtype: Any, rank: int, names: tuple[str, ...], index_dtype: Any) -> Any:
     inputs = [tensor("x", dtype, symbols(rank)), *(tensor(name, index_dtype, [None]) for name in names)]
-    return session_of(model_of([slice_node(names)], inputs, {}, dtype), optimise=False)
+    return session_of(Graph(slice_node(names)).model(dtype, *inputs), optimise=False)
 
 
-def runtime(x: Array, parameters: Parameters, infer: Any) -> Any:
+def runtime(x: Array, steps: Steps, infer: Any) -> Any:
+    ((_, parameters),) = steps
     session = general_session(x.dtype, x.ndim, tuple(parameters), parameters["starts"].dtype)
     return infer(session, x.dtype, x=x, **parameters)
 
 
-def constant(x: Array, parameters: Parameters, infer: Any) -> Any:
-    return infer(session_of(lone_slice(x, parameters, x.shape), optimise=False), x.dtype, x=x)
+def constant(x: Array, steps: Steps, infer: Any) -> Any:
+    return infer(session_of(lone_model(x, steps, x.shape), optimise=False), x.dtype, x=x)
 
 
-def optimised(x: Array, parameters: Parameters, infer: Any) -> Any:
-    nodes = [
-        helper.make_node("Identity", ["x"], ["before"]),
-        slice_node(parameters, "before", "after"),
-        helper.make_node("Unsqueeze", ["after", "front"], ["y"]),
-    ]
-    model = model_of(nodes, [tensor("x", x.dtype, x.shape)], {**parameters, "front": np.array([0])}, x.dtype)
-    return infer(session_of(model, optimise=True), x.dtype, x=x)[0, ...]
+def infer_optimised(graph: Graph, x: Array, infer: Any, dtype: Any = None) -> Any:
+    model = graph.model(dtype or x.dtype, tensor("x", x.dtype, x.shape))
+    return infer(session_of(model, optimise=True), x.dtype, x=x)
 
 
-def transposed(x: Array, parameters: Parameters, infer: Any) -> Any:
-    order = list(range(x.ndim))[::-1]
-    nodes = [
-        helper.make_node("Transpose", ["x"], ["before"], perm=order),
-        slice_node(parameters, "before", "after"),
-        helper.make_node("Transpose", ["after"], ["y"], perm=order),
-    ]
-    model = model_of(nodes, [tensor("x", x.dtype, x.T.shape)], parameters, x.dtype)
-    return infer(session_of(model, optimise=True), x.dtype, x=x.T.copy()).T
+def alone(x: Array, steps: Steps, infer: Any) -> Any:
+    return infer(session_of(lone_model(x, steps, x.shape), optimise=True), x.dtype, x=x)
 
 
-def resized(x: Array, parameters: Parameters, infer: Any) -> Any:
-    session = session_of(lone_slice(x, parameters, symbols(x.ndim)), optimise=True)
+def element_wise(x: Array, steps: Steps, infer: Any) -> Any:
+    graph, op = Graph(), {"b": "Not", "u": "BitwiseNot"}.get(x.dtype.kind, "Neg")
+    graph.node(op, graph.steps(graph.node(op, "x"), steps))
+    return opposite(infer_optimised(graph, opposite(x), infer))
+
+
+def optimised(x: Array, steps: Steps, infer: Any) -> Any:
+    graph = Graph()
+    graph.node("Unsqueeze", graph.steps(graph.node("Identity", "x"), steps), graph.constant([0]))
+    return infer_optimised(graph, x, infer)[0, ...]
+
+
+def transposed(x: Array, steps: Steps, infer: Any) -> Any:
+    graph, reversal = Graph(), ("transpose", list(range(x.ndim))[::-1])
+    graph.steps("x", (reversal, *steps, reversal))
+    return infer_optimised(graph, x.T.copy(), infer).T
+
+
+def resized(x: Array, steps: Steps, infer: Any) -> Any:
+    session = session_of(lone_model(x, steps, symbols(x.ndim)), optimise=True)
     infer(session, x.dtype, x=np.zeros([dim % 3 + 1 for dim in x.shape], x.dtype))
     return infer(session, x.dtype, x=x)
 
 
-def data_dependent(x: Array, parameters: Parameters, infer: Any) -> Any:
-    nodes = [helper.make_node("Reshape", ["x", "shape"], ["before"], allowzero=1), slice_node(parameters, "before")]
-    model = model_of(nodes, [tensor("x", x.dtype, [None]), tensor("shape", "int64", [None])], parameters, x.dtype)
+def data_dependent(x: Array, steps: Steps, infer: Any) -> Any:
+    graph = Graph()
+    graph.steps(graph.node("Reshape", "x", "shape", allowzero=1), steps)
+    model = graph.model(x.dtype, tensor("x", x.dtype, [None]), tensor("shape", "int64", [None]))
     return infer(session_of(model, optimise=True), x.dtype, x=x.ravel(), shape=np.array(x.shape, "int64"))
 
 
-def folded(x: Array, parameters: Parameters, infer: Any) -> Any:
-    model = model_of([slice_node(parameters)], [], {**parameters, "x": x}, x.dtype)
-    return infer(session_of(model, optimise=True), x.dtype)
+def folded(x: Array, steps: Steps, infer: Any) -> Any:
+    graph = Graph()
+    graph.steps(graph.constant(x), steps)
+    return infer(session_of(graph.model(x.dtype), optimise=True), x.dtype)
 
 
-def shape_node(x: Array, parameters: Parameters, infer: Any) -> Any:
-    nodes = [slice_node(parameters, "x", "after"), helper.make_node("Shape", ["after"], ["y"])]
-    model = model_of(nodes, [tensor("x", x.dtype, x.shape)], parameters, "int64")
-    return infer(session_of(model, optimise=True), x.dtype, x=x).tolist()
+def shape_node(x: Array, steps: Steps, infer: Any) -> Any:
+    graph = Graph()
+    graph.node("Shape", graph.steps("x", steps))
+    return infer_optimised(graph, x, infer, "int64").tolist()
 
 
-def shape_inference(x: Array, parameters: Parameters) -> Any:
-    shape = session_of(lone_slice(x, parameters, x.shape), optimise=False).get_outputs()[0].shape
+def shape_inference(x: Array, steps: Steps) -> Any:
+    shape = session_of(lone_model(x, steps, x.shape), optimise=False).get_outputs()[0].shape
     if x.ndim > 0 and not shape:
         raise NotImplementedError("it infers no rank")
     return [dim if isinstance(dim, int) else None for dim in shape]
 
 
-def shape_tool(x: Array, parameters: Parameters) -> Any:
+def shape_tool(x: Array, steps: Steps) -> Any:
     from onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference
 
-    return inferred_shape(SymbolicShapeInference.infer_shapes(lone_slice(x, parameters, x.shape)))
+    return inferred_shape(SymbolicShapeInference.infer_shapes(lone_model(x, steps, x.shape)))
 
 
-RUNNING = (runtime, constant, optimised, transposed, resized, data_dependent, folded, shape_node)
+RUNNING = (runtime, constant, optimised, transposed, resized, data_dependent, folded, alone, element_wise, shape_node)
 FUNCTIONS: dict[str, Any] = {f.__name__.replace("_", "-"): f for f in (*RUNNING, shape_inference, shape_tool)}
 MODES = list(FUNCTIONS)
 SHAPE_MODES = ["shape-node", "shape-inference", "shape-tool"]
+MODES_BY_OP = {"slice": set(MODES) - {"alone"}, "fill": ("constant", "resized", "folded"), "chain": CHAIN_MODES}
 
 
 def invocation(case: Case) -> Invocation:
-    function, parameters = FUNCTIONS[case["mode"]], parameters_of(case)
+    check_mode(case, MODES_BY_OP)
+    function, steps = FUNCTIONS[case["mode"]], onnx_steps(case)
     if function is transposed and len(case["shape"]) < 2:
         raise NotImplementedError("a transposition needs two axes")
     if function is shape_tool and not HAS_SHAPE_TOOL:
         raise NotImplementedError("the symbolic shape inference tool needs sympy and packaging")
     if function not in RUNNING:
-        return Invocation(function, parameters=parameters)
-    return Invocation(function, parameters=parameters, infer=infer_bfloat16 if case["dtype"] == "bfloat16" else infer)
+        return Invocation(function, steps=steps)
+    return invocation_for(case, function, steps=steps, infer=infer_bfloat16 if case["dtype"] == "bfloat16" else infer)
 
 
 def slice(case: Case, x: Array) -> Any:
-    return invocation(case)(x)
+    return run(invocation(case), (x,), REFUSALS if case["op"] != "slice" or case["mode"] in CHAIN_MODES else {})
+
+
+fill = chain = slice
 
 
 def reproducer(case: Case) -> str:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-import sys
 from typing import Any
 
-# Importing the model converter would send telemetry.
-sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
-
 import numpy as np
-import openvino as ov
-import openvino.opset13 as ops
 from invocation import Array, Case, Invocation
-from openvino.passes import ConstantFolding, Manager
-from openvino.utils.node_factory import NodeFactory
-
-Parameters = dict[str, Array]
-Masks = dict[str, list[int]]
+from openvino_graphs import (
+    Masks,
+    NodeFactory,
+    Parameters,
+    after_steps,
+    array_of,
+    dims_of,
+    fold,
+    infer,
+    ops,
+    ov,
+    request_of,
+    strided_slice,
+    tensor_of,
+)
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, Steps, check_mode, fill_value, invocation_for, steps_of
 
 TYPES = {
     **{"bool": "boolean", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64"},
@@ -33,52 +38,9 @@ COMPILES = True
 VERSION = ov.__version__.partition("-")[0]
 DIALECTS = ["openvino"]
 DTYPES = list(TYPES)
-LIMITS = {"views": False}
-
-CORE = ov.Core()
-CORE.get_versions("CPU")  # loads the plugin before the fork, and starts no thread
-
-
-def tensor_of(x: Array, element: str) -> Any:
-    tensor = ov.Tensor(getattr(ov.Type, element), ov.Shape(x.shape))
-    tensor.data.view(x.dtype)[...] = x
-    return tensor
-
-
-def array_of(tensor: Any, dtype: Any) -> Any:
-    return np.frombuffer(tensor.data.tobytes(), dtype).reshape(list(tensor.shape))
-
-
-def strided_slice(data: Any, parameters: Parameters, masks: Masks) -> Any:
-    inputs = [data, *(ops.constant(values) for values in parameters.values())]
-    return NodeFactory("opset1").create("StridedSlice", inputs, masks)
-
-
-def request_of(output: Any, inputs: list[Any]) -> Any:
-    settings = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    return CORE.compile_model(ov.Model([output], inputs), "CPU", settings).create_infer_request()
-
-
-def infer(request: Any, x: Array, element: str, *others: Array) -> Any:
-    request.infer([tensor_of(x, element), *map(ov.Tensor, others)], share_outputs=True)
-    return array_of(request.get_output_tensor(), x.dtype)
-
-
-def fold(output: Any, inputs: list[Any]) -> Any:
-    model, manager = ov.Model([output], inputs), Manager()
-    manager.register_pass(ConstantFolding())
-    manager.run_passes(model)
-    node = model.get_result().input_value(0).get_node()
-    if node.get_type_name() != "Constant":
-        raise NotImplementedError("it does not fold")
-    return node
-
-
-def dims_of(node: Any) -> list[int | None]:
-    shape = node.get_output_partial_shape(0)
-    if shape.rank.is_dynamic:
-        raise NotImplementedError("it infers no rank")
-    return [dim.get_length() if dim.is_static else None for dim in shape]
+FILL_DIALECTS = ["torch"]
+LIMITS = {"views": False, "conversions": False}
+MODE_LIMITS = CHAIN_MODE_LIMITS
 
 
 def constant(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
@@ -122,16 +84,40 @@ def shape_node(x: Array, element: str, parameters: Parameters, masks: Masks) -> 
     return fold(ops.shape_of(strided_slice(data, parameters, masks)), [data]).get_data().tolist()
 
 
-PLUGIN = {
+def alone(x: Array, element: str, steps: Steps) -> Any:
+    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
+    return infer(request_of(after_steps(data, steps), [data]), x, element)
+
+
+def element_wise(x: Array, element: str, steps: Steps) -> Any:
+    """The plugin negates by multiplying floats, which loses bits, so numbers have their bits inverted."""
+    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
+    invert = ops.logical_not if element == "boolean" else ops.bitwise_not
+    return ~infer(request_of(invert(after_steps(invert(data), steps)), [data]), np.asarray(~x), element)
+
+
+def broadcast(x: Array, element: str, value: Array, mode: str) -> Any:
+    dims = np.array(x.shape, "int32")
+    if mode == "runtime":
+        inputs = [ops.parameter([], getattr(ov.Type, element)), ops.parameter([x.ndim], ov.Type.i32)]
+        return infer(request_of(ops.broadcast(*inputs), inputs), value, element, dims)
+    node = fold(ops.broadcast(ov.op.Constant(tensor_of(value, element)), dims), [])
+    return array_of(node.get_tensor_view(), x.dtype)
+
+
+PLUGIN: dict[str, Any] = {
     "constant": constant,
     "short-masks": constant,
     "runtime": runtime,
     "resized": resized,
     "transposed": transposed,
+    "alone": alone,
+    "element-wise": element_wise,
 }
-FUNCTIONS = {"shape-inference": shape_inference, "shape-node": shape_node, "folded": folded, **PLUGIN}
+FUNCTIONS: dict[str, Any] = {"shape-inference": shape_inference, "shape-node": shape_node, "folded": folded, **PLUGIN}
 MODES = list(FUNCTIONS)
 SHAPE_MODES = ["shape-inference", "shape-node"]
+MODES_BY_OP = {"slice": set(MODES) - set(CHAIN_MODES), "fill": ("folded", "runtime"), "chain": CHAIN_MODES}
 
 
 def masks_of(args: dict[str, Any], short: bool) -> Masks:
@@ -145,27 +131,41 @@ def masks_of(args: dict[str, Any], short: bool) -> Masks:
     return {key: (mask + [0] * length)[:length] for key, mask in zip(MASKS, masks)}
 
 
-def invocation(case: Case) -> Invocation:
-    mode, args, rank = case["mode"], case["args"], len(case["shape"])
+def slice_of(args: Case, mode: str) -> tuple[Parameters, Masks]:
     lists = {key: args[key] for key in ("begin", "end", "strides") if key in args}
-    if mode in PLUGIN and case["dtype"] not in PLUGIN_DTYPES:
-        raise NotImplementedError("the CPU plugin converts this dtype")
-    if mode == "folded" and case["dtype"] in ("float16", "bfloat16"):
-        raise NotImplementedError("folding converts this dtype to float32 and back")
     if mode == "runtime" and any(not -(2**31) <= number < 2**31 for values in lists.values() for number in values):
         raise NotImplementedError("the CPU plugin converts inputs to int32")
-    if rank < {"resized": 1, "transposed": 2}.get(mode, 0):
-        raise NotImplementedError("the mode needs more axes")
     try:
         parameters = {key: np.array(values, args.get("index_dtype", "int64")) for key, values in lists.items()}
     except OverflowError:
         raise NotImplementedError("an index does not fit its dtype") from None
-    masks = masks_of(args, short=mode == "short-masks")
-    return Invocation(FUNCTIONS[mode], element=TYPES[case["dtype"]], parameters=parameters, masks=masks)
+    return parameters, masks_of(args, short=mode == "short-masks")
+
+
+def invocation(case: Case) -> Invocation:
+    check_mode(case, MODES_BY_OP)
+    mode, element = case["mode"], TYPES[case["dtype"]]
+    if mode in PLUGIN and case["dtype"] not in PLUGIN_DTYPES:
+        raise NotImplementedError("the CPU plugin converts this dtype")
+    if mode == "folded" and case["dtype"] in ("float16", "bfloat16"):
+        raise NotImplementedError("folding converts this dtype to float32 and back")
+    if mode == "element-wise" and case["dtype"].startswith("float"):
+        raise NotImplementedError("no element-wise node keeps a float's bits")
+    if len(case["shape"]) < {"resized": 1, "transposed": 2}.get(mode, 0):
+        raise NotImplementedError("the mode needs more axes")
+    if case["op"] == "fill":
+        return invocation_for(case, broadcast, element=element, value=fill_value(case), mode=mode)
+    if case["op"] == "chain":
+        return Invocation(FUNCTIONS[mode], element=element, steps=steps_of(case, lambda args: slice_of(args, mode)))
+    parameters, masks = slice_of(case["args"], mode)
+    return Invocation(FUNCTIONS[mode], element=element, parameters=parameters, masks=masks)
 
 
 def slice(case: Case, x: Array) -> Any:
     return invocation(case)(x)
+
+
+fill = chain = slice
 
 
 def reproducer(case: Case) -> str:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import tf_arguments
 import tf_graphs
+import tf_operations
 from invocation import Array, Case, Invocation
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode
 from tf_arguments import LISTS, other_shape
 from tf_graphs import (
     arguments_of,
@@ -27,7 +29,9 @@ COMPILES = True
 VERSION = tf_graphs.VERSION
 DIALECTS = ["tf"]
 DTYPES = tf_arguments.DTYPES
-LIMITS = {"views": False, "max_rank": 8}
+FILL_DIALECTS = ["torch"]
+LIMITS = {"views": False, "max_rank": 8, "conversions": False}
+MODE_LIMITS = CHAIN_MODE_LIMITS
 
 MAX_PARTS = 8
 
@@ -114,16 +118,29 @@ RUNNING = (eager, constant, runtime, symbolic, resized, data_dependent, stacked,
 FUNCTIONS: dict[str, Any] = {
     f.__name__.replace("_", "-"): f for f in (*RUNNING, shape_node, shape_inference, symbolic_inference)
 }
-MODES = list(FUNCTIONS)
-SHAPE_MODES = MODES[len(RUNNING) :]
+MODES = [*FUNCTIONS, *CHAIN_MODES, "variable"]
+SHAPE_MODES = list(FUNCTIONS)[len(RUNNING) :]
+MODES_BY_OP: dict[str, Any] = {
+    "slice": FUNCTIONS,
+    "fill": ("eager", "constant", "symbolic"),
+    "assign": ("eager", "constant", "symbolic", "variable"),
+    "gradient": ("eager", "constant", "symbolic"),
+    "chain": CHAIN_MODES,
+}
 
 
 def invocation(case: Case) -> Invocation:
-    return Invocation(FUNCTIONS[case["mode"]], **arguments_of(case))
+    check_mode(case, MODES_BY_OP)
+    if case["op"] != "slice":
+        return tf_operations.invocation(case)
+    return Invocation(FUNCTIONS[case["mode"]], **arguments_of(case["args"]))
 
 
-def slice(case: Case, x: Array) -> Any:
-    return run(invocation(case), x, {})
+def slice(case: Case, *arrays: Array) -> Any:
+    return run(invocation(case), arrays, {} if case["op"] == "slice" else tf_operations.REFUSALS)
+
+
+fill = assign = gradient = chain = slice
 
 
 def reproducer(case: Case) -> str:

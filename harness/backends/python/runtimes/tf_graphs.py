@@ -10,6 +10,7 @@ os.environ["TF_CPP_MIN_LOG_LEVEL"] = os.environ.get("TF_CPP_MIN_LOG_LEVEL", "2")
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 import numpy as np
+import operations
 import tensorflow as tf
 from invocation import Array, Case, Invocation
 from tensorflow.core.framework.tensor_pb2 import TensorProto
@@ -22,9 +23,8 @@ NOISE = (" ", "\t", "<", "Graph execution error", "Detected at node")  # the sta
 tf.get_logger().setLevel("ERROR")  # it would warn of each new trace
 
 
-def arguments_of(case: Case) -> dict[str, Any]:
+def arguments_of(args: Case) -> dict[str, Any]:
     """The lists become tuples, so that they can be a cache's key."""
-    args = case["args"]
     lists = {key: tuple(args[key]) for key in LISTS if key in args}
     index_dtype = args.get("index_dtype", "int64")
     if index_dtype == "int32" and not all(map(fits_int32, lists.values())):
@@ -70,13 +70,9 @@ def check_foldable(x: Array) -> None:
         raise NotImplementedError("only small constants are folded")
 
 
-def run(invocation: Invocation, x: Array, refusals: dict[str, str]) -> Any:
-    """`refusals` has the words in which the runtime says that it lacks something, and the reason to give for each."""
+def run(invocation: Invocation, arrays: tuple[Array, ...], refusals: dict[str, str]) -> Any:
     try:
-        return invocation(x)
+        return operations.run(invocation, arrays, refusals)
     except tf.errors.OpError as error:
-        for words, reason in refusals.items():
-            if words in error.message:
-                raise NotImplementedError(reason) from error
         lines = [line for line in error.message.splitlines() if line and not line.startswith(NOISE)]
         raise RuntimeError(f"{type(error).__name__}: {' '.join(lines)}") from error

@@ -1,4 +1,4 @@
-"""TensorFlow's StridedSlice, compiled by XLA for the CPU. docs/runtimes.md describes the modes."""
+"""TensorFlow's graphs, compiled by XLA for the CPU. docs/runtimes.md describes the modes."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import tf_arguments
 import tf_graphs
+import tf_operations
 from invocation import Array, Case, Invocation
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode, steps_of
 from tf_graphs import arguments_of, call, check_foldable, constant, fetch, graph_constant, run, strided_slice, tf
 
 # isort: split
@@ -18,13 +20,20 @@ COMPILES = True
 VERSION = tf_graphs.VERSION
 DIALECTS = ["tf"]
 DTYPES = tf_arguments.DTYPES
-LIMITS = {"views": False}
+FILL_DIALECTS = ["torch"]
+ASSIGN_DIALECTS = CHAIN_DIALECTS = ["tf", "stablehlo"]
+LIMITS = {"views": False, "conversions": False}
+MODE_LIMITS = CHAIN_MODE_LIMITS
 
 # How the compiler says that it lacks something.
 REFUSALS = {
     "Strides have to be one when inputs are not constant": "run-time bounds need strides of 1",
     "XLA has not implemented dynamic sized slice with non-trival stride": "a dynamic dimension needs a stride of 1",
     "has to be int32 when indices to slice op are dynamic": "a dynamic dimension needs int32 indices",
+}
+UPDATE_REFUSALS = {
+    "Strides != 1 or -1 are not yet implemented": "an assignment needs strides of 1 or -1",
+    "Automatic broadcasting not yet implemented": "an assignment does not broadcast",
 }
 
 
@@ -83,29 +92,77 @@ def shape_node(x: Array, **args: Any) -> Any:
     return with_dynamic_dim(x, **args)[1].tolist()
 
 
+def unknown_starts(starts: list[int]) -> Any:
+    return tf.constant(starts, "int64") + tf.random.uniform([], 0, 1, "int64")
+
+
+def update_window(x: Any, value: Any, start_indices: list[int]) -> Any:
+    return xla.dynamic_update_slice(x, value, unknown_starts(start_indices))
+
+
+def stablehlo_slice(x: Any, start_indices: list[int], **args: list[int]) -> Any:
+    """TensorFlow has no op for StableHLO's static slice, but compiles a StridedSlice inside the bounds to one."""
+    if "slice_sizes" in args:
+        return xla.dynamic_slice(x, unknown_starts(start_indices), tf.constant(args["slice_sizes"], "int64"))
+    lists = (start_indices, args["limit_indices"], args.get("strides", [1] * len(start_indices)))
+    if {len(values) for values in lists} != {x.shape.rank} or not all(
+        0 <= start <= limit <= size and stride > 0 for start, limit, stride, size in zip(*lists, x.shape)
+    ):
+        raise NotImplementedError("only a valid static slice can be written in TensorFlow")
+    return tf.strided_slice(x, *(tf.constant(values, "int64") for values in lists))
+
+
 FUNCTIONS: dict[str, Any] = {
     f.__name__.replace("_", "-"): f for f in (constant, between, folded, runtime, data_dependent, shape_node)
 }
-MODES = list(FUNCTIONS)
+MODES = [*FUNCTIONS, *CHAIN_MODES]
 SHAPE_MODES = ["shape-node"]
+MODES_BY_OP: dict[str, Any] = {
+    "slice": FUNCTIONS,
+    "chain": CHAIN_MODES,
+    **dict.fromkeys(("fill", "assign", "gradient"), ["constant"]),
+}
+
+
+def stablehlo_invocation(case: Case) -> Invocation:
+    def lists_of(args: Case) -> Case:
+        return {key: value for key, value in args.items() if not key.startswith(("index_", "value_"))}
+
+    function = tf_operations.FUNCTIONS[case["mode"]]
+    if case["op"] == "assign":
+        return Invocation(function, body=update_window, jit_compile=True, **lists_of(case["args"]))
+    steps = steps_of(case, lists_of)
+    return Invocation(function, body=tf_operations.after_steps, jit_compile=True, steps=steps, cut=stablehlo_slice)
 
 
 def invocation(case: Case) -> Invocation:
-    return Invocation(FUNCTIONS[case["mode"]], jit_compile=True, **arguments_of(case))
+    check_mode(case, MODES_BY_OP)
+    if case["dialect"] == "stablehlo":
+        return stablehlo_invocation(case)
+    if case["op"] != "slice":
+        return tf_operations.invocation(case, jit_compile=True)
+    return Invocation(FUNCTIONS[case["mode"]], jit_compile=True, **arguments_of(case["args"]))
 
 
 def kernel_rejects(case: Case, x: Array) -> bool:
     try:
-        strided_slice(tf.constant(x), **arguments_of(case))
+        strided_slice(tf.constant(x), **arguments_of(case["args"]))
     except (tf.errors.InvalidArgumentError, ValueError, TypeError):
         return True
     return False
 
 
 def slice(case: Case, x: Array) -> Any:
-    if FUNCTIONS[case["mode"]] in (runtime, data_dependent, shape_node) and kernel_rejects(case, x):
+    if FUNCTIONS.get(case["mode"]) in (runtime, data_dependent, shape_node) and kernel_rejects(case, x):
         raise NotImplementedError("compiled code cannot reject a value at run time")
-    return run(invocation(case), x, REFUSALS)
+    return run(invocation(case), (x,), REFUSALS)
+
+
+def chain(case: Case, *arrays: Array) -> Any:
+    return run(invocation(case), arrays, {**tf_operations.REFUSALS, **UPDATE_REFUSALS})
+
+
+fill = assign = gradient = chain
 
 
 def reproducer(case: Case) -> str:
