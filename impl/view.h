@@ -15,6 +15,19 @@ struct View {
   int64_t offset_elements = 0;                         // from the tensor's first element
   std::array<int64_t, kMaxOutputRank> sizes, strides;  // only the first `rank` entries are set
 
+  // Copying the unused entries too would be a third of a tiny assignment's time.
+  View() = default;
+  View(const View& other) { *this = other; }
+  View& operator=(const View& other) {  // NOLINT(bugprone-unhandled-self-assignment,cert-oop54-cpp): it is harmless
+    rank = other.rank;
+    offset_elements = other.offset_elements;
+    for (int axis = 0; axis < rank; ++axis) {
+      sizes[axis] = other.sizes[axis];
+      strides[axis] = other.strides[axis];
+    }
+    return *this;
+  }
+
   Ints shape() const { return {sizes.data(), static_cast<size_t>(rank)}; }
   Ints strides_elements() const { return {strides.data(), static_cast<size_t>(rank)}; }
   bool empty() const { return std::ranges::count(shape(), 0) > 0; }

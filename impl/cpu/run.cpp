@@ -12,7 +12,7 @@ namespace {
 
 // Roughly the size of a core's own caches.
 constexpr int64_t kFarBytes = int64_t{768} << 10;
-// The ends of a streamed row go through the caches, so a shorter one is staged.
+// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense.
 constexpr int64_t kStreamedRowBytes = 8192;
 
 // Roughly, the bytes of the cache lines that are read and written.
@@ -39,6 +39,10 @@ Paths fit_to_memory(const Plan& plan, Job& job, bool streams) {
     }
   }
   if (streams && !is_fill(job.path) && job.loops == plan.axes.data() && can_be_staged(job)) return bit(Path::kStaged);
+  if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them
+    job.kernel = contiguous_kernel(job.path = Path::kStreamed);
+    return 0;
+  }
   if (!steps || row_bytes < kFetchedRowBytes) return 0;
   job.reach = Reach::kFar;
   return bit(Path::kFetchedSteps);
