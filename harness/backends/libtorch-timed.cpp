@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "harness/backends/libtorch/tensors.h"
+#include "harness/backends/tf_items.h"
 
 namespace slicecheck::backends {
 namespace {
@@ -22,14 +23,18 @@ bool wraps(const at::Tensor& tensor, const void* data, at::IntArrayRef shape, at
   return tensor.defined() && tensor.data_ptr() == data && tensor.sizes() == shape && tensor.scalar_type() == type;
 }
 
+const at::Tensor& keep(at::Tensor& kept, const slicecheck_call& call, const DLTensor& tensor) {
+  if (!wraps(kept, tensor.data, array_ref(shape_of(tensor)), kTypes.at(call.dtype)) ||
+      kept.strides() != array_ref(strides_of(tensor))) {
+    at::set_num_threads(std::max(call.threads, 1));
+    kept = wrap(tensor, call.dtype);
+  }
+  return kept;
+}
+
 const at::Tensor& kept_input(const slicecheck_call& call) {
   static at::Tensor input;
-  if (!wraps(input, call.tensor.data, array_ref(shape_of(call.tensor)), kTypes.at(call.dtype)) ||
-      input.strides() != array_ref(strides_of(call.tensor))) {
-    at::set_num_threads(std::max(call.threads, 1));
-    input = wrap(call);
-  }
-  return input;
+  return keep(input, call, call.tensor);
 }
 
 slicecheck_result slice(const slicecheck_call* call) {
@@ -82,6 +87,43 @@ slicecheck_result fill(const slicecheck_call* call) {
   });
 }
 
+// libtorch leaves an overlap undefined, so a part of the target is cloned first.
+void write_value(const slicecheck_call& call, const at::Tensor& target, std::span<const slicecheck_item> index) {
+  static at::Tensor kept;
+  at::DimVector backward;
+  const at::Tensor view = forward_view(target, index, backward);
+  at::Tensor value =
+      has_negative_stride(*call.value) ? wrap_any_view(*call.value, call.dtype) : keep(kept, call, *call.value);
+  while (value.dim() > view.dim()) value = value.select(0, 0);
+  if (call.value_index != nullptr) value = value.clone();
+  view.copy_(backward.empty() ? value : flip_any_dtype(value.expand_as(view), backward));
+}
+
+slicecheck_result assign(const slicecheck_call* call) {
+  if (call->mode == kIndexSelect) return unsupported(kNotOneAxis);
+  if (has_negative_stride(call->tensor)) return unsupported(kNoNegativeStrides);
+  return catching([&] {
+    const c10::InferenceMode inference;
+    write_value(*call, kept_input(*call), index_of(*call));
+    return kDone;
+  });
+}
+
+// As autograd does it, but into an existing output.
+slicecheck_result gradient(const slicecheck_call* call) {
+  if (call->mode == kIndexSelect) return unsupported(kNotOneAxis);
+  return catching([&] {
+    const c10::InferenceMode inference;
+    static at::Tensor kept;
+    DLTensor output = call->tensor;
+    output.data = make_output(*call, shape_of(output));
+    if (output.data == nullptr) return kNoOutput;
+    with_common_dtype(keep(kept, *call, output)).zero_();
+    write_value(*call, kept, items_of_tf(*call->slice, output.ndim));
+    return kDone;
+  });
+}
+
 }  // namespace
 }  // namespace slicecheck::backends
 
@@ -95,6 +137,10 @@ const slicecheck_backend* slicecheck_get_backend() {
                                                .dtypes = SLICECHECK_BIT(SLICECHECK_HIFLOAT8) - 1,
                                                .translated_slice_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY),
                                                .translated_fill_dialects = SLICECHECK_BIT(SLICECHECK_TORCH),
-                                               .modes = kModes.data()};
+                                               .modes = kModes.data(),
+                                               .translated_assign_dialects = SLICECHECK_BIT(SLICECHECK_NUMPY),
+                                               .translated_gradient_dialects = SLICECHECK_BIT(SLICECHECK_TF),
+                                               .assign = assign,
+                                               .gradient = gradient};
   return &kBackend;
 }

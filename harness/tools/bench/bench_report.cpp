@@ -1,9 +1,12 @@
 #include "harness/tools/bench/timings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "harness/casefile/case_json.h"
@@ -19,15 +22,17 @@ struct Column {
   std::function<std::optional<double>(size_t workload)> ratio;
 };
 
-std::vector<Column> columns_of(const Timings& timings) {
+std::vector<Column> columns_of(const Timings& timings, Op op) {
   std::vector<Column> columns;
-  columns.reserve(timings.backends.size() + 2);
+  columns.reserve(timings.backends.size() + 3);
   for (size_t backend = 0; backend < timings.backends.size(); ++backend) {
     columns.push_back({printable(timings.backends[backend].name),
                        [&, backend](size_t workload) { return timings.workloads[workload].ratio(backend); }});
   }
   if (timings.backends.size() > 1)
     columns.push_back({"lead", [&](size_t workload) { return timings.workloads[workload].lead(); }});
+  if (has_matching_slice(op))
+    columns.push_back({"over slice", [&](size_t workload) { return timings.workloads[workload].over_slice(0); }});
   if (timings.growth > 0)
     columns.push_back({"growth", [&](size_t workload) { return timings.excess_growth(workload, 0); }});
   return columns;
@@ -42,7 +47,7 @@ std::string seconds_text(double seconds) {
 
 // Nothing if the op has no workload.
 std::string op_table(const Timings& timings, Op op) {
-  const std::vector<Column> columns = columns_of(timings);
+  const std::vector<Column> columns = columns_of(timings, op);
   std::vector<std::vector<std::string>> table{{std::string(name(op)), "bytes", yardstick_name(op)}};
   std::vector<size_t> shown;
   for (size_t i = 0; i < timings.workloads.size(); ++i) {
@@ -67,20 +72,27 @@ std::string op_table(const Timings& timings, Op op) {
   return table_text(table, 1) + "\n";
 }
 
+// Workloads that have the same reason share a line.
 std::string untimed_text(const Timings& timings, const std::vector<WorkloadTimings>& workloads,
                          std::string_view which) {
-  std::string text;
+  std::map<std::string, std::vector<std::string>> ids_by_reason;
   for (const WorkloadTimings& workload : workloads) {
     if (workload.backends.empty())
-      text += fmt::format("{}{}: past the limits on a case\n", printable(workload.id), which);
+      ids_by_reason[": it is a chain, or would be past the limits on a case"].push_back(workload.id);
     for (size_t backend = 0; backend < workload.backends.size(); ++backend) {
-      const Timing& timing = workload.backends[backend];
-      if (timing.verdict == Verdict::kPass) continue;
-      text += printable(fmt::format("{}{} on {}: {}: {}", workload.id, which, timings.backends[backend].name,
-                                    name(timing.verdict), timing.reason)) +
-              "\n";
+      const auto note = [&](const std::string& id, const Timing& timing) {
+        ids_by_reason[fmt::format(" on {}: {}: {}", timings.backends[backend].name, name(timing.verdict),
+                                  timing.reason)]
+            .push_back(id);
+      };
+      if (workload.backends[backend].verdict != Verdict::kPass) note(workload.id, workload.backends[backend]);
+      if (backend < workload.slices.size() && is_finding(workload.slices[backend].verdict))
+        note("the slice of " + workload.id, workload.slices[backend]);
     }
   }
+  std::string text;
+  for (const auto& [reason, ids] : ids_by_reason)
+    text += printable(fmt::format("{}{}{}", fmt::join(ids, ", "), which, reason)) + "\n";
   return text;
 }
 
@@ -94,6 +106,7 @@ Json workload_json(const Timings& timings, const WorkloadTimings& workload) {
       continue;
     }
     json["seconds"][key] = timing.seconds;
+    if (workload.over_slice(backend)) json["slice_seconds"][key] = workload.slices[backend].seconds;
     if (!timing.mode.empty()) json["modes"][key] = timing.mode;
   }
   json["seconds"]["memcpy"] = workload.yardstick_seconds;
@@ -114,6 +127,8 @@ std::string bench_text(const Timings& timings) {
   const std::string first = printable(timings.backends.front().name);
   if (timings.backends.size() > 1)
     text += fmt::format("lead: how many times as fast {} is as the fastest other.\n", first);
+  if (std::ranges::any_of(timings.workloads, has_matching_slice, &WorkloadTimings::op))
+    text += fmt::format("over slice: {}'s time over that of its slice with the same shape and index.\n", first);
   if (timings.growth > 0)
     text += fmt::format("growth: {}'s ratio at {} times the size, over its ratio here.\n", first, timings.growth);
   return text;

@@ -6,6 +6,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/json_file.h"
+#include "harness/tools/bench/related_cases.h"
 #include "harness/tools/bench/time_workload.h"
 #include "harness/tools/commands.h"
 #include "harness/worker/library.h"
@@ -46,16 +47,21 @@ int run_benchmark(const Options& options) {
   check_report_paths(options, options.paths, {".json", ".svg"});
   const std::vector<FiledCase> workloads = read_workloads(options);
   if (options.threads == 1) stay_on_this_core();
-  std::deque<StartedWorker> backends = start_workers(options, {"simd", "libtorch", "eigen"}, Purpose::kTiming);
+  const std::vector<std::string> names =
+      options.backends.empty() ? without_missing_peers({"simd", "libtorch", "eigen"}) : options.backends;
+  const auto start = [&] { return start_workers(options, names, Purpose::kTiming); };
+  const auto assigns = [](const FiledCase& filed) { return has_matching_slice(filed.c.call.op); };
+  BenchWorkers workers{start(), std::ranges::any_of(workloads, assigns) ? start() : std::deque<StartedWorker>()};
+  const std::deque<StartedWorker>& backends = workers.own;
 
   Timings timings{.threads = options.threads, .growth = options.growth};
   for (const StartedWorker& backend : backends) timings.backends.push_back({backend.name, backend.info.version});
   for (const FiledCase& filed : workloads) {
     const std::string id = filed.id_or_origin();
-    timings.workloads.push_back(time_workload(id, filed.c, backends, options.threads));
+    timings.workloads.push_back(time_workload(id, filed.c, workers, options.threads));
     if (options.growth == 0) continue;
     const std::optional<Case> larger = grow(filed.c, options.growth);
-    timings.grown.push_back(larger ? time_workload(id, *larger, backends, options.threads) : WorkloadTimings{id});
+    timings.grown.push_back(larger ? time_workload(id, *larger, workers, options.threads) : WorkloadTimings{id});
   }
   std::fputs(bench_text(timings).c_str(), stdout);
   for (const std::string& report : options.reports)
@@ -63,7 +69,9 @@ int run_benchmark(const Options& options) {
 
   for (const auto* list : {&timings.workloads, &timings.grown}) {
     for (const WorkloadTimings& workload : *list) {
-      if (std::ranges::any_of(workload.backends, is_finding, &Timing::verdict)) return kExitFindings;
+      if (std::ranges::any_of(workload.backends, is_finding, &Timing::verdict) ||
+          std::ranges::any_of(workload.slices, is_finding, &Timing::verdict))
+        return kExitFindings;
     }
   }
   for (size_t backend = 0; backend < backends.size() && !options.backends.empty(); ++backend) {

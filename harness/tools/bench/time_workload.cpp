@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/execute/input_data.h"
-#include "harness/generate/translate.h"
+#include "harness/tools/bench/related_cases.h"
 #include "harness/worker/stopwatch.h"
 #include "harness/worker/workload_memory.h"
 
@@ -61,63 +61,87 @@ bool has_had_enough(const TimedMode& timed_mode, const std::vector<TimedMode>& t
   return seconds * rounds > kEnoughSeconds || seconds > 2 * median(fastest(timed_modes, timed_mode.backend)->samples);
 }
 
+// One case on each backend.
+class Contest {
+ public:
+  Contest(const Case& c, std::deque<StartedWorker>& backends, int threads)
+      : Contest(c, Answer(c, reference::resolve(c.call), false), backends) {
+    for (size_t backend = 0; backend < backends.size(); ++backend) {
+      Json reply;
+      const Outcome outcome = backends[backend].worker.ask_and_hold(
+          {{"aligned", c}, {"stage", stage_.path()}, {"threads", threads}}, reply);
+      timings_.push_back(untimed(outcome, reply.value("why", "")));
+      for (const Json& call : outcome.verdict == Verdict::kPass ? reply["calls"] : Json::array())
+        modes_.push_back({backend, call["mode"]});
+    }
+  }
+
+  const WorkloadMemory& stage() const { return stage_; }
+
+  void run_round(int round) {
+    for (TimedMode& timed_mode : modes_) {
+      Timing& timing = timings_[timed_mode.backend];
+      if (timing.verdict != Verdict::kPass || has_had_enough(timed_mode, modes_, round)) continue;
+      Json reply;
+      timing = untimed(backends_[timed_mode.backend].worker.ask_and_hold({{"turn", timed_mode.mode}}, reply), {});
+      for (const Json& sample : reply["samples"]) timed_mode.samples.push_back(sample);
+    }
+    if (!modes_.empty()) std::ranges::rotate(modes_, modes_.begin() + 1);
+  }
+
+  std::vector<Timing> results() const {
+    std::vector<Timing> timings = timings_;
+    for (size_t backend = 0; backend < timings.size(); ++backend) {
+      Timing& timing = timings[backend];
+      if (timing.verdict != Verdict::kPass) continue;
+      const TimedMode& best = *fastest(modes_, backend);
+      timing.seconds = median(best.samples);
+      if (!backends_[backend].info.modes.empty()) timing.mode = backends_[backend].info.modes.at(best.mode);
+    }
+    return timings;
+  }
+
+ private:
+  Contest(const Case& c, const Answer& answer, std::deque<StartedWorker>& backends)
+      : backends_(backends), stage_(answer) {
+    std::copy_n(InputData().buffer(c, answer.inputs, 0), answer.inputs.elements * width_bytes(answer.dtype),
+                stage_.input());
+  }
+
+  std::deque<StartedWorker>& backends_;
+  const WorkloadMemory stage_;
+  std::vector<Timing> timings_;
+  std::vector<TimedMode> modes_;
+};
+
+// An assignment writes only its slice.
+int64_t bytes_written_by(const Call& call) {
+  const Ruling ruling = reference::resolve(call);
+  const Ints shape =
+      has_matching_slice(call.op) ? reference::output_shape(ruling.selection) : result_shape(call, ruling);
+  return element_count(shape) * width_bytes(call.dtype);
+}
+
 }  // namespace
 
-WorkloadTimings time_workload(std::string id, const Case& c, std::deque<StartedWorker>& backends, int threads) {
-  const Answer answer(c, reference::resolve(c.call), false);
-  const WorkloadMemory stage(answer);
-  std::copy_n(InputData().buffer(c, answer.input, 0), buffer_elements(answer.input) * width_bytes(answer.dtype),
-              stage.input());
-
-  WorkloadTimings result{std::move(id), c.call.op, written_bytes(answer)};
-  std::vector<TimedMode> timed_modes;
-  for (size_t backend = 0; backend < backends.size(); ++backend) {
-    Json reply;
-    const Outcome outcome =
-        backends[backend].worker.ask_and_hold({{"aligned", c}, {"stage", stage.path()}, {"threads", threads}}, reply);
-    result.backends.push_back(untimed(outcome, reply.value("why", "")));
-    for (const Json& call : outcome.verdict == Verdict::kPass ? reply["calls"] : Json::array())
-      timed_modes.push_back({backend, call["mode"]});
-  }
+WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& workers, int threads) {
+  WorkloadTimings result{std::move(id), c.call.op, bytes_written_by(c.call)};
+  Contest own(c, workers.own, threads);
+  std::optional<Contest> slices;
+  if (const std::optional<Case> slice = has_matching_slice(c.call.op) ? matching_slice(c) : std::nullopt)
+    slices.emplace(*slice, workers.for_slices, threads);
 
   std::vector<double> yardstick;
   for (int round = 0; round < kRounds; ++round) {
     if (round < kFewestRounds || median(yardstick) * round <= kEnoughSeconds)
-      std::ranges::copy(time_yardstick(stage, result.op, result.bytes), std::back_inserter(yardstick));
-    for (TimedMode& timed_mode : timed_modes) {
-      Timing& timing = result.backends[timed_mode.backend];
-      if (timing.verdict != Verdict::kPass || has_had_enough(timed_mode, timed_modes, round)) continue;
-      Json reply;
-      timing = untimed(backends[timed_mode.backend].worker.ask_and_hold({{"turn", timed_mode.mode}}, reply), {});
-      for (const Json& sample : reply["samples"]) timed_mode.samples.push_back(sample);
-    }
-    if (!timed_modes.empty()) std::ranges::rotate(timed_modes, timed_modes.begin() + 1);
+      std::ranges::copy(time_yardstick(own.stage(), result.op, result.bytes), std::back_inserter(yardstick));
+    own.run_round(round);
+    if (slices) slices->run_round(round);
   }
-
   result.yardstick_seconds = median(yardstick);
-  for (size_t backend = 0; backend < backends.size(); ++backend) {
-    Timing& timing = result.backends[backend];
-    if (timing.verdict != Verdict::kPass) continue;
-    const TimedMode& best = *fastest(timed_modes, backend);
-    timing.seconds = median(best.samples);
-    if (!backends[backend].info.modes.empty()) timing.mode = backends[backend].info.modes.at(best.mode);
-  }
+  result.backends = own.results();
+  if (slices) result.slices = slices->results();
   return result;
-}
-
-std::optional<Case> grow(const Case& c, int64_t factor) {
-  const Ruling ruling = reference::resolve(c.call);
-  std::optional<Call> call = has_slice(c.call.op) ? translate(c.call, ruling, Dialect::kNumpy) : c.call;
-  const int64_t elements = buffer_elements(input_layout(c.call));
-  if (!call || c.call.shape.size() >= kMaxRank || call->slice.index.size() >= kMaxEntries ||
-      std::max(elements, element_count(c.call.shape)) * width_bytes(c.call.dtype) > kMaxTensorBytes / factor ||
-      elements > kMaxViewStride)
-    return std::nullopt;
-  call->shape.insert(call->shape.begin(), factor);
-  if (call->view) call->view->strides.insert(call->view->strides.begin(), elements);
-  if (has_slice(call->op)) call->slice.index.insert(call->slice.index.begin(), Item{});
-  if (!reference::resolve(*call).valid()) return std::nullopt;
-  return Case{*std::move(call)};
 }
 
 }  // namespace slicecheck

@@ -10,10 +10,12 @@
 
 namespace slicecheck {
 
-// The case is valid. Each backend's result is checked first, in each of its modes, and the fastest mode counts.
-WorkloadTimings time_workload(std::string id, const Case& c, std::deque<StartedWorker>& backends, int threads);
+// A worker holds one call at a time, so an assignment's matching slice runs in a second worker for each backend.
+struct BenchWorkers {
+  std::deque<StartedWorker> own, for_slices;
+};
 
-// The same work `factor` times over, along a new outermost axis. Nothing if that is past the limits on a case.
-std::optional<Case> grow(const Case& c, int64_t factor);
+// The case is valid. Each backend's result is checked first, in each of its modes, and the fastest mode counts.
+WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& workers, int threads);
 
 }  // namespace slicecheck

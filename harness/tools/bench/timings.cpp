@@ -18,6 +18,11 @@ std::optional<double> WorkloadTimings::lead() const {
   return own && best ? std::optional(*best / *own) : std::nullopt;
 }
 
+std::optional<double> WorkloadTimings::over_slice(size_t backend) const {
+  if (!ratio(backend) || backend >= slices.size() || slices[backend].verdict != Verdict::kPass) return std::nullopt;
+  return backends[backend].seconds / slices[backend].seconds;
+}
+
 std::optional<double> Timings::excess_growth(size_t workload, size_t backend) const {
   const std::optional<double> before = workloads[workload].ratio(backend), after = grown[workload].ratio(backend);
   return before && after ? std::optional(*after / *before) : std::nullopt;

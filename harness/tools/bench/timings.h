@@ -25,11 +25,14 @@ struct WorkloadTimings {
   int64_t bytes = 0;
   double yardstick_seconds = 0;  // memcpy, or for a fill memset
   std::vector<Timing> backends;
+  std::vector<Timing> slices;  // of an assignment: by backend, the slice with the same shape and index
 
   // The backend's time over the yardstick's.
   std::optional<double> ratio(size_t backend) const;
   // The time of the fastest other backend over the first's.
   std::optional<double> lead() const;
+  // The backend's time over that of its own matching slice.
+  std::optional<double> over_slice(size_t backend) const;
 };
 
 struct Timings {
@@ -40,12 +43,13 @@ struct Timings {
   std::vector<Backend> backends;
   std::vector<WorkloadTimings> workloads;
   int64_t growth = 0;                  // the factor, or 0
-  std::vector<WorkloadTimings> grown;  // with a growth, one for each workload; it has no backends if it was too large
+  std::vector<WorkloadTimings> grown;  // with a growth, one for each workload; it has no backends if it cannot grow
 
   // How much more the backend's time has grown than the yardstick's.
   std::optional<double> excess_growth(size_t workload, size_t backend) const;
 };
 
+inline bool has_matching_slice(Op op) { return has_slice(op) && is_in_place(op); }
 inline const char* yardstick_name(Op op) { return has_scalar(op) ? "memset" : "memcpy"; }
 
 std::string bench_text(const Timings& timings);
