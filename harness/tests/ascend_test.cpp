@@ -36,7 +36,7 @@ TEST_CASE("fuzzing ascend-sim reaches every tiling method, and the report counts
           0);
   const Json backend = scratch.report()["backends"]["ascend-sim"];
   CHECK(backend["unsupported"] == 0);
-  CHECK(backend["paths"].size() == 20);
+  CHECK(backend["paths"].size() == 23);
   for (const auto& [path, cases] : backend["paths"].items()) {
     CAPTURE(path);
     CHECK((cases > 0 || path.ends_with("buffer-reuse")));  // that takes megabytes
