@@ -10,6 +10,8 @@ dependencies:
   - ruff=0.16.9
   - mypy=1.20.0
   - python=3.14
-  - numpy=2.5.5  # for its types
+  - numpy=2.5.5  # these three for their types
+  - pytest=9.1.1
+  - hypothesis=6.170.1
   - actionlint=1.7.12
   - parallel=20260922

@@ -2,14 +2,19 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <map>
 
 #include "harness/base/input_error.h"
 #include "harness/base/names.h"
 #include "harness/base/posix.h"
+#include "harness/base/text.h"
 #include "harness/execute/judge.h"
 #include "harness/worker/ascend_operator.h"
 #include "harness/worker/runtimes.h"
@@ -27,10 +32,37 @@ std::vector<std::string> python_command(const fs::path& file, const std::string&
   return {find_python(python), own_file("python/adapter.py"), fs::absolute(file)};
 }
 
+// The interpreter of the Python package, if that has started this program.
+std::string package_python() {
+  const char* python = std::getenv("SLICECHECK_OWN_PYTHON");
+  return python != nullptr ? python : "";
+}
+
+bool has_module(const std::string& python, const std::string& module) {
+  return succeeds({"/bin/sh", "-c",
+                   R"("$0" -c 'import importlib.util as u, sys; del sys.path[0]; u.find_spec(sys.argv[1]).name' "$1" \
+                      >/dev/null 2>&1 </dev/null)",
+                   python, module});
+}
+
+std::string module_of(const Runtime& runtime) {
+  static const std::map<std::string, std::string> kOtherNames{
+      {"onnx-reference", "onnx"}, {"xla", "tensorflow"}, {"litert", "ai_edge_litert"}, {"mnn", "MNN"}};
+  return kOtherNames.contains(runtime.name) ? kOtherNames.at(runtime.name) : runtime.name;
+}
+
+bool is_missing_peer(std::string_view name) {
+  return (name == "libtorch" || name == "eigen") && !fs::exists(own_file(fmt::format("backend-{}.so", name)));
+}
+
 // A name with a version always means the pinned environment, so that one run can set the user's own beside it.
 std::vector<std::string> runtime_command(const Runtime& runtime, const std::string& python) {
-  if (!python.empty() && runtime.name.find('@') == std::string::npos)
-    return python_command(runtime.backend_file, python);
+  if (runtime.name.find('@') == std::string::npos) {
+    if (!python.empty()) return python_command(runtime.backend_file, python);
+    const std::string own = package_python();
+    if (!own.empty() && (!runtime.is_installed() || has_module(own, module_of(runtime))))
+      return python_command(runtime.backend_file, own);
+  }
   if (!runtime.is_installed()) {
     throw LoadError(fmt::format(
         "it is not installed. Run `slicecheck install {}`, or name your own environment with --python", runtime.name));
@@ -42,13 +74,25 @@ std::vector<std::string> runtime_command(const Runtime& runtime, const std::stri
 
 fs::path own_file(std::string_view name) { return own_program().parent_path().parent_path() / "lib/slicecheck" / name; }
 
+std::vector<std::string> without_missing_peers(std::vector<std::string> defaults) {
+  std::vector<std::string> missing;
+  std::ranges::copy_if(defaults, std::back_inserter(missing), is_missing_peer);
+  if (std::erase_if(defaults, is_missing_peer) > 0) {
+    warn(fmt::format("this build has no {}, so it runs only {}", fmt::join(missing, " or "),
+                     fmt::join(defaults, " and ")));
+  }
+  return defaults;
+}
+
 std::string find_python(const std::string& chosen) {
   if (!chosen.empty()) return chosen;
-  static const bool kIsOnPath =
-      !fs::exists(SLICECHECK_PYTHON) ||
-      succeeds({"/bin/sh", "-c",
-                R"(python3 -c 'import importlib.util as u; u.find_spec("numpy").name' >/dev/null 2>&1 </dev/null)"});
-  return kIsOnPath ? "python3" : SLICECHECK_PYTHON;
+  static const std::string kDefault = []() -> std::string {
+    if (!package_python().empty()) return package_python();
+    std::string found_by_build;
+    std::getline(std::ifstream(own_file("python/interpreter.txt")), found_by_build);
+    return !fs::exists(found_by_build) || has_module("python3", "numpy") ? "python3" : found_by_build;
+  }();
+  return kDefault;
 }
 
 std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
@@ -64,6 +108,8 @@ std::vector<std::string> worker_command(const std::string& name, const std::stri
     names.insert(names.end(), kRuntimes.begin(), kRuntimes.end());
     const std::string_view known = names[look_up(name, names, "backend")];
     if (known == "numpy") return python_command(own_file("python/numpy_backend.py"), python);
+    if (is_missing_peer(known))
+      throw LoadError("this build has no libtorch or Eigen; a checkout's ./slicecheck has both");
     if (known == "cuda" && !fs::exists(own_file("backend-cuda.so"))) {
       throw LoadError(
           "this build has no device code: it needs an nvcc on PATH that works with its C++ compiler. cuda-emulated "

@@ -26,7 +26,11 @@ inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascen
 // A file that is installed beside the built-in backends.
 std::filesystem::path own_file(std::string_view name);
 
-// The user's choice of interpreter; or with none, python3 if that has NumPy, and otherwise our own.
+// Leaves out the peers that this build lacks, as a wheel does, and says so.
+std::vector<std::string> without_missing_peers(std::vector<std::string> defaults);
+
+// The user's choice of interpreter; or the one in which the Python package has started this program; or python3 if that
+// has NumPy; or the one that the build found.
 std::string find_python(const std::string& chosen);
 
 // A peer has a library for each: one applies its own rules, and the other takes its fastest routes.

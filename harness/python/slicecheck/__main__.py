@@ -1,0 +1,4 @@
+from slicecheck.program import main
+
+if __name__ == "__main__":
+    main()
