@@ -45,22 +45,31 @@ Campaign::Campaign(const RunOptions& options)
 // Starts each backend in the first job. One that does not load costs only itself.
 std::vector<Job> Campaign::start_jobs() {
   std::vector<std::string> names = options_.backends, modes;
-  if (names.empty()) names.assign(kDefaultBackends.begin(), kDefaultBackends.end());
+  if (names.empty()) names = without_missing_peers({kDefaultBackends.begin(), kDefaultBackends.end()});
   std::vector<Job> jobs(options_.jobs.value_or(default_jobs()));
   for (auto name = names.begin(); name != names.end(); ++name) {
     if (std::find(names.begin(), name, *name) != name) continue;
     try {
-      const WorkerSpec spec{*name, worker_command(*name, options_.python), options_.modes, options_.timeout_seconds,
-                            options_.verbose};
-      auto first = std::make_unique<Worker>(spec);
-      GatedBackend& subject = subjects_.emplace_back(spec, first->start());
+      const WorkerSpec spec{*name,
+                            worker_command(*name, options_.python),
+                            options_.modes,
+                            options_.timeout_seconds,
+                            options_.verbose,
+                            options_.memory_gib};
+      // A timed run cannot wait for one import after another.
+      std::vector<std::unique_ptr<Worker>> workers;
+      for (size_t i = 0; i < jobs.size(); ++i) workers.push_back(std::make_unique<Worker>(spec));
+      for (size_t i = 1; i < jobs.size() && options_.time_limit(); ++i) workers[i]->start_early();
+      GatedBackend& subject = subjects_.emplace_back(spec, workers.front()->start());
+      if (options_.time_limit()) subject.prober.start_early_if_slow();
       const bool is_unique = std::ranges::all_of(names, [&](const std::string& other) {
         return other == *name || portable_name(other) != portable_name(*name);
       });
       subject.baseline_name = is_unique ? portable_name(*name) : *name;
       modes.insert(modes.end(), subject.info.modes.begin(), subject.info.modes.end());
       const auto waives_hang = [&subject](const Case& c, int mode) { return subject.waives_hang(c, mode); };
-      for (Job& job : jobs) job.emplace_back(spec, subject.info, waives_hang, std::exchange(first, nullptr));
+      for (size_t i = 0; i < jobs.size(); ++i)
+        jobs[i].emplace_back(spec, subject.info, waives_hang, std::move(workers[i]));
     } catch (const LoadError& error) {
       not_loaded_.emplace_back(*name, error.what());
       warn(fmt::format("the backend {} did not load: {}", *name, error.what()));

@@ -28,6 +28,7 @@ struct RunOptions {
   std::string python;
   int64_t max_rank = 2, max_side = 3, max_length = 130, max_step = 17;
   double timeout_seconds = kDefaultTimeoutSeconds;
+  double memory_gib = kDefaultMemoryGib;
   bool verbose = false, update_baseline = false;
   bool compares = false;  // whether to look for unspecified cases on which backends differ
 

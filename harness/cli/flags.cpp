@@ -104,6 +104,8 @@ void add_backend_options(CLI::App& app, Options& options, const std::string& def
 
   add_number<double>(app, "--timeout", options.timeout_seconds, 0.01, 1e6, "0.01 to 1000000 seconds",
                      "How long one call may take (default: 10)");
+  add_number<double>(app, "--memory", options.memory_gib, 0.01, 1e6, "0.01 to 1000000 GiB",
+                     "How many GiB one call may take, beyond its tensors (default: 2)");
   add_python(app, options);
   app.add_flag("--verbose", options.verbose, "Show what backends print");
 }
@@ -188,16 +190,16 @@ void add_explain(CLI::App& app, Options& options) {
 void add_case_commands(CLI::App& app, Options& options) {
   add_explain(app, options);
 
-  CLI::App& import = add_command(app, options, "import", import_cases, "Make cases of ONNX models and CANN tables",
+  CLI::App& import = add_command(app, options, "import", import_cases, "Make cases of models and CANN tables",
                                  {"model.onnx --dim batch_size=8 --out model.jsonl"});
-  import.add_option("FILE", options.paths, "Models (.onnx), tables (.csv), or folders of them")
+  import.add_option("FILE", options.paths, "Models (.onnx, .tflite), tables (.csv), or folders of them")
       ->required()
       ->type_name("");
   import.add_option("--out", options.out, "The case file to write")->required()->type_name("FILE.jsonl");
   add_list(import, "--dim", options.sizes, "NAME=N",
-           "The size of a symbolic dimension; a bare N is for all the others (default: 1 for a batch, else 16)")
+           "The size of a symbolic dimension; a bare N is for all the others (default: sizes at which the model runs)")
       ->delimiter(',');
-  import.add_option("--python", options.python, "An interpreter that has the onnx package")->type_name("PATH");
+  import.add_option("--python", options.python, "An interpreter that has onnx or ai-edge-litert")->type_name("PATH");
 
   CLI::App& record = add_command(app, options, "record", record_answers, "Store one backend's answers as `expect`",
                                  {"--backend onnxruntime --dialect onnx --seed 1 --out answers.jsonl"});
@@ -258,9 +260,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
   add_fuzz_options(fuzz, options);
 
   CLI::App& replay =
-      add_command(app, options, "replay", run_campaign, "Run the cases in files", {"corpus --backend py:mine.py"});
+      add_command(app, options, "replay", replay_cases, "Run the cases in files", {"corpus --backend py:mine.py"});
   replay.add_option("PATH", options.paths, kPathHelp)->required()->type_name("");
   add_run_options(replay, options);
+  CLI::Option* in_process = replay.add_flag("--in-process", options.in_process,
+                                            "Call one backend once a case, in this process, where pdb and gdb work");
+  for (const char* other : {"--report", "--baseline", "--corpus", "--shard"}) in_process->excludes(other);
 
   CLI::App& compare =
       add_command(app, options, "compare", run_campaign, "Show backends side by side, by dialect and by dtype",

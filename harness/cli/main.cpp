@@ -7,15 +7,13 @@
 #include "harness/base/text.h"
 #include "harness/cli/flags.h"
 #include "harness/tools/commands.h"
-#include "harness/worker/fork_server.h"
 #include "harness/worker/library.h"
 #include "harness/worker/serve.h"
 
 int main(int argc, char** argv) {
   using namespace slicecheck;
   if (argc == 3 && std::string_view(argv[1]) == kWorkerFlag) {
-    become_worker(fork);
-    serve([&] { return load_backend(argv[2]); });
+    serve(fork, [&](Extras& /*extras*/) { return load_backend(argv[2]); });
   }
   try {
     const std::optional<Options> options = parse_options(argc, argv);

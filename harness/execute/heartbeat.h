@@ -15,6 +15,7 @@ struct Heartbeat {
   GuardSide side = GuardSide::kBack;
   bool translated = false;
   uint8_t passed_calls = 0;
+  std::atomic<bool> in_batch = false;  // the backend is running several cases at once, and no call is to blame
 };
 
 }  // namespace slicecheck

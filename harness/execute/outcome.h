@@ -46,6 +46,10 @@ enum class Retry : uint8_t { kUntried, kFailed, kPassed };
 // Captioned lines of a message, such as {"expected", "0x1c07, input[2]"}.
 using Evidence = std::vector<std::pair<std::string, std::string>>;
 
+// Its text has a line for each frame, the innermost first.
+inline constexpr std::string_view kStackCaption = "stack";
+inline constexpr size_t kMaxStackBytes = 4096;
+
 inline constexpr std::string_view kAbandonedReason = "the run ended before the call did";
 inline constexpr std::string_view kLostReason = "the backend could not be started again";
 inline constexpr std::string_view kShapeOnlyReason = "a shape alone is judged only for a valid call";

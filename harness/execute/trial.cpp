@@ -23,12 +23,20 @@ uint64_t digest_of(const void* data, size_t bytes) {
 }
 
 std::string_view message_of(slicecheck_result result) {
-  return result.message == nullptr ? "no reason given" : std::string_view(result.message).substr(0, 1000);
+  const std::string_view text = result.message == nullptr ? "no reason given" : result.message;
+  return text.substr(0, std::min<size_t>(text.find('\f'), 1000));
+}
+
+Outcome as_it_says(Verdict verdict, slicecheck_result result) {
+  Outcome outcome = fault(verdict, "it says", std::string(message_of(result)));
+  if (const char* stack = result.message == nullptr ? nullptr : std::strchr(result.message, '\f'))
+    outcome.evidence.emplace_back(kStackCaption, std::string_view(stack + 1).substr(0, kMaxStackBytes));
+  return outcome;
 }
 
 Outcome self_reported(slicecheck_result result) {
   constexpr std::array kVerdicts{Verdict::kOutOfBounds, Verdict::kCrash, Verdict::kTimeout};
-  return fault(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), "it says", std::string(message_of(result)));
+  return as_it_says(kVerdicts.at(result.status - SLICECHECK_OUT_OF_BOUNDS), result);
 }
 
 }  // namespace
@@ -212,8 +220,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
                  output_.requested ? fmt::format("an output of shape {}", output_.shape) : "success");
   }
   const bool refused_its_output = output_.requested && output_.data == nullptr;
-  if (rejected && !refused_its_output)
-    return fault(Verdict::kRejectedValid, "it says", std::string(message_of(result)));
+  if (rejected && !refused_its_output) return as_it_says(Verdict::kRejectedValid, result);
   return gives_output ? judge_output(answer, result.message) : judge_elements(answer);
 }
 

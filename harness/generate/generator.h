@@ -8,6 +8,7 @@
 #include "harness/generate/dims.h"
 #include "harness/generate/rng.h"
 #include "harness/model/capabilities.h"
+#include "harness/model/operations.h"
 
 namespace slicecheck {
 
@@ -16,6 +17,10 @@ inline constexpr int64_t kMaxGeneratedBytes = int64_t{8} << 20;
 
 // The cases before this index take the sizes in turn. From it on, all are drawn alike.
 inline constexpr uint64_t kOpeningCases = 256;
+
+// Where calls are slow a run may have few, so before those come this many of what exporters emit, and then a case for
+// each rule of the backends' dialects.
+inline constexpr uint64_t kIdiomCases = 100;
 
 // Such a call has no value to give a backend, so only a file brings one.
 inline constexpr std::string_view kUndrawnRule = "assign.value-index";
@@ -38,12 +43,18 @@ class Generator {
 
   void add_kinds(const Scope& scope);
   static const Kind& draw_kind(Rng& rng, std::span<const Kind> kinds);
+  std::span<const Kind> own_kinds() const;
+  void list_rules();
+  std::optional<Case> draw_idiom_case(Rng& rng) const;
+  std::optional<Case> draw_under_rule(Rng& rng, const Kind& kind, std::string_view label) const;
   Case draw_any(Rng& rng, const Sizing& sizing) const;
+  static Case draw_of_kind(Rng& rng, const Kind& kind, const Sizing& sizing, const DrawShares& shares);
   bool is_wanted(const Call& call) const;
 
   std::vector<Capabilities> backends_;
   std::vector<Kind> kinds_;  // the native ones first
   size_t native_kinds_ = 0;
+  std::vector<std::pair<size_t, std::string_view>> rules_;  // each with a kind that has it
   bool slow_calls_ = false;
 };
 

@@ -11,6 +11,9 @@ namespace slicecheck {
 // ruling on `call`. A fill keeps its unconverted value. Output padding, which changes no answer, is dropped.
 std::optional<Call> translate(const Call& call, const Ruling& ruling, Dialect dialect);
 
+// A valid slice word for word, as a converter would write it without knowing the sizes, if that has the same answer.
+std::optional<Call> literal_spelling(Dialect dialect, const Call& call, const Ruling& ruling);
+
 // The entries in the order of their axes, as NumPy items with the same numbers. NumPy may read them otherwise.
 std::vector<Item> index_as_written(const Call& call);
 

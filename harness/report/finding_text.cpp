@@ -4,9 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
-
 #include <array>
+#include <cctype>
+#include <ranges>
+
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/index_text.h"
 #include "harness/generate/translate.h"
@@ -82,6 +83,19 @@ std::string captioned(std::string_view caption, std::string text) {
   return fmt::format("  {:<9} {}\n", printable(std::string(caption)), printable(std::move(text)));
 }
 
+std::string evidence_lines(const Evidence& evidence) {
+  std::string text;
+  for (const auto& [caption, said] : evidence) {
+    if (caption != kStackCaption) {
+      text += captioned(caption, said);
+      continue;
+    }
+    for (std::string_view head = caption; const auto frame : std::views::split(said, '\n'))
+      text += captioned(std::exchange(head, ""), {frame.begin(), frame.end()});
+  }
+  return text;
+}
+
 std::string source_label(const Inputs& inputs, int64_t source) {
   if (source == reference::kZero) return "-";
   return source < inputs.tensor_elements ? std::to_string(source) : fmt::format("v{}", source - inputs.tensor_elements);
@@ -140,7 +154,7 @@ std::string finding_text(const BackendResults& backend, const Finding& finding) 
   }
   if (const auto modes = failed_modes(backend, finding); !modes.empty())
     text += captioned("modes", fmt::to_string(fmt::join(modes, ", ")));
-  for (const auto& [caption, line] : finding.outcome.evidence) text += captioned(caption, line);
+  text += evidence_lines(finding.outcome.evidence);
   text += note_lines(finding);
   if (!finding.files.empty()) return text + captioned("files", finding.files);
   if (!finding.reproducer_saved_as.empty()) text += captioned("script", finding.reproducer_saved_as);

@@ -27,6 +27,8 @@ std::string finding_text(const BackendResults& backend, const Finding& finding);
 // One indented line of it.
 std::string captioned(std::string_view caption, std::string text);
 
+std::string evidence_lines(const Evidence& evidence);
+
 // In a picture: an input element's number, a value's with a v, or - for a zero. The inputs are dense.
 std::string source_label(const Inputs& inputs, int64_t source);
 

@@ -21,7 +21,7 @@ target_compile_definitions(harness-tests PRIVATE
 slicecheck_add_tests(library-tests SOURCES library_test.cpp LIBRARIES slicecheck-worker slicecheck::kernels)
 slicecheck_add_tests(property-tests SOURCES property_test.cpp ../examples/property_test.cpp LIBRARIES slicecheck-property)
 
-foreach(folder cann cuda files gate reports runtimes targets tools)
+foreach(folder cann cuda files gate package reports runtimes targets tools)
   add_subdirectory(${folder})
 endforeach()
 

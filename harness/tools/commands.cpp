@@ -28,8 +28,12 @@ std::deque<StartedWorker> start_workers(const Options& options, const std::vecto
   for (const std::string& name : options.backends.empty() ? default_backends : options.backends) {
     if (std::ranges::count(workers, name, &StartedWorker::name) > 0) continue;
     try {
-      const WorkerSpec spec{name, worker_command(name, options.python, purpose), options.modes, options.timeout_seconds,
-                            options.verbose};
+      const WorkerSpec spec{name,
+                            worker_command(name, options.python, purpose),
+                            options.modes,
+                            options.timeout_seconds,
+                            options.verbose,
+                            options.memory_gib};
       std::ranges::copy(workers.emplace_back(spec).info.modes, std::back_inserter(modes));
     } catch (const LoadError& error) {
       throw LoadError(fmt::format("the backend {} did not load: {}", name, error.what()));

@@ -20,13 +20,14 @@ struct Options : RunOptions {
   std::vector<std::string> reports;
   std::vector<std::string> sizes;  // for a model's symbolic dimensions, each NAME=N or N
   std::string out, outputs;        // where a command writes, and where `judge` reads
+  bool in_process = false;
   int threads = 1;
   int64_t growth = 0;
 };
 
-// The first is fuzz, replay, compare, exhaust and sweep.
-Command run_campaign, merge_reports, judge_device, diff_reports, model_costs, run_benchmark, list_backends,
-    install_runtimes, explain_cases, import_cases, record_answers, export_cases;
+// The first is fuzz, compare, exhaust and sweep.
+Command run_campaign, replay_cases, merge_reports, judge_device, diff_reports, model_costs, run_benchmark,
+    list_backends, install_runtimes, explain_cases, import_cases, record_answers, export_cases;
 
 // Throws InputError unless each --report has one of the endings, can be written, and is none of the `inputs`.
 void check_report_paths(const Options& options, const std::vector<std::string>& inputs,

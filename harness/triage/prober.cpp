@@ -14,20 +14,37 @@ namespace {
 constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 32768;
 constexpr int64_t kLargeElements = 2048;
 constexpr size_t kMostRemembered = 50'000;
+// A backend is slow if none of so many probes was quicker. Load on the machine seldom delays them all.
+constexpr int kProbesToTime = 4;
+constexpr double kSlowProbeSeconds = 0.004;
+// A quicker load is not planned for. A slower one leaves probing this long past the deadline.
+constexpr double kSlowLoadSeconds = 1, kLeastOvertimeSeconds = 3;
+
+double overtime_allowed(double load_seconds) {
+  return load_seconds <= kSlowLoadSeconds ? kMostOvertimeSeconds
+                                          : std::max(kMostOvertimeSeconds - load_seconds, kLeastOvertimeSeconds);
+}
 
 }  // namespace
 
-bool Prober::is_expensive(const Case& c) const {
-  return info_.compiles || element_count(c.call.shape) > kLargeElements;
+bool Prober::is_slow() const {
+  return info_.compiles || (timed_probes_ >= kProbesToTime && quickest_seconds_ > kSlowProbeSeconds);
 }
+
+bool Prober::is_expensive(const Case& c) const { return is_slow() || element_count(c.call.shape) > kLargeElements; }
 
 Outcome Prober::ask(const Case& c, const CallOptions& way, double seconds, bool shown) try {
   if (!spec_.health->lost().empty()) return {.verdict = Verdict::kNotJudged};
   Outcome outcome;
   for (int tries = 0; tries < way.tries && !is_finding(outcome.verdict); ++tries) {
+    const Clock::time_point began = Clock::now();
     outcome = (way.one_call || (!shown && is_expensive(c))) && c.earlier.empty()
                   ? worker_.run_once(c, way.side, seconds, 1U << way.mode, shown)
-                  : worker_.run_all_patterns(c, seconds, 1U << way.mode);
+                  : worker_.run_all_patterns(c, seconds, 1U << way.mode, shown);
+    if (outcome.verdict == Verdict::kPass && !way.one_call && !is_expensive(c) && reference::resolve(c.call).valid()) {
+      ++timed_probes_;
+      quickest_seconds_ = std::min(quickest_seconds_, std::chrono::duration<double>(Clock::now() - began).count());
+    }
     budget_ -= 1 + element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit + std::ssize(c.earlier) / 2 +
                (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
     if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
@@ -56,16 +73,36 @@ Outcome Prober::run(const Case& c, const CallOptions& way) {
 Outcome Prober::run_alone(const Case& c, const CallOptions& way) {
   const bool was_fresh = is_fresh_;
   Outcome outcome = run(c, way);
-  if (was_fresh || !is_finding(outcome.verdict)) return outcome;
-  restart();
+  if (was_fresh || !is_finding(outcome.verdict) || !refresh(way)) return outcome;
   return run(c, way);
 }
 
 Outcome Prober::show(const Case& c, const CallOptions& way, bool fresh) {
-  if (fresh) restart();
-  return ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds,
-             true);
+  const bool is_stale = fresh && !refresh(way);
+  Outcome outcome =
+      ask(c, way, way.expects_hang || spec_.health->has_hung ? seconds_to_show_hang(c) : spec_.timeout_seconds, true);
+  if (is_stale && is_finding(outcome.verdict))
+    outcome.evidence.emplace_back("note", "there was no time to try it in a fresh worker");
+  return outcome;
 }
+
+// Returns whether the next call gets a fresh worker.
+bool Prober::refresh(const CallOptions& way) {
+  if (way.may_hurry && !has_time_to_load()) return is_fresh_;
+  if (!is_fresh_) restart();
+  return true;
+}
+
+void Prober::start_early_if_slow() {
+  if (spec_.health->load_seconds > kSlowLoadSeconds) worker_.start_early();
+}
+
+bool Prober::has_time_to_load() const {
+  const double load = spec_.health->load_seconds;
+  return load <= kSlowLoadSeconds || overtime_seconds() + load < overtime_allowed(load);
+}
+
+bool Prober::has_time_for_worker() const { return worker_.has_process() || has_time_to_load(); }
 
 Worker::Script Prober::script(const Case& c, const Outcome& outcome) try {
   return worker_.script(c, outcome);
@@ -74,7 +111,8 @@ Worker::Script Prober::script(const Case& c, const Outcome& outcome) try {
 }
 
 bool Prober::is_out_of_time() const {
-  return interrupt_count() > 1 || overtime_seconds() > kMostOvertimeSeconds || !spec_.health->lost().empty();
+  return interrupt_count() > 1 || overtime_seconds() > overtime_allowed(spec_.health->load_seconds) ||
+         !has_time_for_worker() || !spec_.health->lost().empty();
 }
 
 bool Prober::distrust_worker() {
@@ -94,14 +132,11 @@ Outcome Prober::probe(const Case& c, const CallOptions& way) {
         case_text({admission.translation.value_or(c.call), info_.compiles ? Data{.values = c.data.values} : c.data}));
     if (const auto known = remembered_.find(key); known != remembered_.end()) return known->second;
   }
-  if (is_exhausted()) return {.verdict = Verdict::kNotJudged};
+  if (is_exhausted() || (!c.earlier.empty() && !has_time_to_load())) return {.verdict = Verdict::kNotJudged};
   const double seconds = way.expects_hang ? hang_threshold_seconds(spec_, info_, c) / 3 : seconds_to_show_hang(c);
   const bool was_fresh = is_fresh_ || !c.earlier.empty();
   Outcome outcome = ask(c, way, seconds, false);
-  if (distrusts_ && !was_fresh && is_finding(outcome.verdict)) {
-    restart();
-    outcome = ask(c, way, seconds, false);
-  }
+  if (distrusts_ && !was_fresh && is_finding(outcome.verdict) && refresh(way)) outcome = ask(c, way, seconds, false);
   if (remembered_.size() >= kMostRemembered) remembered_.clear();
   outcome.wrong.runs = {};
   if (!key.empty() && outcome.verdict != Verdict::kNotJudged) remembered_.emplace(std::move(key), outcome);

@@ -1,6 +1,7 @@
 // Tries single cases on a backend, in a worker of its own.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -14,9 +15,10 @@ namespace slicecheck {
 struct CallOptions {
   int mode = 0;
   GuardSide side = GuardSide::kBack;  // the guard, where there is one call
-  bool one_call = false;  // in place of run_all_patterns(), which a large case or a backend that compiles never gets
-  bool expects_hang = false;  // the wait is then short
-  int tries = 1;              // until it fails, for a fault that does not always show
+  bool one_call = false;              // in place of run_all_patterns(), which a large case or a slow backend never gets
+  bool expects_hang = false;          // the wait is then short
+  int tries = 1;                      // until it fails, for a fault that does not always show
+  bool may_hurry = false;             // a timed run that has no time to load a fresh worker keeps the one that it has
 };
 
 inline CallOptions options_of(const Failure& failure) {
@@ -31,6 +33,9 @@ class Prober {
   const WorkerSpec& spec() const { return spec_; }
   const BackendInfo& info() const { return info_; }
 
+  // For a timed run, so that the first finding does not wait for an import.
+  void start_early_if_slow();
+
   // The next call gets a fresh worker.
   void restart() {
     worker_.stop();
@@ -41,7 +46,9 @@ class Prober {
   Outcome run(const Case& c, const CallOptions& way);
   // The same, but a failure counts only if a fresh worker has it too.
   Outcome run_alone(const Case& c, const CallOptions& way);
-  // Whether those two give the case one call, in place of all data patterns.
+  // Whether it compiles each case, or has been seen to take as long.
+  bool is_slow() const;
+  // Whether run() and run_alone() give the case one call, in place of all data patterns.
   bool is_expensive(const Case& c) const;
   // For a finding: with evidence and a longer wait, and in a fresh worker if that is asked for.
   Outcome show(const Case& c, const CallOptions& way, bool fresh = true);
@@ -54,6 +61,8 @@ class Prober {
   void begin_search(int64_t budget) { budget_ = budget; }
   bool is_exhausted() const { return budget_ <= 0 || is_out_of_time(); }
   bool is_out_of_time() const;
+  // Whether a worker that is needed now would be ready before the time is out.
+  bool has_time_for_worker() const;
   // A step of a search. Outcomes are remembered.
   Outcome probe(const Case& c, const CallOptions& way);
   // From now on a probe's failure counts only if a fresh worker has it too. Returns whether that is new.
@@ -62,10 +71,15 @@ class Prober {
  private:
   Outcome ask(const Case& c, const CallOptions& way, double seconds, bool shown);
 
+  bool has_time_to_load() const;
+  bool refresh(const CallOptions& way);
+
   WorkerSpec spec_;
   BackendInfo info_;
   Worker worker_;
   int64_t budget_ = 0;
+  int timed_probes_ = 0;
+  double quickest_seconds_ = INFINITY;  // of the probes of small cases that passed
   bool distrusts_ = false, is_fresh_ = true;
   std::unordered_map<std::string, Outcome> remembered_;  // by way and case
 };
@@ -73,7 +87,7 @@ class Prober {
 // A budget's unit is a probe of a small case.
 inline constexpr int64_t kShrinkBudget = 30'000;
 
-// Of the 10 s by which a timed run may overrun, this much is for probing.
+// Of the 10 s by which a timed run may overrun, this much is for loading the backend and for probing.
 inline constexpr double kMostOvertimeSeconds = 7;
 
 // The input's elements, as shrinking counts them.

@@ -27,7 +27,9 @@ Case with_counting_data(Case c) {
 
 Worker::Script Reproducers::write(const Finding& finding) {
   const Outcome& seen = finding.outcome;
-  if (seen.verdict != Verdict::kTimeout && !has_scalar(finding.witness.call.op)) {
+  if (!prober_.has_time_for_worker()) return {.why_not = "there was no time to load the backend again"};
+  if (seen.verdict != Verdict::kTimeout && (!seen.worker_died || !prober_.is_out_of_time()) &&
+      !has_scalar(finding.witness.call.op)) {
     const Case counting = with_counting_data(finding.witness);
     const Outcome outcome = prober_.show(counting, {seen.mode}, false);
     if (signature_of(counting, outcome) == finding.signature) return prober_.script(counting, outcome);

@@ -31,12 +31,13 @@ Finding as_met(const Hit& hit, Recurrence recurrence) {
 // Gives the finding its outcome, if the witness fails in a fresh worker as the signature says.
 bool confirm(Prober& prober, Finding& finding, const Case& witness, const CallOptions& way) {
   const auto shows = [&](const Outcome& outcome) { return signature_of(witness, outcome) == finding.signature; };
+  if (!prober.has_time_for_worker()) return false;
   Outcome outcome = prober.show(witness, way);
   if (!shows(outcome)) return false;
   CallOptions once = way;
   once.tries = 1;
   bool always = way.tries == 1;
-  const bool is_cheap = !prober.info().compiles && !outcome.worker_died && witness.earlier.empty();
+  const bool is_cheap = !prober.is_slow() && !outcome.worker_died && witness.earlier.empty();
   for (int tries = 1; always && is_cheap && tries < kTries; ++tries)
     always = is_finding(prober.run(witness, once).verdict);
   for (const int mode : members_of(chosen_modes(prober.info().modes, prober.spec().modes))) {
@@ -99,7 +100,8 @@ Investigator::Avoided Triage::other_faults(const Hit& hit, const Fault* own) con
 // calls, its hits get only the first of those.
 std::optional<CallOptions> Triage::options_to_fail(const Hit& hit) {
   const Case alone{hit.filed.c.call, hit.filed.c.data};
-  const CallOptions close = options_of(hit.failure);
+  CallOptions close = options_of(hit.failure);
+  close.may_hurry = true;
   const auto shows = [&](const Outcome& outcome) { return signature_of(alone, outcome) == hit.failure.signature; };
   int& misses = misses_[hit.failure.signature];
   if (shows(prober_->run_alone(alone, close))) return close;
@@ -132,7 +134,8 @@ void Triage::investigate(const Hit& hit, CallOptions way, Fault* own) {
     confirmed = confirm(*prober_, finding, witness, way);
   } while (!confirmed && !prober_->is_out_of_time() && prober_->distrust_worker());
   if (own != nullptr && !confirmed) return;
-  if (!confirmed) confirm(*prober_, finding, alone, way);
+  if (!confirmed && !confirm(*prober_, finding, alone, way) && !prober_->has_time_for_worker())
+    finding.recurrence = Recurrence::kUntried;
   investigator->try_neighbours(finding.witness);
   fault.samples = investigator->take_samples();
   fault.modes = finding.outcome.failed_modes;

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include <nlohmann/json.hpp>
+#include "harness/worker/batcher.h"
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
 
@@ -147,6 +148,7 @@ class BatchRunner::Pass {
       shared_results.records[next()].reason = kEarlierReason;
       Json request = source_.request(batch_, next());
       request["pause"] = worker.restarts_after_failure();
+      request["singly"] = singly_;
       worker.send(request);
     }
     in_call_ = true;
@@ -182,6 +184,12 @@ class BatchRunner::Pass {
       if (shared_results.failure_count > 0 && worker.restarts_after_failure()) worker.stop();
       return true;
     }
+    if (shared_results.heartbeat.in_batch && ending != Worker::Ending::kGivenUp) {
+      worker.stop();
+      collect(shared_results, false);
+      singly_ = next() + kMostBatched;
+      return true;
+    }
     const Outcome outcome = worker.post_mortem(cut_short ? Worker::Ending::kCutShort : ending);
     collect(shared_results, true);
     if (is_finding(outcome.verdict)) {
@@ -198,14 +206,16 @@ class BatchRunner::Pass {
   const Source& source_;
   Batch batch_;
   size_t first_, end_;
-  Record open_{};  // of the next case, if some of its modes are done
+  size_t singly_ = 0;  // the cases before this are not batched, since their batch has ended a worker
+  Record open_{};      // of the next case, if some of its modes are done
   bool in_call_ = false;
   std::pair<size_t, uint32_t> died_with_;
 };
 
+size_t BatchRunner::least_cases() const { return backend_.info.batches ? kMostBatched : 1; }
+
 BatchRunner::BatchRunner(WorkerSpec spec, BackendInfo info, HangIsWaived hang_is_waived, std::unique_ptr<Worker> worker)
-    : backend_{std::move(spec), std::move(info), std::move(hang_is_waived)},
-      worker_(worker ? std::move(worker) : std::make_unique<Worker>(backend_.spec)) {}
+    : backend_{std::move(spec), std::move(info), std::move(hang_is_waived)}, worker_(std::move(worker)) {}
 
 Batch::Results BatchRunner::run(const Source& source, const Batch& batch, size_t needed,
                                 const std::function<bool()>& over) {

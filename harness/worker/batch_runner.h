@@ -23,11 +23,13 @@ class BatchRunner {
   using HangIsWaived = std::function<bool(const Case& c, int mode)>;
 
   // `worker` may be one that has started already.
-  BatchRunner(WorkerSpec spec, BackendInfo info, HangIsWaived hang_is_waived, std::unique_ptr<Worker> worker = nullptr);
+  BatchRunner(WorkerSpec spec, BackendInfo info, HangIsWaived hang_is_waived, std::unique_ptr<Worker> worker);
 
   // Gives a record for each of the first cases: for all, unless the run is `over`, and for no fewer than `needed`.
   Batch::Results run(const Source& source, const Batch& batch, size_t needed, const std::function<bool()>& over);
 
+  // A batch of fewer wastes time.
+  size_t least_cases() const;
   bool is_lost() const { return !backend_.spec.health->lost().empty(); }
 
  private:

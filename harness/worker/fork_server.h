@@ -32,6 +32,7 @@ class ForkServer {
   // program.
   Channel start_worker();
   bool has_worker() const { return worker_ != 0; }
+  pid_t worker() const { return worker_; }
   bool worker_has_ended();
   // To the worker, if there is one, and all that it has started.
   void signal_worker(int signal) const noexcept;

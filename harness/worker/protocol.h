@@ -39,7 +39,7 @@ inline void from_json(const Json& json, Centres& centres) {
 SLICECHECK_AS_JSON(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views, negative_strides, empty,
                    invalid, int64_indices, disputed, nan_payloads, conversions, broadcasts, aliases)
 SLICECHECK_AS_JSON(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls, mode_limits)
-SLICECHECK_AS_JSON(BackendInfo, version, modes, paths, capabilities, writes_reproducers, compiles)
+SLICECHECK_AS_JSON(BackendInfo, version, modes, paths, capabilities, writes_reproducers, compiles, batches)
 SLICECHECK_AS_JSON(Scope, op, dialects, dtypes)
 SLICECHECK_AS_JSON(SequenceSpec, kind, scope, backends, seed, bounds, centres)
 SLICECHECK_AS_JSON(WrongElements, count, runs)

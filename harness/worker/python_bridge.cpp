@@ -10,7 +10,7 @@
 #include "harness/base/input_error.h"
 #include "harness/base/json_field.h"
 #include "harness/execute/abi_call.h"
-#include "harness/worker/fork_server.h"
+#include "harness/worker/fault_watch.h"
 #include "harness/worker/library.h"
 #include "harness/worker/serve.h"
 
@@ -18,25 +18,29 @@ namespace slicecheck {
 namespace {
 
 using Fork = int (*)();
-using Load = void (*)();  // it says the file's declarations, or {"error"}
+using Declare = void (*)();  // it says the file's declarations, or {"error"}
 using Run = int (*)(const char* case_json, const void* buffer, int64_t buffer_elements, int mode,
                     const DLTensor* value);
+using RunBatch = void (*)();  // on the calls that a Run has gathered since the last
+using SayStack = void (*)();
 using WriteScript = void (*)(const char* reproducer_request);  // it says {"text"} or {"why_not"}
 
 Run g_run = nullptr;
 const slicecheck_call* g_call = nullptr;
 std::string g_said;
 
-slicecheck_result run(const slicecheck_call* call) {
+slicecheck_result pass_to(Run function, const slicecheck_call* call) {
   const DLTensor& tensor = call->tensor;
   const uint8_t* buffer = static_cast<const uint8_t*>(tensor.data) - call->offset_elements * (tensor.dtype.bits / 8);
   reference::Layout layout{call->offset_elements};
   for (int32_t axis = 0; axis < tensor.ndim; ++axis) layout.axes.push_back({tensor.shape[axis], tensor.strides[axis]});
   g_call = call;
   g_said.clear();
-  const int status = g_run(call->case_json(call), buffer, buffer_elements(layout), call->mode, call->value);
+  const int status = function(call->case_json(call), buffer, buffer_elements(layout), call->mode, call->value);
   return {status, g_said.empty() ? nullptr : g_said.c_str()};
 }
+
+slicecheck_result run(const slicecheck_call* call) { return pass_to(g_run, call); }
 
 std::vector<Field> items_of(const Field& list, const std::string& key) {
   if (!list.json().is_array()) list.fail_not("a list of names");
@@ -133,24 +137,34 @@ void* slicecheck_output(int32_t dtype, int32_t rank, const int64_t* shape) {
   return g_call->make_output(g_call, dtype < 0 ? g_call->dtype : dtype, rank, shape);
 }
 
-[[noreturn]] void slicecheck_serve(slicecheck::Fork fork, slicecheck::Load load, slicecheck::Run run,
-                                   slicecheck::WriteScript write_script) {
+int slicecheck_wants_stack() { return slicecheck::StackWatch::is_on() ? 1 : 0; }
+
+[[noreturn]] void slicecheck_serve(slicecheck::Fork fork, slicecheck::Declare declare, slicecheck::Run run,
+                                   slicecheck::Run gather, slicecheck::RunBatch run_batch,
+                                   slicecheck::WriteScript write_script, slicecheck::SayStack say_stack) {
   using namespace slicecheck;
   g_run = run;
-  become_worker(fork);
-  ScriptWriter writer;
-  const auto load_file = [&] {
-    load();
+  serve(fork, [&](Extras& extras) {
+    declare();
     const Json declarations = Json::parse(g_said);
+    extras.stack = [&] {
+      say_stack();
+      return g_said;
+    };
     if (declarations.value("reproducer", false)) {
-      writer = [&](const Json& reproducer_request) {
+      extras.write_script = [&](const Json& reproducer_request) {
         write_script(json_text(reproducer_request).c_str());
         return Json::parse(g_said);
       };
     }
+    if (declarations.value("batches", false)) {
+      extras.run_batch = [&](std::span<const slicecheck_call* const> calls) {
+        for (const slicecheck_call* call : calls) pass_to(gather, call);
+        run_batch();
+      };
+    }
     return backend_of(declarations);
-  };
-  serve(load_file, writer);
+  });
 }
 }
 #pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -41,12 +42,13 @@ class Pipeline {
         return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0 ||
                std::ranges::all_of(job, &BatchRunner::is_lost);
       };
+      const size_t least = std::ranges::max(job | std::views::transform(&BatchRunner::least_cases));
       size_t size = 16;
       for (Batch batch; const std::optional<uint64_t> turn = take(batch, size, stop, out_of_time);) {
         const Clock::time_point began = Clock::now();
         run_batch(job, source_, batch, out_of_time);
         // Batches of about a tenth of a second hide the cost of a request and still keep to the deadline.
-        size = Clock::now() - began < 100ms ? std::min(size * 2, kMaxBatch) : std::max<size_t>(size / 2, 1);
+        size = Clock::now() - began < 100ms ? std::min(size * 2, kMaxBatch) : std::max(size / 2, least);
         const std::scoped_lock lock(mutex_);
         finished_.emplace(*turn, std::exchange(batch, {}));
         changed_.notify_all();

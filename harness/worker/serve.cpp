@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -11,7 +10,10 @@
 #include "harness/casefile/case_json.h"
 #include "harness/execute/judge.h"
 #include "harness/execute/reproducer_request.h"
+#include "harness/worker/batcher.h"
+#include "harness/worker/fault_watch.h"
 #include "harness/worker/fork_server.h"
+#include "harness/worker/in_process.h"
 #include "harness/worker/protocol.h"
 #include "harness/worker/recorder.h"
 #include "harness/worker/repeater.h"
@@ -19,24 +21,6 @@
 
 namespace slicecheck {
 namespace {
-
-SharedResults* g_shared_results = nullptr;
-const Judge* g_judge = nullptr;
-
-// The handler is one-shot: the signal is raised again with its default action, and ends the worker.
-void on_fault(int signal, siginfo_t* info, void* /*context*/) {
-  if (const char* guard = g_judge->guard_at(info->si_addr))
-    std::memcpy(g_shared_results->guard.data(), guard, std::strlen(guard) + 1);
-  raise(signal);
-}
-
-void watch_guards(const Judge& judge) {
-  g_judge = &judge;
-  struct sigaction action{};
-  action.sa_sigaction = on_fault;
-  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
-  sigaction(SIGSEGV, &action, nullptr);
-}
 
 uint8_t intern(SharedResults& shared_results, std::string_view reason) {
   const bool full = shared_results.reason_count + 1 >= shared_results.reasons.size();
@@ -102,10 +86,12 @@ class Poster {
   const Ruling* ruling_ = nullptr;
 };
 
-void run_sequence(const Json& request, Judge& judge, SharedResults& shared_results) {
+void run_sequence(const Json& request, Judge& judge, Batcher& batcher, SharedResults& shared_results) {
   static const CaseSequence kSequence(request["sequence"].get<SequenceSpec>());  // a process serves one run
   Poster poster(request, judge, shared_results);
-  for (uint64_t index = request["first"].get<uint64_t>() + poster.position();; ++index) {
+  const uint64_t first = request["first"], first_batched = first + request["singly"].get<uint64_t>();
+  for (uint64_t index = first + poster.position();; ++index) {
+    if (index >= first_batched) batcher.look_ahead(kSequence, index, first + shared_results.stop_at);
     const Case c = kSequence.at(index);
     const auto look = [&](const Ruling& ruling, uint32_t modes) {
       if (kSequence.is_random())
@@ -127,11 +113,12 @@ void run_cases(const Json& request, Judge& judge, SharedResults& shared_results)
   }
 }
 
-Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge, SharedResults& shared_results) {
+Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge, Batcher& batcher,
+            SharedResults& shared_results) {
   static std::optional<Repeater> repeater;
   const std::string& kind = request.begin().key();
   if (kind == "cases" || kind == "sequence") {
-    (kind == "cases" ? run_cases : run_sequence)(request, judge, shared_results);
+    kind == "cases" ? run_cases(request, judge, shared_results) : run_sequence(request, judge, batcher, shared_results);
     return Json::object();
   }
   if (kind == "turn") {
@@ -144,6 +131,8 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   const Case c = request[kind];
   if (kind == "record") return answer_for_record(c, request["mode"], backend, shared_results.heartbeat);
   const Ruling ruling = reference::resolve(c.call);
+  std::optional<StackWatch> watch;
+  if (request.value("stack", false)) watch.emplace();
   if (kind == "all_patterns") return judge.run_all_patterns(c, ruling, request["modes"]);
   if (kind == "once") return judge.check(c, ruling, request["side"], request["modes"], request["traced"]);
   repeater.reset();
@@ -156,40 +145,46 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   return reply;
 }
 
-Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge,
-                  const ScriptWriter& writer) {
+Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge, const Extras& extras) {
   Json reproducer_request = reproducer_request_of(capabilities_of(backend), case_from_json(request["script"]),
                                                   request["mode"], request["data_pattern"], judge.modes());
   if (reproducer_request.is_null()) return {{"why_not", "a script cannot check an output's padding"}};
   reproducer_request["verdict"] = request["verdict"];
   reproducer_request["timeout"] = request["timeout"];
-  return writer(reproducer_request);
+  return extras.write_script(reproducer_request);
 }
 
-void serve_requests(Channel& channel, const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
+void serve_requests(Channel& channel, const Load& load) {
   void* shared = mmap(nullptr, sizeof(SharedResults), PROT_READ | PROT_WRITE, MAP_SHARED, kWorkerSharedResults, 0);
   checked(shared == MAP_FAILED ? -1 : 0, "mapping the shared results");
-  g_shared_results = static_cast<SharedResults*>(shared);
+  SharedResults& shared_results = *static_cast<SharedResults*>(shared);
 
   const Json setup = Json::parse(channel.receive(-1).value_or(""));
-  const slicecheck_backend backend = load();
-  Judge judge(backend, g_shared_results->heartbeat, setup["modes"]);
-  watch_guards(judge);
+  Extras extras;
+  const slicecheck_backend backend = load(extras);
+  Judge judge(backend, shared_results.heartbeat, setup["modes"]);
+  Batcher batcher(backend, extras, judge.modes(), shared_results.heartbeat);
+  watch_guards(judge, shared_results, extras.stack);
   Json info = BackendInfo{backend.version != nullptr ? backend.version : "",
                           names_in(backend.modes),
                           names_in(backend.paths),
                           capabilities_of(backend),
-                          writer != nullptr,
-                          backend.limits.slow_calls > 1};
-  info["unloads"] = backend.unload != nullptr;
+                          extras.write_script != nullptr,
+                          backend.limits.slow_calls > 1,
+                          extras.run_batch != nullptr};
+  info["unloads"] = backend.unload != nullptr || setup["exits"];
   channel.send(json_text(info));
   while (const std::optional<std::string> line = channel.receive(-1)) {
     const Json request = Json::parse(*line);
-    if (request.contains("unload")) return backend.unload();
+    if (request.contains("unload")) {
+      if (backend.unload != nullptr) backend.unload();
+      if (setup["exits"]) std::exit(0);
+      return;
+    }
     try {
       const std::string reply =
-          json_text(request.contains("script") ? write_script(request, backend, judge, writer)
-                                               : answer(request, backend, judge, *g_shared_results));
+          json_text(request.contains("script") ? write_script(request, backend, judge, extras)
+                                               : answer(request, backend, judge, batcher, shared_results));
       std::fflush(stdout);
       channel.send(reply);
     } catch (const std::system_error&) {
@@ -204,10 +199,12 @@ void serve_requests(Channel& channel, const std::function<slicecheck_backend()>&
 
 }  // namespace
 
-void serve(const std::function<slicecheck_backend()>& load, const ScriptWriter& writer) {
+void serve(const std::function<pid_t()>& fork_process, const Load& load) {
+  if (const char* descriptor = std::getenv(kInProcessVariable)) std::exit(run_in_process(std::stoi(descriptor), load));
+  become_worker(fork_process);
   Channel channel{Descriptor(kWorkerSocket)};
   try {
-    serve_requests(channel, load, writer);
+    serve_requests(channel, load);
   } catch (const std::exception& error) {
     channel.send(json_text({{"error", error.what()}}));
   }

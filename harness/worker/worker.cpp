@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
@@ -23,6 +24,7 @@ namespace {
 constexpr int kTickMilliseconds = 10, kUnloadMilliseconds = 10'000;
 // Allowed for loading a backend, and for the worker's own work between two calls of it.
 constexpr double kOwnWorkSeconds = 120;
+constexpr int64_t kCopiesOfTensor = 8, kFillingBytes = 1 << 20;
 constexpr off_t kMostOutputBytes = 1 << 20;
 
 SharedResults* map_shared_results(const Descriptor& file) {
@@ -56,14 +58,33 @@ Worker::Worker(WorkerSpec spec)
 
 BackendInfo Worker::start() {
   stop();
+  return start_process();
+}
+
+void Worker::start_early() {
+  early_ = std::async(std::launch::async, [this] {
+    try {
+      start_process();
+    } catch (const LoadError&) {
+      stop_process();
+    }
+  });
+}
+
+BackendInfo Worker::start_process() {
+  const Clock::time_point began = Clock::now();
   shared_results_->heartbeat.beats = 0;
+  shared_results_->heartbeat.in_batch = false;
+  shared_results_->stack = {};
   shared_results_->guard = {};
   channel_ = fork_server_.start_worker();
   Json reply;
   const Ending ending =
-      fork_server_.has_worker() ? exchange({{"modes", spec_.modes}}, reply, kOwnWorkSeconds) : Ending::kDied;
+      fork_server_.has_worker()
+          ? exchange({{"modes", spec_.modes}, {"exits", spec_.name.starts_with("plugin:")}}, reply, kOwnWorkSeconds)
+          : Ending::kDied;
   if (ending != Ending::kReplied) {
-    stop();
+    stop_process();
     const std::string output = last_output();
     throw LoadError(ending == Ending::kDied ? fmt::format("it ended with {} while loading{}{}", status_text(status_),
                                                           output.empty() ? "" : ": ", output)
@@ -73,11 +94,20 @@ BackendInfo Worker::start() {
   BackendInfo info = reply;
   info.version = printable(info.version);
   compiles_ = info.compiles;
+  double unknown = -1;
+  spec_.health->load_seconds.compare_exchange_strong(unknown,
+                                                     std::chrono::duration<double>(Clock::now() - began).count());
   return info;
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
 void Worker::stop() noexcept {
+  if (early_.valid()) std::exchange(early_, {}).wait();
+  stop_process();
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a want of memory throws here
+void Worker::stop_process() noexcept {
   if (std::exchange(unloads_, false) && idle_) {
     fork_server_.signal_worker(SIGCONT);
     channel_.send(R"({"unload":true})");
@@ -87,7 +117,14 @@ void Worker::stop() noexcept {
 }
 
 void Worker::ensure_started() {
+  if (early_.valid()) early_.get();
   if (!fork_server_.has_worker()) start();
+}
+
+int64_t Worker::resident_bytes() const {
+  int64_t all_pages = 0, resident_pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", fork_server_.worker())) >> all_pages >> resident_pages;
+  return resident_pages * getpagesize();
 }
 
 void Worker::send(const Json& request) {
@@ -95,6 +132,7 @@ void Worker::send(const Json& request) {
   idle_ = false;
   beats_ = shared_results_->heartbeat.beats;
   quiet_seconds_ = 0;
+  first_bytes_ = 0;
   channel_.send(json_text(request));
 }
 
@@ -106,11 +144,12 @@ Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::func
       if (now > 1) spec_.health->note(beats_ % 2 == 1 ? quiet_seconds_ : 0);
       beats_ = now;
       quiet_seconds_ = 0;
+      first_bytes_ = 0;
     }
     if (line) {
       reply = Json::parse(*line, nullptr, false);
       if (reply.contains("error")) {
-        stop();
+        stop_process();
         throw LoadError(reply["error"].get<std::string>());
       }
       idle_ = reply.is_object();
@@ -120,7 +159,17 @@ Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::func
     if (lseek(output_file_.get(), 0, SEEK_END) > kMostOutputBytes)
       checked(ftruncate(output_file_.get(), 0), "clearing a worker's output");
     const bool in_call = beats_ % 2 == 1;
-    allowed_seconds_ = (in_call ? timeout_seconds : kOwnWorkSeconds) * size_factor(*shared_results_);
+    const bool backend_runs = in_call || shared_results_->heartbeat.in_batch;
+    if (backend_runs && quiet_seconds_ > 0) {
+      const int64_t bytes = resident_bytes();
+      if (first_bytes_ == 0) first_bytes_ = most_bytes_ = bytes;
+      const auto own_bytes = static_cast<double>(kCopiesOfTensor * shared_results_->heartbeat.tensor_bytes);
+      if (static_cast<double>(bytes - first_bytes_) > spec_.memory_gib * 0x1p30 + own_bytes) return Ending::kTooLarge;
+      // A call that is filling memory is not stuck, and the cap will end it.
+      if (bytes >= most_bytes_ + kFillingBytes) quiet_seconds_ -= kTickMilliseconds / 1000.0;
+      most_bytes_ = std::max(most_bytes_, bytes);
+    }
+    allowed_seconds_ = (backend_runs ? timeout_seconds : kOwnWorkSeconds) * size_factor(*shared_results_);
     if (quiet_seconds_ > allowed_seconds_) return Ending::kHung;
     if (give_up(in_call ? quiet_seconds_ : 0)) return Ending::kGivenUp;
   }
@@ -165,6 +214,9 @@ Outcome Worker::post_mortem(Ending ending) {
     outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_)}};
     spec_.health->note(0);
     if (ending == Ending::kHung && allowed_seconds_ >= spec_.timeout_seconds) spec_.health->has_hung = true;
+  } else if (ending == Ending::kTooLarge) {
+    outcome.evidence = {{"ended by", "too much memory"},
+                        {"took", fmt::format("over {:g} GiB in one call; --memory allows more", spec_.memory_gib)}};
   } else if (shared_results_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", shared_results_->guard.data())}};
@@ -174,6 +226,8 @@ Outcome Worker::post_mortem(Ending ending) {
     if (std::string output = last_output(); !output.empty())
       outcome.evidence.emplace_back("it says", std::move(output));
   }
+  if (const std::string_view stack = shared_results_->stack.data(); !stack.empty())
+    outcome.evidence.emplace_back(kStackCaption, stack.substr(0, stack.find_last_not_of('\n') + 1));
   return outcome;
 }
 
@@ -186,15 +240,16 @@ Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   return outcome;
 }
 
-Outcome Worker::run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes) {
+Outcome Worker::run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes, bool shown) {
   if (!c.earlier.empty()) stop();
   Json reply;
-  return ask({{"all_patterns", c}, {"modes", modes}}, reply, timeout_seconds);
+  return ask({{"all_patterns", c}, {"modes", modes}, {"stack", shown}}, reply, timeout_seconds);
 }
 
-Outcome Worker::run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced) {
+Outcome Worker::run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool shown) {
   Json reply;
-  return ask({{"once", c}, {"side", side}, {"modes", modes}, {"traced", traced}}, reply, timeout_seconds);
+  return ask({{"once", c}, {"side", side}, {"modes", modes}, {"traced", shown}, {"stack", shown}}, reply,
+             timeout_seconds);
 }
 
 Worker::Script Worker::script(const Case& c, const Outcome& outcome) {

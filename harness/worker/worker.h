@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -20,7 +21,8 @@ namespace slicecheck {
 class Health {
  public:
   std::atomic<bool> has_crashed = false;
-  std::atomic<bool> has_hung = false;  // for the whole timeout
+  std::atomic<bool> has_hung = false;     // for the whole timeout
+  std::atomic<double> load_seconds = -1;  // of the first worker
 
   // Of any call, to a tick. Negative until one has ended, or has had the whole timeout.
   double slowest_seconds() const { return slowest_seconds_; }
@@ -45,14 +47,15 @@ class Health {
   std::string lost_;
 };
 
-inline constexpr double kDefaultTimeoutSeconds = 10;
+inline constexpr double kDefaultTimeoutSeconds = 10, kDefaultMemoryGib = 2;
 
 struct WorkerSpec {
   std::string name;  // as typed
   std::vector<std::string> command;
   std::vector<std::string> modes;
   double timeout_seconds = kDefaultTimeoutSeconds;
-  bool verbose = false;  // whether the backend's own output goes to stderr
+  bool verbose = false;                   // whether the backend's own output goes to stderr
+  double memory_gib = kDefaultMemoryGib;  // by which a worker may grow in one call, beyond the call's tensors
   std::shared_ptr<Health> health = std::make_shared<Health>();
 };
 
@@ -62,6 +65,7 @@ struct BackendInfo {
   Capabilities capabilities;
   bool writes_reproducers = false;
   bool compiles = false;  // a call takes tens of milliseconds
+  bool batches = false;
 
   // Empty if it has no modes.
   std::string mode_name(size_t mode) const { return mode < modes.size() ? modes[mode] : ""; }
@@ -76,13 +80,17 @@ class Worker {
 
   // Throws LoadError, as do the calls below when they start the process.
   BackendInfo start();
+  // In the background. The next call waits for it, and starts one itself if that has failed.
+  void start_early();
+  bool has_process() const { return early_.valid() || fork_server_.has_worker(); }
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
   // One case with all data patterns; in a fresh process if it has earlier calls. If the run ends first, it is not
   // judged.
-  Outcome run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes = kAllModes);
-  // One call a mode, where all data patterns would be slow. A wrong element has evidence only if it is to be `traced`.
-  Outcome run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool traced);
+  Outcome run_all_patterns(const Case& c, double timeout_seconds, uint32_t modes = kAllModes, bool shown = false);
+  // One call a mode, where all data patterns would be slow. A wrong element has evidence only if it is to be `shown`,
+  // as in both has a stack.
+  Outcome run_once(const Case& c, GuardSide side, double timeout_seconds, uint32_t modes, bool shown);
 
   struct Script {
     std::string text, why_not;
@@ -96,7 +104,7 @@ class Worker {
   Outcome ask_and_hold(const Json& request, Json& reply);
 
   // The parts of a request, for a batch, whose results go on the shared results.
-  enum class Ending : uint8_t { kReplied, kDied, kHung, kGivenUp, kCutShort };
+  enum class Ending : uint8_t { kReplied, kDied, kHung, kGivenUp, kCutShort, kTooLarge };
   SharedResults& shared_results() { return *shared_results_; }
   void ensure_started();
   void send(const Json& request);
@@ -108,6 +116,9 @@ class Worker {
   bool restarts_after_failure() const { return compiles_ && spec_.health->has_crashed; }
 
  private:
+  BackendInfo start_process();
+  void stop_process() noexcept;
+  int64_t resident_bytes() const;
   Ending exchange(const Json& request, Json& reply, double timeout_seconds);
   bool was_ended_from_outside() const;
   std::string last_output() const;
@@ -122,6 +133,8 @@ class Worker {
   uint64_t beats_ = 0;
   double quiet_seconds_ = 0;  // since the last beat
   double allowed_seconds_ = 0;
+  int64_t first_bytes_ = 0, most_bytes_ = 0;  // resident during this call, once it has lasted a tick
+  std::future<void> early_;
 };
 
 struct StartedWorker {

@@ -1,5 +1,5 @@
 set(folder ${PROJECT_BINARY_DIR}/lib/slicecheck/python)
-foreach(script adapter.py numpy_backend.py slicecheck_script.py)
+foreach(script adapter.py numpy_backend.py slicecheck_loading.py slicecheck_script.py)
   configure_file(${script} ${folder}/${script} COPYONLY)
   install(FILES ${script} DESTINATION lib/slicecheck/python)
 endforeach()

@@ -5,13 +5,13 @@ It needs Python 3.9 or later, and NumPy. python_bridge.cpp is its other half.
 
 from __future__ import annotations
 
+import bdb
+import contextlib
 import ctypes
 import gc
-import importlib.machinery
 import importlib.util
 import json
 import os
-import re
 import signal
 import struct
 import sys
@@ -29,8 +29,10 @@ bridge = ctypes.PyDLL(os.path.join(FOLDER, "bridge.so"))
 bridge.slicecheck_output.restype = ctypes.c_void_p
 
 import numpy as np  # noqa: E402
+from slicecheck_loading import file_of, functions_of, import_backend, import_path, is_fork_safe  # noqa: E402
 
 Array = np.ndarray[Any, Any]
+Call = tuple[dict[str, Any], list[Any]]  # a case, and the arrays that its function takes
 
 DONE, REJECTED, UNSUPPORTED, SHAPE_ONLY, NOT_JUDGED = 0, 1, 2, 6, 7
 
@@ -50,7 +52,7 @@ OTHER_DTYPES = {
 }
 CODES = {np.dtype(name): code for code, name in enumerate(NUMPY_DTYPES) if name}
 SAME_DTYPE = -1
-OPS = ("slice", "fill", "assign", "gradient", "chain")
+MOST_FRAMES = 16
 UNKNOWN_SIDE = -(1 << 63)
 DECODE = json.JSONDecoder().raw_decode  # half the cost of json.loads
 
@@ -84,6 +86,29 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
+def stack_text(frames: traceback.StackSummary) -> str:
+    own = [frame for frame in reversed(frames) if frame.filename != __file__]
+    if len(own) > MOST_FRAMES:  # the backend's own are the outermost
+        own = own[: MOST_FRAMES // 2] + own[-MOST_FRAMES // 2 :]
+    return "\n".join(f"{frame.filename}:{frame.lineno} in {frame.name}: {frame.line}"[:240] for frame in own)
+
+
+def traceback_of(error: BaseException) -> str:
+    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    text = stack_text(traceback.extract_tb(error.__traceback__))
+    if cause is None:
+        return text
+    return f"{text}\nafter {describe(cause).splitlines()[0]}\n{stack_text(traceback.extract_tb(cause.__traceback__))}"
+
+
+def refuse_breakpoint(*_: Any, **__: Any) -> NoReturn:
+    raise bdb.BdbQuit
+
+
+def bytes_of(arrays: list[Any]) -> list[bytes]:
+    return [array.tobytes() for array in arrays]
+
+
 def end_process(error: BaseException) -> NoReturn:
     """ctypes would swallow what leaves a callback, so this ends the process as the interpreter would."""
     code = error.code if isinstance(error, SystemExit) else describe(error)
@@ -103,29 +128,6 @@ class Dtypes(dict[str, "np.dtype[Any]"]):
         return self[name]
 
 
-def import_path(name: str, path: str) -> dict[str, Any]:
-    loader = importlib.machinery.SourceFileLoader(name, path)
-    spec = importlib.machinery.ModuleSpec(name, loader, origin=path)
-    spec.has_location = True
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
-    return vars(module)
-
-
-def is_fork_safe(path: str) -> bool:
-    """This has to be known without running the file."""
-    try:
-        with open(path, "rb") as file:
-            return re.search(rb"^FORK_SAFE *= *True\b", file.read(), re.MULTILINE) is not None
-    except OSError:
-        return False
-
-
-def is_own_function(function: Any) -> bool:
-    """A file may have imported itertools.chain or numpy.gradient."""
-    return callable(function) and str(getattr(function, "__module__", "")).split(".")[0] not in ("itertools", "numpy")
-
-
 class Backend:
     def __init__(self, path: str) -> None:
         self.path = path
@@ -135,14 +137,9 @@ class Backend:
         self.functions: dict[str, Callable[..., Any]] = {}
         self.modes: list[str] = []
         self.dtypes = Dtypes()
-
-    def import_file(self, path: str) -> dict[str, Any]:
-        """Imports it as a script would be run: its folder is on the path, and nothing is written beside it."""
-        sys.path[0] = os.path.dirname(path)
-        sys.argv = [path]
-        # The runtimes' packages are compiled as they are first imported.
-        sys.dont_write_bytecode = sys.path[0] != os.path.join(FOLDER, "runtimes")
-        return import_path("slicecheck_backend", path)
+        self.run_together: Callable[[list[Call]], list[Any]] | None = None
+        self.gathered: list[tuple[tuple[bytes, int], Call]] = []
+        self.answers: dict[tuple[bytes, int], tuple[list[bytes], Any]] = {}  # by case and mode, each with its inputs
 
     def load(self) -> None:
         say(self.declarations or self.read_declarations())
@@ -150,8 +147,9 @@ class Backend:
     def read_declarations(self) -> str:
         path = self.path
         try:
-            names = self.import_file(path)
-            self.functions = {op: names[op] for op in OPS if is_own_function(names.get(op))}
+            names = import_backend(path)
+            self.functions = functions_of(names)
+            self.run_together = names.get("run_batch")
             self.modes = list(names.get("MODES", ()))
             self.shape_modes = set(names.get("SHAPE_MODES", ()))
             self.source_of = names.get("reproducer")
@@ -160,6 +158,7 @@ class Backend:
             dialect_keys = {op: "DIALECTS" if names.get(key) is None else key for op, key in own_keys.items()}
             declarations = {
                 "reproducer": callable(self.source_of),
+                "batches": callable(self.run_together),
                 "COMPILES": bool(names.get("COMPILES")),
                 "dialect_keys": dialect_keys,
                 **{key: names.get(key) for key in ("DIALECTS", *dialect_keys.values())},
@@ -191,28 +190,65 @@ class Backend:
         except Exception as error:
             say(json.dumps({"why_not": describe(error)}))
 
+    def call_of(self, text: bytes, address: int, buffer_elements: int, mode: int, value: int | None) -> Call:
+        """Raises ValueError for a shape that NumPy lacks."""
+        case = DECODE(text.decode())[0]
+        if self.modes:
+            case["mode"] = self.modes[mode]
+        op, dtype = case["op"], self.dtypes[case["dtype"]]
+        arrays: list[Array | None] = []
+        if op != "gradient":
+            arrays.append(array_of(case, np.ndarray(buffer_elements, dtype, MEMORY, address - ORIGIN)))
+        if op in ("assign", "gradient"):
+            arrays.append(Tensor.from_address(value).array(dtype) if value else None)
+        return case, arrays
+
+    def gather(self, text: bytes, address: int, buffer_elements: int, mode: int, value: int | None) -> int:
+        with contextlib.suppress(ValueError):
+            self.gathered.append(((text, mode), self.call_of(text, address, buffer_elements, mode, value)))
+        return DONE
+
+    def run_batch(self) -> None:
+        """Whatever goes wrong here, the calls are made singly, and judged then."""
+        gathered, self.gathered = self.gathered, []
+        if not gathered or self.run_together is None:
+            return self.answers.clear()
+        before = [bytes_of(arrays) for _, (_, arrays) in gathered]
+        try:
+            results = list(self.run_together([call for _, call in gathered]))
+            if len(results) != len(gathered) or before != [bytes_of(arrays) for _, (_, arrays) in gathered]:
+                raise ValueError("run_batch must give a result for each call, and change no input")
+            for (key, _), inputs, result in zip(gathered, before, results):
+                if result is not None:  # a copy, since the inputs' memory is used again
+                    self.answers[key] = inputs, np.array(result) if hasattr(result, "__array__") else result
+        except Exception:
+            traceback.print_exc()
+        except BaseException as error:
+            end_process(error)
+
     def run(self, text: bytes, address: int, buffer_elements: int, mode: int, value: int | None) -> int:
         try:
-            case = DECODE(text.decode())[0]
-            if self.modes:
-                case["mode"] = self.modes[mode]
-            op, dtype = case["op"], self.dtypes[case["dtype"]]
             try:
-                arrays: list[Array | None] = []
-                if op != "gradient":
-                    arrays.append(array_of(case, np.ndarray(buffer_elements, dtype, MEMORY, address - ORIGIN)))
-                if op in ("assign", "gradient"):
-                    arrays.append(Tensor.from_address(value).array(dtype) if value else None)
+                case, arrays = self.call_of(text, address, buffer_elements, mode, value)
             except ValueError:
                 say("NumPy cannot make an array of this shape")
                 return UNSUPPORTED
+            op, dtype = case["op"], self.dtypes[case["dtype"]]
             try:
-                result = self.functions[op](case, *arrays)
+                inputs, result = self.answers.pop((text, mode), (None, None))
+                if inputs is None or inputs != bytes_of(arrays):
+                    result = self.functions[op](case, *arrays)
+            except bdb.BdbQuit:
+                say("it stopped at a breakpoint, which needs replay --in-process")
+                return NOT_JUDGED
             except NotImplementedError as error:
                 say(str(error) or "it raised NotImplementedError")
                 return UNSUPPORTED
             except Exception as error:
-                say(describe(error))
+                say(
+                    describe(error).replace("\f", " ")
+                    + ("\f" + traceback_of(error) if bridge.slicecheck_wants_stack() else "")
+                )
                 # Not NumPy's subclass of MemoryError: no case is large enough to explain that, so the kernel is wrong.
                 out_of_memory = type(error) is MemoryError or type(error).__name__ == "OutOfMemoryError"
                 return NOT_JUDGED if out_of_memory else REJECTED
@@ -275,16 +311,22 @@ def fork() -> int:
 
 def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
-    backend = Backend(sys.argv[1])
+    if "SLICECHECK_IN_PROCESS" not in os.environ:
+        sys.breakpointhook = refuse_breakpoint
+    backend = Backend(file_of(sys.argv[1]))
     if is_fork_safe(backend.path):
         backend.declarations = backend.read_declarations()
     gc.freeze()  # so that a collection in a worker does not copy every page of the helper
     callback, integer = ctypes.PYFUNCTYPE, ctypes.c_int
+    takes_call = callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer, ctypes.c_void_p)
     bridge.slicecheck_serve(
         callback(integer)(fork),
         callback(None)(backend.load),
-        callback(integer, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_int64, integer, ctypes.c_void_p)(backend.run),
+        takes_call(backend.run),
+        takes_call(backend.gather),
+        callback(None)(backend.run_batch),
         callback(None, ctypes.c_char_p)(backend.write_script),
+        callback(None)(lambda: say(stack_text(traceback.extract_stack()))),
     )
 
 

@@ -6,6 +6,7 @@ import builtins
 from typing import Any, Callable
 
 import numpy as np
+from slicecheck import Case, parse_index
 
 DIALECTS = ["numpy"]
 GRADIENT_DIALECTS = ["torch"]  # NumPy has no gradient of its own, and adds into zeros here
@@ -13,19 +14,6 @@ VERSION = np.__version__
 
 
 Array = np.ndarray[Any, Any]
-Case = dict[str, Any]
-
-
-def parse_item(text: str) -> Any:
-    if text in ("...", "None"):
-        return ... if text == "..." else None
-    if ":" not in text:
-        return int(text)
-    return builtins.slice(*(int(part) if part else None for part in text.split(":")))
-
-
-def parse_index(index: str) -> tuple[Any, ...]:
-    return () if index == "()" else tuple(parse_item(item) for item in index.split(", "))
 
 
 def slice(case: Case, x: Array) -> Any:

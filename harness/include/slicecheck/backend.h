@@ -177,7 +177,7 @@ typedef struct slicecheck_call {
 
 typedef struct slicecheck_result {
   int32_t status;      /* slicecheck_status */
-  const char* message; /* why, or null; it must last until the next call */
+  const char* message; /* why, or null; it must last until the next call. After a form feed, a stack may follow */
 } slicecheck_result;
 
 /* What a backend does not take. */

@@ -8,7 +8,7 @@ from run_program import SOURCE, ProgramTest
 
 HEAD = f"""import sys
 import numpy as np
-sys.path.append({str(SOURCE / "harness/backends/python")!r})
+sys.path += {[str(SOURCE / "harness" / folder) for folder in ("backends/python", "python")]!r}
 import numpy_backend as right
 DIALECTS = ['numpy', 'torch']
 """
