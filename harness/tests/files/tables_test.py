@@ -83,6 +83,33 @@ class TableTest(ProgramTest):
         (fill,) = self.imported(table([HEADER, changed(FILL, attributes="{'dims': [5, 2], 'value': [-7]}")]))
         self.assertEqual(fill["args"]["value"], -7)
 
+    def test_the_other_operators_become_their_cases(self):
+        def row(op, dtypes, shapes, output, attributes):
+            return [op, op, repr(dtypes), repr(shapes), repr((output,)), attributes, "", ""]
+
+        indexed = "{'begin': [-9], 'end': [-9], 'axes': [1], 'strides': [-1]}"
+        written = "{'begin': [1], 'end': [5], 'axes': [0], 'strides': [2]}"
+        rows = [
+            row("slice", ("hifloat8", "int32"), ((4, 6),), (2, 5), "{'offsets': [2, 1], 'size': [2, -1]}"),
+            row("strided_slice_v3", ("int8", "int64"), ((4, 6),), (4, 1), indexed),
+            row("StridedSliceAssignV2", ("int32", "int32", "int64"), ((6, 3), (2, 3)), (6, 3), written),
+            row("fills", ("float16",), ((3,),), (3,), "{'value': -inf}"),
+            row("fills", ("uint32",), ((3,),), (3,), "{'value': float('7')}"),
+            row("ones_like", ("bool",), ((),), (), "{}"),
+            row("zeros_like", ("uint16",), ((2, 2),), (2, 2), ""),
+            row("slice", ("int8", "int32"), ((4,),), (3,), "{'offsets': [2], 'size': [3]}"),
+        ]
+        box, v3, assign, *fills = self.imported(table([HEADER, *rows]))
+        self.assertRegex(self.said, r"\Askipped: .*reaches outside its input.*\n  table.csv:9 slice\nimported 7 ")
+        self.assertEqual(box["args"], {"begin": [2, 1], "end": [4, 6], "strides": [1, 1], "index_dtype": "int32"})
+        self.assertEqual((v3["dialect"], v3["args"]["steps"], v3["expect"]), ("onnx", [-1], {"shape": [4, 1]}))
+        self.assertEqual((assign["op"], assign["dialect"], assign["args"]["value_shape"]), ("assign", "cann", [2, 3]))
+        self.assertEqual([fill["args"]["value"] for fill in fills], ["-inf", 7, 1, 0])
+        self.assertEqual([fill["shape"] for fill in fills], [[3], [3], [], [2, 2]])
+        self.assertEqual(self.report_of("replay out.jsonl --backend simd")["backends"]["simd"]["pass"], 7)
+        self.write("table.csv", table([HEADER, row("ones_like", ("bool",), ((2,),), (3,), "{}")]))
+        self.assertIn("is not the shape that is filled", self.run_program("import table.csv --out out.jsonl", 2))
+
     def test_the_way_it_is_saved_changes_nothing(self):
         clean = self.imported(table())
         forms = {
@@ -113,11 +140,17 @@ class TableTest(ProgramTest):
         for line, why in enumerate(whys, 2):
             self.assertRegex(self.said, f"{why}.*\n  table.csv:{line} ")
 
-    def test_a_folder_may_hold_other_tables(self):
+    def test_each_file_that_is_passed_over_is_named_and_counted(self):
         self.write("tables/a.CSV", table())
-        self.write("tables/b/prices.csv", "item,price\n")
-        self.assertIn("tables/b/prices.csv", self.run_program("import tables --out out.jsonl"))
-        self.assertEqual(len(self.cases_in("out.jsonl")), 3)
+        others = {"b/prices.csv": "item,price\n", "b/net.pt": "", ".old.csv": table(), "bare.csv": table([HEADER])}
+        for name, text in others.items():
+            self.write(f"tables/{name}", text)
+        for paths in ("tables", "tables/a.CSV tables/b/prices.csv tables/b/net.pt tables/bare.csv"):
+            said = self.run_program(f"import {paths} --out out.jsonl")
+            named = [name for name in others if f"  tables/{name}\n" in said]
+            self.assertEqual(named, [name for name in others if paths == "tables" or name in paths])
+            self.assertIn(f"imported 3 cases to out.jsonl, and skipped {len(named)}\n", said)
+        self.assertIn("import reads models", self.run_program("import tables/b/net.pt --out out.jsonl", 2))
 
     def test_a_broken_table_is_refused_with_the_cause_and_loses_nothing(self):
         self.write("out.jsonl", "old")
@@ -143,7 +176,8 @@ class TableTest(ProgramTest):
 
     @unittest.skipUnless((SOURCE / "../shared/vendor-tables").is_dir(), "the vendor's tables are not here")
     def test_the_vendors_own_rows_have_the_references_shapes(self):
-        said = self.run_program(f"import '{SOURCE}/../shared/vendor-tables' --out out.jsonl")
+        tables = " ".join(f"'{path}'" for path in (SOURCE / "../shared").glob("*/ttk_kernel_*.csv"))
+        said = self.run_program(f"import {tables} --out out.jsonl")
         self.assertRegex(said, r"\Aimported \d+ cases to out.jsonl, and skipped 0\n\Z")
 
 

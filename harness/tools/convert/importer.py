@@ -1,47 +1,50 @@
-"""Finds the cases in models and tables. Each thing found has an "origin", and a "case" or "why" it is skipped."""
+"""Finds the cases in a model or a table. Each request names one file."""
 
 from __future__ import annotations
 
 import importlib.util
 import signal
 import sys
-from collections.abc import Iterator
 from typing import IO
 
+from imported import Imported
 from script import InputError, Message, serve
 from vendor_tables import NoTable, read_table, text_of
 
 
-def table(path: str, request: Message) -> Iterator[Message]:
+def require(path: str, module: str, runtime: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise InputError(
+            f"{path}: reading this model needs the {module.replace('_', '-')} package, which {sys.executable} lacks; "
+            f"without --python, the one from `slicecheck install {runtime}` is used"
+        )
+
+
+def read(request: Message) -> Imported:
+    path = request["file"]
+    if request["format"] == "onnx":
+        require(path, "onnx", "onnx-reference")
+        from onnx_models import read_onnx
+
+        return read_onnx(path, request["sizes"])
+    if request["format"] == "tflite":
+        require(path, "ai_edge_litert", "litert")
+        from tflite_models import read_tflite
+
+        return read_tflite(path, request["sizes"])
     try:
-        yield from read_table(path, text_of(path))
+        return Imported(list(read_table(path, text_of(path))))
     except NoTable as error:
-        if path in request["named"]:
+        if request["alone"]:
             raise InputError(f"{path}: {error}") from None
-        yield {"origin": path, "why": str(error)}
+        return Imported([{"origin": path, "why": str(error)}])
 
 
 def answer(request: Message, _: IO[bytes]) -> tuple[Message, bytes]:
-    models = [path for path in request["files"] if path.lower().endswith(".onnx")]
-    if not models:
-        if request["sizes"]:
-            raise InputError("--dim: only an ONNX model has symbolic dimensions")
-        return {"found": [row for path in request["files"] for row in table(path, request)], "notes": []}, b""
-
-    if importlib.util.find_spec("onnx") is None:
-        raise InputError(
-            f"{models[0]}: reading a model needs the onnx package, which {sys.executable} lacks; "
-            "without --python, the one from `slicecheck install onnx-reference` is used"
-        )
-    from onnx_models import Sizes, read_model
-
-    sizes = Sizes(request["sizes"])
-    found = [
-        one
-        for path in request["files"]
-        for one in (read_model(path, sizes) if path in models else table(path, request))
-    ]
-    return {"found": found, "notes": sizes.notes()}, b""
+    imported = read(request)
+    if not imported.found:
+        imported.skip(request["file"], "there is no slice or fill in it")
+    return vars(imported), b""
 
 
 signal.signal(signal.SIGINT, signal.SIG_DFL)

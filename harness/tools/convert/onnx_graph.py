@@ -16,7 +16,10 @@ from typing import Any, Optional
 
 import numpy as np
 import onnx
+from model_sizes import Trial
 from onnx.reference import ReferenceEvaluator
+from onnx_checks import Shapes
+from onnx_contrib import OPSET, StandIn, stand_in
 
 Array = np.ndarray[Any, Any]
 Dims = list[Optional[int]]
@@ -103,8 +106,8 @@ def domain_of(owner: Any) -> str:
     return "" if owner.domain == "ai.onnx" else str(owner.domain)
 
 
-def is_slice(node: Any) -> bool:
-    return node.op_type == "Slice" and not domain_of(node)
+def is_site(node: Any) -> bool:
+    return node.op_type in ("Slice", "ConstantOfShape") and not domain_of(node)
 
 
 def label(node: Any) -> str:
@@ -113,16 +116,22 @@ def label(node: Any) -> str:
 
 @dataclass
 class Site:
-    """A Slice node, with its inputs; None for one left out."""
+    """A Slice or ConstantOfShape node, with its inputs; None for one left out."""
 
     node: Any
     inputs: list[Tensor | None]
+    output: Tensor
     dead: str = ""  # why it never runs
 
 
+class Fault(Exception):
+    """A node refuses its inputs, which ends a walk that only tries sizes."""
+
+
 class Walker:
-    def __init__(self, model: Any, folder: str, sizes: Mapping[str, int]) -> None:
-        self.folder, self.sizes = folder, sizes
+    def __init__(self, model: Any, folder: str, sizes: Mapping[str, int], stop_at_fault: bool) -> None:
+        self.folder, self.sizes, self.stop_at_fault = folder, sizes, stop_at_fault
+        self.trial = Trial(work=0)
         self.opsets = {domain_of(opset): opset.version for opset in model.opset_import}
         self.sites: list[Site] = []
 
@@ -138,7 +147,7 @@ class Walker:
         return tensor
 
     def walk(self, graph: Any, outer: Scope, given: Mapping[str, Tensor], dead: str = "") -> list[Tensor]:
-        """Notes each Slice, and returns the graph's outputs. `given` has what is known of its inputs."""
+        """Notes each site, and returns the graph's outputs. `given` has what is known of its inputs."""
         scope: Scope = ChainMap({}, outer)
         own = {proto.name: self.stored(proto) for proto in graph.initializer}
         for info in graph.input:
@@ -150,9 +159,14 @@ class Walker:
         declared = {info.name: info.type for info in (*graph.output, *graph.value_info)}
         for node in graph.node:
             inputs = [self.find(scope, name) if name else None for name in node.input]
-            if is_slice(node):
-                self.sites.append(Site(node, inputs, dead))
-            for name, tensor in zip(node.output, self.outputs(node, inputs, scope, dead)):
+            self.trial.work += 1
+            outputs = self.outputs(node, inputs, scope, dead)
+            if is_site(node) and outputs:
+                self.sites.append(Site(node, inputs, outputs[0], dead))
+                # An empty list of sizes, as exporters make for Pad, follows from ranks alone.
+                is_list = outputs[0].dtype == onnx.TensorProto.INT64 and outputs[0].dims == [0]
+                self.trial.empties += not dead and not is_list and 0 in (outputs[0].dims or [])
+            for name, tensor in zip(node.output, outputs):
                 if name in declared:
                     tensor.learn(declared[name], self.sizes)
                 scope[name] = tensor
@@ -172,18 +186,35 @@ class Walker:
         cause = f"the {node.op_type} node {label(node)!r}"
         value_cause = next((tensor.value_cause for tensor in present if tensor.constant is None), cause)
         shape_cause = next((tensor.shape_cause for tensor in present if tensor.shape is None), "")
+        if node.op_type == "ConstantOfShape":
+            shape_cause = value_cause
         outputs = [Tensor(value_cause=value_cause, shape_cause=shape_cause or cause) for _ in node.output]
         if any(subgraphs(node)):
             self.enter(node, present, scope, dead, outputs)
         elif standard and node.op_type in ("Shape", "Size") and present and outputs:
             self.measure(node, present[0], outputs[0])
+        elif not standard and (replacement := stand_in(node)):
+            self.infer_as(*replacement, inputs, outputs)
         else:
-            self.infer(node, inputs, outputs)
+            refusal = self.infer(node, inputs, outputs, self.opsets)
+            if standard and outputs and not dead and all(one.dtype and one.shape is not None for one in present):
+                self.check(node, present, [*Shapes(node, inputs, outputs).problems(), refusal])
             if standard and node.op_type not in RANDOM:
                 self.fold(node, inputs, outputs)
             if standard and node.op_type in COUNTERS and outputs:
                 self.count(node, outputs[0], cause)
         return outputs
+
+    def check(self, node: Any, inputs: list[Tensor], problems: list[str]) -> None:
+        problem = next(filter(None, problems), "")
+        if not problem or self.trial.fault:
+            return
+        shapes = [tensor.shape or [] for tensor in inputs]
+        self.trial.fault = f"the {node.op_type} node {label(node)!r} {problem}: it gets {', '.join(map(str, shapes))}"
+        self.trial.progress = self.trial.work + problems.index(problem) / len(problems)
+        self.trial.hints = [size for shape in shapes for size in shape]
+        if self.stop_at_fault:
+            raise Fault
 
     def count(self, node: Any, output: Tensor, cause: str) -> None:
         if not output.dims or output.dims[-1] is not None:
@@ -228,7 +259,16 @@ class Walker:
             output.dims, output.value = [len(dims)], np.array([size or 0 for size in dims], np.int64)
             output.holes = np.array([size is None for size in dims]) if None in dims else None
 
-    def infer(self, node: Any, inputs: list[Tensor | None], outputs: list[Tensor]) -> None:
+    def infer_as(self, node: Any, rule: StandIn, inputs: list[Tensor | None], outputs: list[Tensor]) -> None:
+        taken = [inputs[position] for position in rule.inputs]
+        self.infer(node, [one and Tensor(onnx.TensorProto.FLOAT, one.dims) for one in taken], outputs, {"": OPSET})
+        typed = inputs[rule.dtype_from] if rule.dtype_from < len(inputs) else None
+        for output in outputs[: len(node.output)]:
+            output.dtype = onnx.TensorProto.FLOAT if typed is None else typed.dtype
+
+    @staticmethod
+    def infer(node: Any, inputs: list[Tensor | None], outputs: list[Tensor], versions: Mapping[str, int]) -> str:
+        """Says so if the node refuses its inputs."""
         named = {name: tensor for name, tensor in zip(node.input, inputs) if tensor is not None}
         graph = onnx.GraphProto(node=[node])
         try:
@@ -236,10 +276,11 @@ class Walker:
                 graph.input.append(onnx.helper.make_value_info(name, tensor.type_proto()))
                 if tensor.constant is not None:
                     graph.initializer.append(onnx.numpy_helper.from_array(tensor.constant, name))
-            opsets = [onnx.helper.make_opsetid(*opset) for opset in self.opsets.items()]
-            graph = onnx.shape_inference.infer_shapes(onnx.helper.make_model(graph, opset_imports=opsets)).graph
-        except Exception:  # an operator of another domain, or inputs that it refuses: its outputs stay unknown
-            return
+            opsets = [onnx.helper.make_opsetid(*opset) for opset in versions.items()]
+            model = onnx.helper.make_model(graph, opset_imports=opsets)
+            graph = onnx.shape_inference.infer_shapes(model, strict_mode=True).graph
+        except Exception as error:  # such as an operator of another domain; its outputs stay unknown
+            return "refuses its inputs" if "[ShapeInferenceError] Inference error" in str(error) else ""
         types = {info.name: info.type for info in graph.value_info}
         for name, output in zip(node.output, outputs):
             if name in types:
@@ -249,6 +290,8 @@ class Walker:
         if target is not None and target.value is not None and target.holes is not None and target.value.ndim == 1:
             sizes = [int(size) if size > 0 else None for size in target.value]
             outputs[0].learn(onnx.helper.make_tensor_type_proto(outputs[0].dtype, sizes), {})
+        negative = any(dim.dim_value < 0 for one in types.values() for dim in one.tensor_type.shape.dim)
+        return "would give a negative size" if negative else ""
 
     def fold(self, node: Any, inputs: list[Tensor | None], outputs: list[Tensor]) -> None:
         named = {name: tensor for name, tensor in zip(node.input, inputs) if tensor is not None}

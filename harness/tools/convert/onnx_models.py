@@ -1,4 +1,4 @@
-"""Makes a case of each Slice in an ONNX model whose parameters and shape can be resolved."""
+"""Makes a case of each Slice and ConstantOfShape in an ONNX model whose parameters and shape can be resolved."""
 
 from __future__ import annotations
 
@@ -6,29 +6,30 @@ import contextlib
 import glob
 import math
 import os
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import onnx
 import onnx.inliner
+from imported import Imported, Skip, exact_fill, is_lfs_pointer, source_name
+from model_sizes import Dimension, Sizes, SizeSearch, Trial
 from onnx_graph import (
     COUNTERS,
     MOST_ELEMENTS,
     Array,
+    Fault,
     Site,
     Tensor,
     Walker,
     all_nodes,
-    is_slice,
+    is_site,
     known,
     label,
     subgraphs,
 )
 from script import InputError, Message
 
-DEFAULT_BATCH, DEFAULT_SIZE = 1, 16
 MOST_DATA_BYTES, LONGEST_TAKE = 1 << 20, 65536
 DTYPES = {
     "FLOAT": "float32",
@@ -41,37 +42,6 @@ DTYPES = {
 }
 
 
-class Skip(Exception):
-    """Why a Slice makes no case."""
-
-
-class Sizes:
-    """The sizes of symbolic dimensions: those of --dim, and the defaults."""
-
-    def __init__(self, typed: list[str]) -> None:
-        self.given: dict[str, int] = {}
-        self.used: dict[str, int] = {}
-        self.met: set[str] = set()
-        for text in typed:
-            name, _, size = (part.strip() for part in text.rpartition("="))
-            if not re.fullmatch("[0-9]{1,10}", size) or int(size) > 2**31:
-                raise InputError(f"--dim: expected NAME=N or N, with N from 0 to 2^31, found {text!r}")
-            self.given[name] = int(size)
-
-    def choose(self, name: str) -> int:
-        is_batch = "batch" in name.lower() or name in ("N", "B")
-        self.used[name] = self.given.get(name, self.given.get("", DEFAULT_BATCH if is_batch else DEFAULT_SIZE))
-        return self.used[name]
-
-    def notes(self) -> list[str]:
-        for name in self.given:
-            if name and name not in self.met and name not in self.used:
-                others = ", ".join(self.used) or "none"
-                raise InputError(f"--dim: no model with a Slice has the dimension {name!r}; their inputs have {others}")
-        sizes = ", ".join(f"{name}={size}" for name, size in self.used.items())
-        return [f"symbolic dimensions: {sizes} (--dim NAME=N sets one)"] if sizes else []
-
-
 def load(path: str) -> Any:
     if os.path.getsize(path) >= 2**31:
         raise InputError(f"{path}: the limit on a model is protobuf's, 2 GiB; larger weights go in external data")
@@ -82,15 +52,15 @@ def load(path: str) -> Any:
     else:
         cause = "it has no graph"
     if not model.HasField("graph"):
-        with open(path, "rb") as file:
-            pointer = file.read(64).startswith(b"version https://git-lfs")
-        raise InputError(f"{path}: this is not an ONNX model: {'it is a Git LFS pointer' if pointer else cause}")
+        cause = "it is a Git LFS pointer" if is_lfs_pointer(path) else cause
+        raise InputError(f"{path}: this is not an ONNX model: {cause}")
     return model
 
 
 def drop_weights(graph: Any) -> None:
     """Only their shapes matter, and inference would copy them several times."""
-    for proto in graph.initializer:
+    constants = [one.t for node in graph.node for one in node.attribute if one.HasField("t")]
+    for proto in (*graph.initializer, *constants):
         if math.prod(proto.dims) > MOST_ELEMENTS:
             proto.CopyFrom(onnx.TensorProto(name=proto.name, data_type=proto.data_type, dims=proto.dims))
     for node in graph.node:
@@ -114,29 +84,23 @@ def test_tensors(folder: str, kind: str, infos: list[Any]) -> dict[str, Array]:
     return tensors
 
 
-def fix_inputs(graph: Any, data: dict[str, Array], sizes: Sizes) -> dict[str, int]:
-    """Gives each input of the graph a whole shape. Returns the sizes of the names in those."""
-    named = {}
+def open_dims(graph: Any) -> Iterator[tuple[str, Any, int]]:
+    """Each symbolic dimension of the graph's inputs: its name, its input and its axis."""
     stored = {proto.name for proto in graph.initializer}
-    for info in sorted(graph.input, key=lambda info: info.name not in data):
+    for info in graph.input:
         for axis, dim in enumerate(info.type.tensor_type.shape.dim):
-            if info.name in stored or (dim.HasField("dim_value") and dim.dim_value >= 0):
-                continue
-            name = dim.dim_param if dim.dim_param not in ("", "?") else f"{info.name}:{axis}"
-            if info.name in data and axis < data[info.name].ndim:
-                named[name] = data[info.name].shape[axis]
-            elif name not in named:
-                named[name] = sizes.choose(name)
-            dim.dim_value = named[name]
-    return named
+            if info.name not in stored and not (dim.HasField("dim_value") and dim.dim_value >= 0):
+                yield dim.dim_param if dim.dim_param not in ("", "?") else f"{info.name}:{axis}", info, axis
 
 
 def parameter(site: Site, key: str, position: int, opset: int) -> list[int] | None:
     if opset < 10:
         return next((list(attribute.ints) for attribute in site.node.attribute if attribute.name == key), None)
     tensor = site.inputs[position] if position < len(site.inputs) else None
-    if tensor is None:
-        return None
+    return None if tensor is None else integers(tensor, key)
+
+
+def integers(tensor: Tensor, key: str) -> list[int]:
     value = tensor.constant
     if value is None:
         raise Skip(f"its {key} depend on {tensor.value_cause}")
@@ -162,9 +126,28 @@ def expectation(x: Array | None, y: Array) -> Message:
     return expect
 
 
-def case_of(site: Site, opset: int, inputs: dict[str, Array], outputs: dict[str, Array]) -> Message:
-    if site.dead:
-        raise Skip(site.dead)
+def dtype_name(code: int) -> str:
+    name = onnx.TensorProto.DataType.Name(code) if code in onnx.TensorProto.DataType.values() else str(code)
+    if name not in DTYPES:
+        raise Skip(f"no case has its dtype, {name.lower()}")
+    return DTYPES[name]
+
+
+def fill_case(site: Site, folder: str) -> Message:
+    shape = integers(site.inputs[0], "dimensions") if site.inputs and site.inputs[0] else None
+    if shape is None or min(shape, default=0) < 0:
+        raise Skip("its shape is missing or has a negative size")
+    zero = onnx.numpy_helper.from_array(np.zeros(1, np.float32))
+    proto = next((attribute.t for attribute in site.node.attribute if attribute.name == "value"), zero)
+    dtype = dtype_name(proto.data_type)
+    try:
+        value = onnx.numpy_helper.to_array(proto, folder)
+        return exact_fill(dtype, shape, value.item(), value.tobytes())
+    except Exception:
+        raise Skip("its value is not one readable element") from None
+
+
+def slice_case(site: Site, opset: int, inputs: dict[str, Array], outputs: dict[str, Array]) -> Message:
     args: Message = {
         key: parameter(site, key, position, opset)
         for position, key in enumerate(("starts", "ends", "axes", "steps"), 1)
@@ -174,12 +157,9 @@ def case_of(site: Site, opset: int, inputs: dict[str, Array], outputs: dict[str,
         raise Skip("it lacks its data, starts or ends")
     if x.shape is None or not x.dtype:
         raise Skip(f"its input's shape cannot be inferred past {x.shape_cause}")
-    dtype = onnx.TensorProto.DataType.Name(x.dtype)
-    if dtype not in DTYPES:
-        raise Skip(f"no case has its dtype, {dtype.lower()}")
     if any(tensor is not None and tensor.dtype == onnx.TensorProto.INT32 for tensor in site.inputs[1:2]):
         args["index_dtype"] = "int32"
-    case = {"op": "slice", "dialect": "onnx", "dtype": DTYPES[dtype], "shape": x.shape, "args": args}
+    case = {"op": "slice", "dialect": "onnx", "dtype": dtype_name(x.dtype), "shape": x.shape, "args": args}
     data = inputs.get(site.node.input[0])
     if data is not None and data.nbytes <= MOST_DATA_BYTES:
         case["data"] = {"hex": data.tobytes().hex()}
@@ -188,54 +168,106 @@ def case_of(site: Site, opset: int, inputs: dict[str, Array], outputs: dict[str,
     return case
 
 
-def read_run(path: str, original: Any, data_folder: str, sizes: Sizes) -> Iterator[Message]:
-    """The model's slices on one folder of test data, or with none at the chosen sizes."""
-    model = onnx.ModelProto()
-    model.CopyFrom(original)
-    graph, stored = model.graph, {proto.name for proto in model.graph.initializer}
-    inputs = test_tensors(data_folder, "input", [info for info in graph.input if info.name not in stored])
-    outputs = test_tensors(data_folder, "output", list(graph.output))
-    named = {**sizes.given, **fix_inputs(graph, inputs, sizes)}
-    named.pop("", None)
-    # This reaches into loops and scans, which the walker does not infer itself. Without it they are only less known.
-    with contextlib.suppress(Exception):
-        model = onnx.shape_inference.infer_shapes(model, data_prop=True)
+class Run:
+    """The model on one folder of test data, or on none."""
 
-    given: dict[str, Tensor] = {name: known(array) for name, array in inputs.items()}
-    for name, tensor in given.items():
-        if inputs[name].size > MOST_ELEMENTS:
-            tensor.value, tensor.value_cause = None, f"the input {name!r}, of more than {MOST_ELEMENTS} elements"
-    walker = Walker(model, os.path.dirname(path), named)
-    walker.walk(model.graph, {}, given)
-    # Many models are called model.onnx.
-    source = os.path.relpath(data_folder or path, os.path.join(path, "..", ".."))
-    for site in walker.sites:
-        origin = f"{data_folder or path}: Slice {label(site.node)!r}"
-        try:
-            case = case_of(site, walker.opsets.get("", 1), inputs, outputs)
-            yield {"origin": origin, "case": {**case, "id": label(site.node), "source": source}}
-        except Skip as skip:
-            yield {"origin": origin, "why": str(skip)}
+    def __init__(self, path: str, model: Any, data_folder: str, given: Sizes) -> None:
+        self.path, self.model, self.data_folder, self.given = path, model, data_folder, given
+        graph, stored = model.graph, {proto.name for proto in model.graph.initializer}
+        self.inputs = test_tensors(data_folder, "input", [info for info in graph.input if info.name not in stored])
+        self.outputs = test_tensors(data_folder, "output", list(graph.output))
+        self.data_sizes = {
+            name: self.inputs[info.name].shape[axis]
+            for name, info, axis in open_dims(graph)
+            if info.name in self.inputs and axis < self.inputs[info.name].ndim
+        }
+        self.whole_walks: dict[tuple[int, ...], Walker] = {}
+
+    def dimensions(self) -> list[Dimension]:
+        """Those that the test data leaves open."""
+        leads: dict[str, bool] = {}
+        for name, info, axis in open_dims(self.model.graph):
+            if name not in self.data_sizes:
+                leads[name] = leads.get(name, True) and axis == 0 and len(info.type.tensor_type.shape.dim) > 1
+        return [Dimension(*one) for one in leads.items()]
+
+    def walk(self, chosen: Sizes, stop_at_fault: bool) -> Walker:
+        sizes = {name: size for name, size in {**self.given, **chosen, **self.data_sizes}.items() if name}
+        model = onnx.ModelProto()
+        model.CopyFrom(self.model)
+        for name, info, axis in open_dims(model.graph):
+            info.type.tensor_type.shape.dim[axis].dim_value = sizes[name]
+        # This reaches into loops and scans, which the walker does not infer. Without it they are only less known.
+        with contextlib.suppress(Exception):
+            model = onnx.shape_inference.infer_shapes(model, data_prop=True)
+        given: dict[str, Tensor] = {name: known(array) for name, array in self.inputs.items()}
+        for name, tensor in given.items():
+            if self.inputs[name].size > MOST_ELEMENTS:
+                tensor.value, tensor.value_cause = None, f"the input {name!r}, of more than {MOST_ELEMENTS} elements"
+        walker = Walker(model, os.path.dirname(self.path), sizes, stop_at_fault)
+        with contextlib.suppress(Fault):
+            walker.walk(model.graph, {}, given)
+            self.whole_walks[tuple(chosen.values())] = walker
+        walker.trial.work += len(model.graph.node) // 10  # for the inference above
+        return walker
+
+    def try_sizes(self, sizes: Sizes) -> Trial:
+        return self.walk(sizes, stop_at_fault=True).trial
+
+    def add_cases(self, imported: Imported) -> None:
+        search = SizeSearch(self.dimensions(), self.given, self.try_sizes)
+        walker = self.whole_walks.get(tuple(search.sizes.values())) or self.walk(search.sizes, stop_at_fault=False)
+        place = self.data_folder or self.path
+        for site in walker.sites:
+            origin = f"{place}: {site.node.op_type} {label(site.node)!r}"
+            try:
+                if site.dead:
+                    raise Skip(site.dead)
+                if site.node.op_type == "Slice":
+                    case = slice_case(site, walker.opsets.get("", 1), self.inputs, self.outputs)
+                else:
+                    case = fill_case(site, walker.folder)
+                case.update(id=label(site.node), source=source_name(place, self.path))
+                imported.found.append({"origin": origin, "case": case})
+            except Skip as skip:
+                imported.skip(origin, str(skip))
+        search.report(place, imported)
 
 
-def read_model(path: str, sizes: Sizes) -> Iterator[Message]:
+def data_folders(path: str) -> list[str]:
+    """The folders beside several models are those of the one that ONNX's tests call model.onnx."""
+    folder = glob.escape(os.path.dirname(path))
+    alone = len(glob.glob(os.path.join(folder, "*.onnx"))) <= 1
+    owns = alone or os.path.basename(path) == "model.onnx"
+    return sorted(glob.glob(os.path.join(folder, "test_data_set_*"))) if owns else []
+
+
+def companions(path: str, model: Any) -> list[str]:
+    """The files of the model's test data and of its external weights."""
+    places = {one.value for proto in model.graph.initializer for one in proto.external_data if one.key == "location"}
+    tests = [
+        file for folder in data_folders(path) for file in glob.glob(os.path.join(glob.escape(folder), "*put_*.pb"))
+    ]
+    return tests + [os.path.join(os.path.dirname(path), place) for place in places if isinstance(place, str)]
+
+
+def read_onnx(path: str, given: Sizes) -> Imported:
     model = load(path)
-    if not any(is_slice(node) for graph in (model.graph, *model.functions) for node in all_nodes(graph)):
-        return
+    imported = Imported(companions=companions(path, model))
+    if not any(is_site(node) for graph in (model.graph, *model.functions) for node in all_nodes(graph)):
+        return imported
     drop_weights(model.graph)
-    for info in (*model.graph.input, *model.graph.value_info, *model.graph.output):
-        sizes.met.update(dim.dim_param for dim in info.type.tensor_type.shape.dim)
+    infos = (*model.graph.input, *model.graph.value_info, *model.graph.output)
+    names = {dim.dim_param for info in infos for dim in info.type.tensor_type.shape.dim}
     if model.functions:
         with contextlib.suppress(Exception):  # the functions that remain are reported below
             model = onnx.inliner.inline_local_functions(model, convert_version=True)
         for function in model.functions:
-            for node in filter(is_slice, all_nodes(function)):
+            for node in filter(is_site, all_nodes(function)):
                 why = f"it is in the function {function.name!r}, which onnx cannot inline"
-                yield {"origin": f"{path}: Slice {label(node)!r}", "why": why}
-    sizes.met.update(label(node) for node in all_nodes(model.graph) if node.op_type in COUNTERS)
-    pattern = os.path.join(glob.escape(os.path.dirname(path)), "test_data_set_*")
-    # The folders beside several models are those of the one that ONNX's tests call model.onnx.
-    alone = len(glob.glob(os.path.join(glob.escape(os.path.dirname(path)), "*.onnx"))) <= 1
-    folders = sorted(glob.glob(pattern)) if alone or os.path.basename(path) == "model.onnx" else []
-    for folder in folders or [""]:
-        yield from read_run(path, model, folder, sizes)
+                imported.skip(f"{path}: {node.op_type} {label(node)!r}", why)
+    names.update(label(node) for node in all_nodes(model.graph) if node.op_type in COUNTERS)
+    imported.size_names = [name for name in given if name in names]
+    for folder in data_folders(path) or [""]:
+        Run(path, model, folder, given).add_cases(imported)
+    return imported

@@ -1,22 +1,22 @@
-"""Reads the CSV tables of CANN's operator test kit: strided_slice, strided_slice_v2 and fill."""
+"""Reads the CSV tables of CANN's operator test kit, for the operators in READERS."""
 
 from __future__ import annotations
 
 import ast
 import csv
 import io
-import math
 import os
 import warnings
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Callable
 
+from imported import Skip, box_bounds, json_number
 from script import InputError, Message
 
 COLUMNS = ("op_name", "input_dtypes", "input_shapes", "output_shapes", "attributes")
 MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
-DIALECTS = {"stridedslice": "tf", "stridedslicev2": "cann"}
+UNSIGNED = ("uint16", "uint32", "uint64")
 MOST_BYTES, MOST_COLUMNS, LONGEST_CELL = 16 << 20, 1024, 65536
 # A fill row gives only a range of random values. This stands for them, if it is in the range.
 FILL_VALUE = 3
@@ -73,13 +73,24 @@ def rows_of(path: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
         raise InputError(f"{path}:{number}: {error}") from None
 
 
+class NonFinite(ast.NodeTransformer):
+    """Python prints infinity as inf, and people write float('inf'). Neither is a literal."""
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.Constant(float(node.id)) if node.id in ("inf", "nan") else node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_float = isinstance(node.func, ast.Name) and node.func.id == "float" and len(node.args) == 1
+        return ast.Constant(float(ast.literal_eval(node.args[0]))) if is_float else node
+
+
 def literal(row: dict[str, str], column: str) -> Any:
     if column not in row:
         raise InputError(f"the header has no column {column}")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.literal_eval(row[column])
+            return ast.literal_eval(NonFinite().visit(ast.parse(row[column], mode="eval")))
     except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
         raise InputError(f"{column}: {row[column][:64]!r} is not a Python literal") from None
 
@@ -107,7 +118,7 @@ def integers(values: Any, what: str) -> list[int]:
 
 
 def attributes_of(row: dict[str, str], required: tuple[str, ...], optional: tuple[str, ...]) -> Message:
-    given = literal(row, "attributes")
+    given = {} if row.get("attributes") == "" and not required else literal(row, "attributes")
     if not isinstance(given, dict) or not all(isinstance(key, str) for key in given):
         raise InputError(f"attributes: {row['attributes'][:64]!r} is not a map of names")
     attributes = {key.lower(): value for key, value in given.items() if value is not None}
@@ -116,29 +127,66 @@ def attributes_of(row: dict[str, str], required: tuple[str, ...], optional: tupl
             raise InputError(f"attributes: {key} is missing")
     for key in attributes:
         if key not in required + optional:
-            raise InputError(f"attributes: unknown key {key!r} (known: {', '.join(required + optional)})")
+            raise InputError(f"attributes: unknown key {key!r} (known: {', '.join(required + optional) or 'none'})")
     return attributes
 
 
-def slice_case(row: dict[str, str], dialect: str) -> Message:
-    attributes = attributes_of(row, ("begin", "end"), ("strides", *MASKS, *(["axes"] if dialect == "cann" else [])))
+def index_args(row: dict[str, str], optional: tuple[str, ...]) -> Message:
     args: Message = {}
-    for key, value in attributes.items():
+    for key, value in attributes_of(row, ("begin", "end"), ("strides", *optional)).items():
         if key in MASKS and not is_int64(value):
             raise InputError(f"{key}: expected an integer in the int64 range")
         args[key] = value if key in MASKS else integers(value, key)
+    return args
+
+
+def indexed_case(row: dict[str, str], op: str, dialect: str, args: Message) -> Message:
+    """The first index tensor comes after the input, and after an assignment's value."""
     return {
-        "op": "slice",
+        "op": op,
         "dialect": dialect,
         "dtype": entry(row, "input_dtypes", 0, str),
         "shape": entry(row, "input_shapes", 0, list),
-        "args": {**args, "index_dtype": entry(row, "input_dtypes", 1, str)},
+        "args": {**args, "index_dtype": entry(row, "input_dtypes", 2 if op == "assign" else 1, str)},
         "expect": {"shape": entry(row, "output_shapes", 0, list)},
     }
 
 
+def box_case(row: dict[str, str]) -> Message:
+    attributes = attributes_of(row, ("offsets", "size"), ())
+    offsets, sizes = (integers(attributes[key], key) for key in ("offsets", "size"))
+    return indexed_case(row, "slice", "cann", box_bounds(entry(row, "input_shapes", 0, list), offsets, sizes))
+
+
+def v3_case(row: dict[str, str]) -> Message:
+    """StridedSliceV3 clamps as ONNX does: a backward slice that starts before the axis takes its first element."""
+    names = {"begin": "starts", "end": "ends", "axes": "axes", "strides": "steps"}
+    args = {names[key]: value for key, value in index_args(row, ("axes",)).items() if value or key in ("begin", "end")}
+    return indexed_case(row, "slice", "onnx", args)
+
+
+def assign_case(row: dict[str, str]) -> Message:
+    args = {**index_args(row, ("axes",)), "value_shape": entry(row, "input_shapes", 1, list)}
+    return indexed_case(row, "assign", "cann", args)
+
+
 def is_number(value: Any) -> bool:
-    return math.isfinite(value) if type(value) is float else isinstance(value, int) and -(2**63) <= value < 2**64
+    return type(value) is float or (isinstance(value, int) and -(2**63) <= value < 2**64)
+
+
+def one_number(value: Any) -> Any:
+    if isinstance(value, (tuple, list)) and len(value) == 1:
+        value = value[0]
+    if not is_number(value):
+        raise InputError("value: expected one number")
+    return value
+
+
+def filled(row: dict[str, str], dtype: str, shape: list[int], args: Message) -> Message:
+    if shape != entry(row, "output_shapes", 0, list):
+        raise InputError(f"output_shapes: {row['output_shapes'][:64]} is not the shape that is filled, {shape}")
+    args["value"] = json_number(args["value"])
+    return {"op": "fill", "dialect": "cann", "dtype": dtype, "shape": shape, "args": args}
 
 
 def value_in_range(row: dict[str, str]) -> float:
@@ -153,44 +201,63 @@ def value_in_range(row: dict[str, str]) -> float:
 
 def fill_case(row: dict[str, str]) -> Message:
     attributes = attributes_of(row, ("dims",), ("value",))
-    dims = integers(attributes["dims"], "dims")
-    if dims != entry(row, "output_shapes", 0, list):
-        raise InputError(f"output_shapes: {row['output_shapes'][:64]} is not the shape that dims gives, {dims}")
     dtype = entry(row, "input_dtypes", 1, str)
-    value = attributes["value"] if "value" in attributes else value_in_range(row)
-    if isinstance(value, (tuple, list)) and len(value) == 1:
-        value = value[0]
-    if not is_number(value):
-        raise InputError("value: expected one finite number")
+    value = one_number(attributes["value"] if "value" in attributes else value_in_range(row))
     args = {"value": bool(value) if dtype == "bool" else value, "value_dtype": dtype}
     # The in-place fill takes a value of these types only as a scalar.
-    if dtype not in ("uint16", "uint32", "uint64"):
+    if dtype not in UNSIGNED:
         args["value_shape"] = entry(row, "input_shapes", 1, list)
     note = None if "value" in attributes else "The row fixes no value; this one is in its range."
-    return {"op": "fill", "dialect": "cann", "dtype": dtype, "shape": dims, "args": args, "note": note}
+    return {**filled(row, dtype, integers(attributes["dims"], "dims"), args), "note": note}
+
+
+def fill_like_case(row: dict[str, str], value: int | None) -> Message:
+    """The input's shape, filled with a fixed value or with the attribute, which is a float32."""
+    attributes = attributes_of(row, ("value",) if value is None else (), ())
+    dtype = entry(row, "input_dtypes", 0, str)
+    number = float(one_number(attributes["value"])) if value is None else value
+    args: Message = {"value": number, "value_dtype": "float32" if value is None else "int64"}
+    # The in-place fill takes no other type of value for these.
+    if dtype in UNSIGNED and float(number).is_integer() and 0 <= number <= 2**24:
+        args = {"value": int(number), "value_dtype": dtype}
+    return filled(row, dtype, entry(row, "input_shapes", 0, list), args)
+
+
+READERS: dict[str, Callable[[dict[str, str]], Message]] = {
+    "slice": box_case,
+    "strided_slice": lambda row: indexed_case(row, "slice", "tf", index_args(row, MASKS)),
+    "strided_slice_v2": lambda row: indexed_case(row, "slice", "cann", index_args(row, (*MASKS, "axes"))),
+    "strided_slice_v3": v3_case,
+    "strided_slice_assign_v2": assign_case,
+    "fill": fill_case,
+    "fills": lambda row: fill_like_case(row, None),
+    "ones_like": lambda row: fill_like_case(row, 1),
+    "zeros_like": lambda row: fill_like_case(row, 0),
+}
 
 
 def read_row(row: dict[str, str]) -> Message:
     operator, enabled = row.get("op_name", ""), row.get("is_enabled", "")
     kind = operator.lower().replace("_", "")
     if not kind:
-        return {"why": "the row has no op_name"}
-    if kind != "fill" and kind not in DIALECTS:
-        return {"why": f"the op_name {operator[:64]!r} is none of strided_slice, strided_slice_v2 and fill"}
+        raise Skip("the row has no op_name")
+    reader = next((reader for name, reader in READERS.items() if name.replace("_", "") == kind), None)
+    if reader is None:
+        raise Skip(f"the op_name {operator[:64]!r} is none of {', '.join(READERS)}")
     if enabled.lower() not in ENABLED:
         raise InputError(f"is_enabled: {enabled[:64]!r} is neither True nor False")
     if not ENABLED[enabled.lower()]:
-        return {"why": "the row is not enabled"}
-    return {"case": fill_case(row) if kind == "fill" else slice_case(row, DIALECTS[kind])}
+        raise Skip("the row is not enabled")
+    return reader(row)
 
 
 def read_table(path: str, text: str) -> Iterator[Message]:
     for line, row in rows_of(path, text):
         name = row.get("testcase_name", "")
+        origin = f"{path}:{line} {name}".rstrip()
         try:
-            found = read_row(row)
+            yield {"origin": origin, "case": {**read_row(row), "id": name, "source": os.path.basename(path)}}
+        except Skip as skip:
+            yield {"origin": origin, "why": str(skip)}
         except InputError as error:
             raise InputError(f"{path}:{line}: {error}") from None
-        if "case" in found:
-            found["case"].update(id=name, source=os.path.basename(path))
-        yield {"origin": f"{path}:{line} {name}".rstrip(), **found}
