@@ -29,8 +29,36 @@ PLANS = {
     "tensorflow": ("eager", "--cases 32", 0),
     "xla": ("constant", "--cases 8", 1),
     "litert": ("constant", "--cases 110", 3),
+    "tinygrad": (None, "--cases 16", 0),
 }
 RECORDED_MODE, FUZZED, LEAST_FINDINGS = PLANS[NAME]
+
+# The modes in which it has each other operation.
+CHAIN_MODES, TF_MODES, TINYGRAD_MODES = "alone element-wise", "eager constant symbolic", "realised unrealised"
+OTHER_OPS = {
+    "onnxruntime": {"fill": "constant resized folded", "chain": CHAIN_MODES},
+    "onnx-reference": {"fill": "constant", "chain": "constant shape-inference"},
+    "openvino": {"fill": "folded runtime", "chain": CHAIN_MODES},
+    "tensorflow": {"fill": TF_MODES, "assign": TF_MODES + " variable", "gradient": TF_MODES, "chain": CHAIN_MODES},
+    "xla": {"fill": "constant", "assign": "constant", "gradient": "constant", "chain": CHAIN_MODES},
+    "litert": {"fill": "constant runtime folded", "assign": "constant runtime", "chain": CHAIN_MODES},
+    "tinygrad": dict.fromkeys(("fill", "assign", "gradient", "chain"), TINYGRAD_MODES),
+}.get(NAME, {})
+EVERY_STEP = [
+    {"pad": {"lower": [1, 0], "upper": [0, 1]}},
+    {"transpose": [1, 0]},
+    {"concat": {"axis": 0, "slices": [{"index": "2:"}, {"index": ":2"}]}},
+    {"flip": [1]},
+    {"reshape": [1, 12]},
+    {"expand": [2, 12]},
+    {"slice": {"index": ":, 1::2"}},
+]
+SAMPLES = {
+    "fill": ("torch", "int32", {"value": -7, "value_dtype": "int32"}),
+    "assign": ("numpy", "int32", {"index": "1:, :2", "value_shape": [1, 2]}),
+    "gradient": ("torch", "float32", {"index": "1:, ::2", "value_shape": [1, 2]}),
+    "chain": ("numpy", "int32", {"steps": EVERY_STEP}),
+}
 
 
 def cases_in(file):
@@ -92,7 +120,16 @@ class RuntimeTest(unittest.TestCase):
             if case["id"] not in answers or any(case["expect"].get(k) != v for k, v in answers[case["id"]].items())
         }
 
-    @unittest.skipIf(BACKEND != NAME, "the answers are the newest release's")
+    def test_it_runs_its_other_operations_in_their_modes(self):
+        for op, modes in OTHER_OPS.items():
+            dialect, dtype, args = SAMPLES[op]
+            file = self.folder / "case.json"
+            file.write_text(json.dumps({"op": op, "dialect": dialect, "dtype": dtype, "shape": [2, 3], "args": args}))
+            with self.subTest(op):  # a named mode that passes nothing makes the run incomplete
+                counts, findings = self.run_backend("replay", file, *(f"--mode={mode}" for mode in modes.split()))
+                self.assertEqual((counts["pass"], findings), (1, []))
+
+    @unittest.skipIf(BACKEND != NAME or not RECORDED_MODE, "it has no recorded answers")
     def test_it_gives_its_recorded_answers(self):
         file = ROOT / "corpus" / "recorded" / f"{NAME}.jsonl"
         cases = [{**case, "id": str(number)} for number, case in enumerate(cases_in(file))]
@@ -107,13 +144,15 @@ class RuntimeTest(unittest.TestCase):
         for case in known:
             self.assertIn(f"`{case['id']}`", (ROOT / "docs" / "runtimes.md").read_text())
         erratic = {case["id"] for case in known if case.get("erratic")}
-        wrong = set()
-        for mode in {case["modes"][0] for case in known}:
-            wrong |= self.wrongly_answered([case for case in known if case["modes"][0] == mode], mode)
+        # `record` numbers the elements, so it misses a fault that needs the case's own data.
+        wrong = {case["id"] for case in known if "data" in case and self.replayed(case, case["modes"][0])}
+        plain = [case for case in known if "data" not in case]
+        for mode in {case["modes"][0] for case in plain}:
+            wrong |= self.wrongly_answered([case for case in plain if case["modes"][0] == mode], mode)
         self.assertEqual(wrong - erratic, {case["id"] for case in known if self.version in case["fails_in"]} - erratic)
 
     def test_fuzzing_finds_faults_unaided_and_shrinks_them(self):
-        counts, findings = self.run_backend("fuzz", "--seed", "1", *FUZZED.split())
+        counts, findings = self.run_backend("fuzz", "--op", "slice", "--seed", "1", *FUZZED.split())
         self.assertEqual(counts["version"], self.version)
         self.assertGreater(counts["pass"], 0)
         shown = [finding for finding in findings if finding["confirmed"] and self.reproduces(finding)]
