@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import sys
+import traceback
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -15,9 +17,13 @@ from slicecheck.running import overridden, run
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+RUNNERS = {"_pytest", "unittest", "hypothesis", "IPython", "runpy", "importlib", "threading", "concurrent"}
 
-def calling_module() -> str:
-    return str(sys._getframe(2).f_globals.get("__name__"))
+
+def calling_modules() -> list[str]:
+    """The test's, and those of any helpers between it and this package."""
+    names = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(sys._getframe(2)))
+    return list(itertools.takewhile(lambda name: name.partition(".")[0] not in RUNNERS, names))
 
 
 def sources_of(given: Case | Place | Iterable[Case | Place]) -> list[Case | str]:
@@ -33,7 +39,7 @@ def check(backend: Backend, /, **options: Unpack[Options]) -> Report:
     Raises FindingError with each shrunk finding, or IncompleteError if not all was judged. Both are AssertionErrors.
     """
     __tracebackhide__ = True
-    report = run(backend, overridden(options), calling_module())
+    report = run(backend, overridden(options), calling_modules())
     report.require_pass()
     return report
 
@@ -41,7 +47,7 @@ def check(backend: Backend, /, **options: Unpack[Options]) -> Report:
 def replay(backend: Backend, given: Case | Place | Iterable[Case | Place], /, **options: Unpack[Options]) -> Report:
     """As check(), on these cases, case files or folders of them."""
     __tracebackhide__ = True
-    report = run(backend, overridden(options), calling_module(), sources_of(given))
+    report = run(backend, overridden(options), calling_modules(), sources_of(given))
     report.require_pass()
     return report
 

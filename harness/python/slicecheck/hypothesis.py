@@ -35,7 +35,7 @@ def answered_cases(options_text: str) -> list[Case]:
     options: Options = json.loads(options_text)
     with tempfile.TemporaryDirectory(prefix="slicecheck-") as folder:
         drawn, answered = Path(folder, "drawn.jsonl"), Path(folder, "answered.jsonl")
-        report = run(functools.partial(keep_case, str(drawn)), options, "")
+        report = run(functools.partial(keep_case, str(drawn)), options, [])
         if not drawn.exists():
             raise UsageError("there is no such case: " + "; ".join(report.incomplete))
         drawn.write_text("".join(sorted(set(drawn.read_text().splitlines(keepends=True)))))

@@ -101,7 +101,7 @@ class SuiteTests(pytest.Collector):
     def __init__(self, *, suite: Suite, module: str, **keywords: Any) -> None:
         super().__init__(**keywords)
         self.add_marker("slicecheck")
-        folder, self.module = self.path.parent, module
+        folder, self.callers = self.path.parent, [module]
         self.files = [folder / file for file in suite.files]
         self.is_random = suite.options.get("cases") != 0
         self.options: Options = overridden(suite.options)
@@ -129,7 +129,7 @@ class SuiteTests(pytest.Collector):
     def finding_tests(self) -> Iterator[tuple[str, Callable[[], None]]]:
         if not self.is_random:
             return
-        report = run(self.backend, self.options, self.module)
+        report = run(self.backend, self.options, self.callers)
         yield "complete", report.require_complete
         for finding in report.findings:
             digest = zlib.crc32(json.dumps(finding.case, sort_keys=True).encode())
@@ -146,7 +146,7 @@ class SuiteTests(pytest.Collector):
 
     @functools.cached_property
     def all_files(self) -> Report:
-        return run(self.backend, self.options, self.module, [str(file) for file in self.files])
+        return run(self.backend, self.options, self.callers, [str(file) for file in self.files])
 
     def check_files(self) -> None:
         """A fault that needs the calls before it shows in no single case, so it fails this test."""
@@ -158,7 +158,7 @@ class SuiteTests(pytest.Collector):
         together = self.all_files
         if together.count("pass") == together.details["cases"] > 0 and not (together.incomplete or together.findings):
             return
-        report = run(self.backend, {**self.options, "update_baseline": False}, self.module, [case])
+        report = run(self.backend, {**self.options, "update_baseline": False}, self.callers, [case])
         if not report.findings:
             if report.count("known"):
                 waive(report.known[0])

@@ -43,7 +43,8 @@ class Report:
     def summary(self) -> str:
         seed = "" if self.details["seed"] is None else f", seed {self.details['seed']}"
         counts = ", ".join(f"{self.count(name):,} {name}" for name in ("pass", "unsupported", "unspecified", "known"))
-        return f"{self.details['cases']:,} cases{seed}: {counts}, {self.count('findings'):,} failed"
+        cases = self.details["cases"]
+        return f"{cases:,} case{'s' * (cases != 1)}{seed}: {counts}, {self.count('findings'):,} failed"
 
     def require_complete(self) -> None:
         __tracebackhide__ = True

@@ -38,7 +38,7 @@ def name_of(function: Any, options: Options) -> str:
     return re.sub(r"\W+", "_", str(name).strip("<>"))
 
 
-def write_function(function: Any, options: Options, caller: str, folder: Path) -> Path:
+def write_function(function: Any, options: Options, callers: list[str], folder: Path) -> Path:
     """As the file of a Python backend."""
     if "dialect" not in options:
         raise UsageError('a function needs dialect=, such as "numpy" or "onnx": whose rules it applies')
@@ -52,13 +52,13 @@ def write_function(function: Any, options: Options, caller: str, folder: Path) -
     }
     file = folder / f"{name_of(function, options)}.py"
     file.write_text(FUNCTION_FILE + ("FORK_SAFE = True\n" if names.get("FORK_SAFE") else ""))
-    Path(f"{file}.pickle").write_bytes(transport.pack(names, caller))
+    Path(f"{file}.pickle").write_bytes(transport.pack(names, callers))
     return file
 
 
-def backend_word(backend: Backend, options: Options, caller: str, folder: Path) -> str:
+def backend_word(backend: Backend, options: Options, callers: list[str], folder: Path) -> str:
     if callable(backend):
-        return f"py:{write_function(backend, options, caller, folder)}"
+        return f"py:{write_function(backend, options, callers, folder)}"
     if misplaced := options.keys() & {"limits", "declarations", "name"}:
         raise UsageError(f"{min(misplaced)}= is for a function; any other backend declares its own")
     text = str(backend.__file__) if isinstance(backend, ModuleType) else os.fspath(backend)
@@ -137,7 +137,7 @@ def replayed_in_python(finding: Finding, function: Any, options: Options) -> Fin
     return dataclasses.replace(finding, text=text)
 
 
-def run(backend: Backend, options: Options, caller: str, sources: Sequence[Case | str] | None = None) -> Report:
+def run(backend: Backend, options: Options, callers: list[str], sources: Sequence[Case | str] | None = None) -> Report:
     """Runs these cases and files, or with None random cases."""
     __tracebackhide__ = True
     if unknown := options.keys() - Options.__annotations__.keys():
@@ -146,7 +146,7 @@ def run(backend: Backend, options: Options, caller: str, sources: Sequence[Case 
         raise UsageError("a worker has to import this file, so start checks in a test or under `if __name__ == ...`")
     with tempfile.TemporaryDirectory(prefix="slicecheck-") as scratch:
         folder = Path(scratch)
-        word = backend_word(backend, options, caller, folder)
+        word = backend_word(backend, options, callers, folder)
         words = ["fuzz"] if sources is None else ["replay", *(item for item in sources if isinstance(item, str))]
         if cases := [item for item in sources or () if not isinstance(item, str)]:
             (folder / "cases.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
@@ -162,7 +162,7 @@ def run(backend: Backend, options: Options, caller: str, sources: Sequence[Case 
         report = read_report(folder)
     if options.get("update_baseline") and report.findings and not report.details["interrupted"]:
         # That report is of the run before the update.
-        return run(backend, {**options, "update_baseline": False, "seed": report.details["seed"]}, caller, sources)
+        return run(backend, {**options, "update_baseline": False, "seed": report.details["seed"]}, callers, sources)
     if done.returncode != 0 and not report.findings and not report.incomplete:
         report.incomplete.append(f"the program ended with {done.returncode}: {done.stderr.strip()}")
     if callable(backend):

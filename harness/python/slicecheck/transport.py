@@ -179,9 +179,9 @@ class Unpacker(pickle.Unpickler):
         return super().find_class(module, name)
 
 
-def pack(thing: Any, caller: str) -> bytes:
-    """`caller` names the module whose functions are copied even where they could be imported."""
-    own = {name: getattr(sys.modules.get(name), "__file__", None) for name in (caller, "__main__")}
+def pack(thing: Any, callers: list[str]) -> bytes:
+    """`callers` names the modules whose functions are copied even where they could be imported."""
+    own = {name: getattr(sys.modules.get(name), "__file__", None) for name in (*callers, "__main__")}
     file = io.BytesIO()
     pickle.dump(own, file)
     try:

@@ -13,6 +13,9 @@ set(build "${SLICECHECK_BUILD}")
 if(NOT build)
   set(build "${PROJECT_BINARY_DIR}/program")
   set(tools "${PROJECT_BINARY_DIR}/tools")
+  if(tools MATCHES " ")
+    message(FATAL_ERROR "The pinned compiler does not work in ${tools}; set TMPDIR to a folder without spaces")
+  endif()
   execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND "${Python_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/fetch_tools.py"
     "${checkout}/environment.yml" "${tools}" "${PROJECT_BINARY_DIR}/downloads")
   # Flags meant for another compiler must not reach the pinned one.

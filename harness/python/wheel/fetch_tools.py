@@ -1,6 +1,7 @@
 """fetch_tools.py ENVIRONMENT.yml PREFIX CACHE: installs the pinned compiler and libraries, without conda."""
 
 import asyncio
+import os
 import re
 import sys
 from pathlib import Path
@@ -24,3 +25,4 @@ async def fetch(environment: Path, prefix: Path, cache: Path) -> None:
 
 if __name__ == "__main__":
     asyncio.run(fetch(*map(Path, sys.argv[1:])))
+    os._exit(0)  # rattler's threads can crash an interpreter that is shutting down

@@ -19,16 +19,17 @@ So a reproducer cannot drift from what was run. A backend is written like this:
     def reproducer(case: Case) -> str:
         return invocation(case).source()
 
-The source holds the function and every global name that it uses, from any file of this folder: a function or a class
-with its decorators and docstring, a variable as the statement that assigns it, anything else as its import. Comments
-and annotations are left out. An argument is a literal, an array, or such a function. A file's statements that stand
-before an import and set `os.environ[...]` or `sys.modules[...]` come along too.
+The source holds the function and every global name that it uses, from any file of this folder or of the slicecheck
+package: a function or a class with its decorators and docstring, a variable as the statement that assigns it, anything
+else as its import. Comments and annotations are left out. An argument is a literal, an array, or such a function. A
+file's statements that stand before an import and set `os.environ[...]` or `sys.modules[...]` come along too.
 """
 
 from __future__ import annotations
 
 import ast
 import functools
+import importlib
 import inspect
 import os
 from typing import Any, Callable
@@ -76,6 +77,14 @@ def statements_of(path: str) -> list[ast.stmt]:
     with open(path, encoding="utf-8") as file:
         body: list[ast.stmt] = WithoutAnnotations().visit(ast.parse(file.read())).body
     return body
+
+
+def own_source(module: str) -> str | None:
+    """The file of a module of this folder, or of the slicecheck package, which a reproducer does without."""
+    if module.partition(".")[0] == "slicecheck":
+        return importlib.import_module(module).__file__
+    sibling = os.path.join(FOLDER, f"{module}.py")
+    return sibling if os.path.exists(sibling) else None
 
 
 def names_in(node: ast.AST, context: type) -> list[str]:
@@ -136,8 +145,8 @@ class Excerpt:
             self.take_settings(path, statement)
             if isinstance(statement, ast.Import):
                 self.imports[ast.unparse(ast.Import([alias]))] = None
-            elif os.path.exists(sibling := os.path.join(FOLDER, f"{statement.module}.py")):
-                self.take(sibling, alias.name)
+            elif (own := own_source(str(statement.module))) is not None:
+                self.take(own, alias.name)
             else:
                 self.imports[ast.unparse(ast.ImportFrom(statement.module, [alias], 0))] = None
 

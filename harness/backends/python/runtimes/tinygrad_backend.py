@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import importlib.metadata
 import os
 import shutil
@@ -15,12 +14,12 @@ os.environ["NUM_CPU_THREADS"] = "1"
 import numpy as np
 from invocation import Array, Case, Invocation
 from operations import Steps, fill_value, invocation_for, run, steps_of
+from slicecheck import Index, parse_index
 from tinygrad import Tensor
 
 if not shutil.which(os.environ.get("CC", "clang")):
     raise RuntimeError("tinygrad needs clang on PATH, or named by CC")
 
-Index = tuple[Any, ...]
 
 FORK_SAFE = True
 COMPILES = True
@@ -68,16 +67,6 @@ def filled(x: Array, realised: bool, value: Array) -> Any:
 def backpropagated(value: Array, realised: bool, index: Index, shape: list[int]) -> Any:
     x = tensor_of(np.ones(shape, value.dtype), realised)
     return x[index].gradient(x, gradient=tensor_of(value, realised))[0].numpy()
-
-
-def parse_item(text: str) -> Any:
-    if ":" in text:
-        return builtins.slice(*(int(part) if part else None for part in text.split(":")))
-    return ... if text == "..." else None if text == "None" else int(text)
-
-
-def parse_index(text: str) -> Index:
-    return () if text == "()" else tuple(map(parse_item, text.split(", ")))
 
 
 def invocation(case: Case) -> Invocation:
