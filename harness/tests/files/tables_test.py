@@ -92,6 +92,7 @@ class TableTest(ProgramTest):
         rows = [
             row("slice", ("hifloat8", "int32"), ((4, 6),), (2, 5), "{'offsets': [2, 1], 'size': [2, -1]}"),
             row("strided_slice_v3", ("int8", "int64"), ((4, 6),), (4, 1), indexed),
+            row("strided_slice_v3", ("hifloat8", "int64"), ((4, 6),), (4, 1), indexed),
             row("StridedSliceAssignV2", ("int32", "int32", "int64"), ((6, 3), (2, 3)), (6, 3), written),
             row("fills", ("float16",), ((3,),), (3,), "{'value': -inf}"),
             row("fills", ("uint32",), ((3,),), (3,), "{'value': float('7')}"),
@@ -99,14 +100,15 @@ class TableTest(ProgramTest):
             row("zeros_like", ("uint16",), ((2, 2),), (2, 2), ""),
             row("slice", ("int8", "int32"), ((4,),), (3,), "{'offsets': [2], 'size': [3]}"),
         ]
-        box, v3, assign, *fills = self.imported(table([HEADER, *rows]))
-        self.assertRegex(self.said, r"\Askipped: .*reaches outside its input.*\n  table.csv:9 slice\nimported 7 ")
+        box, v3, narrow, assign, *fills = self.imported(table([HEADER, *rows]))
+        self.assertRegex(self.said, r"\Askipped: .*reaches outside its input.*\n  table.csv:10 slice\nimported 8 ")
         self.assertEqual(box["args"], {"begin": [2, 1], "end": [4, 6], "strides": [1, 1], "index_dtype": "int32"})
         self.assertEqual((v3["dialect"], v3["args"]["steps"], v3["expect"]), ("onnx", [-1], {"shape": [4, 1]}))
+        self.assertEqual((narrow["dialect"], narrow["args"]["begin"]), ("cann", [-6]))
         self.assertEqual((assign["op"], assign["dialect"], assign["args"]["value_shape"]), ("assign", "cann", [2, 3]))
         self.assertEqual([fill["args"]["value"] for fill in fills], ["-inf", 7, 1, 0])
         self.assertEqual([fill["shape"] for fill in fills], [[3], [3], [], [2, 2]])
-        self.assertEqual(self.report_of("replay out.jsonl --backend simd")["backends"]["simd"]["pass"], 7)
+        self.assertEqual(self.report_of("replay out.jsonl --backend simd")["backends"]["simd"]["pass"], 8)
         self.write("table.csv", table([HEADER, row("ones_like", ("bool",), ((2,),), (3,), "{}")]))
         self.assertIn("is not the shape that is filled", self.run_program("import table.csv --out out.jsonl", 2))
 
@@ -130,7 +132,7 @@ class TableTest(ProgramTest):
     def test_it_says_what_it_skips_and_what_the_reference_disputes(self):
         rows = [
             changed(MASKED, is_enabled="FALSE"),
-            changed(MASKED, op_name="add"),
+            [*changed(MASKED, op_name="add"), "a cell too many"],
             changed(MASKED, input_dtypes="('int4', 'int32')"),
             changed(LARGE, input_shapes="((9000, 1000, 1000),)"),
             changed(MASKED, output_shapes="((1, 3),)"),

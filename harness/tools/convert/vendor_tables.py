@@ -16,6 +16,7 @@ from script import InputError, Message
 
 COLUMNS = ("op_name", "input_dtypes", "input_shapes", "output_shapes", "attributes")
 MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
+NOT_IN_ONNX = ("complex32", "float8", "hifloat8")
 UNSIGNED = ("uint16", "uint32", "uint64")
 MOST_BYTES, MOST_COLUMNS, LONGEST_CELL = 16 << 20, 1024, 65536
 # A fill row gives only a range of random values. This stands for them, if it is in the range.
@@ -62,7 +63,7 @@ def rows_of(path: str, text: str) -> Iterator[tuple[int, dict[str, str]]]:
                 raise InputError(f"the row has more than {MOST_COLUMNS} cells, the limit")
             if set(COLUMNS).issubset(names := column_names("\0".join(cells), "\0")):
                 header = names
-            elif any(cell.strip() for cell in cells[len(header) :]):
+            elif any(cell.strip() for cell in cells[len(header) :]) and any(map(reader_for, cells)):
                 raise InputError(f"the row has {len(cells)} cells, and the header {len(header)}")
             elif any(cell.strip() for cell in cells):
                 if repeated := [column for column in COLUMNS if header.count(column) > 1]:
@@ -161,8 +162,15 @@ def box_case(row: dict[str, str]) -> Message:
 def v3_case(row: dict[str, str]) -> Message:
     """StridedSliceV3 clamps as ONNX does: a backward slice that starts before the axis takes its first element."""
     names = {"begin": "starts", "end": "ends", "axes": "axes", "strides": "steps"}
-    args = {names[key]: value for key, value in index_args(row, ("axes",)).items() if value or key in ("begin", "end")}
-    return indexed_case(row, "slice", "onnx", args)
+    args = {key: value for key, value in index_args(row, ("axes",)).items() if value or key in ("begin", "end")}
+    if not entry(row, "input_dtypes", 0, str).startswith(NOT_IN_ONNX):
+        return indexed_case(row, "slice", "onnx", {names[key]: value for key, value in args.items()})
+    # StridedSliceV2 has these dtypes, and agrees once no start is before its axis.
+    shape = entry(row, "input_shapes", 0, list)
+    for position, axis in enumerate(args.get("axes", range(len(shape)))[: len(args["begin"])]):
+        if -len(shape) <= axis < len(shape):
+            args["begin"][position] = max(args["begin"][position], -shape[axis])
+    return indexed_case(row, "slice", "cann", args)
 
 
 def assign_case(row: dict[str, str]) -> Message:
@@ -236,13 +244,16 @@ READERS: dict[str, Callable[[dict[str, str]], Message]] = {
 }
 
 
+def reader_for(operator: str) -> Callable[[dict[str, str]], Message] | None:
+    kind = operator.strip().lower().replace("_", "")
+    return next((reader for name, reader in READERS.items() if name.replace("_", "") == kind), None)
+
+
 def read_row(row: dict[str, str]) -> Message:
     operator, enabled = row.get("op_name", ""), row.get("is_enabled", "")
-    kind = operator.lower().replace("_", "")
-    if not kind:
+    if not operator:
         raise Skip("the row has no op_name")
-    reader = next((reader for name, reader in READERS.items() if name.replace("_", "") == kind), None)
-    if reader is None:
+    if (reader := reader_for(operator)) is None:
         raise Skip(f"the op_name {operator[:64]!r} is none of {', '.join(READERS)}")
     if enabled.lower() not in ENABLED:
         raise InputError(f"is_enabled: {enabled[:64]!r} is neither True nor False")
