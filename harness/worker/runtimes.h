@@ -10,8 +10,9 @@
 
 namespace slicecheck {
 
-inline constexpr std::array<std::string_view, 7> kRuntimes{"onnxruntime", "onnx-reference", "openvino", "tensorflow",
-                                                           "xla",         "litert",         "tinygrad"};
+inline constexpr std::array<std::string_view, 13> kRuntimes{
+    "onnxruntime", "onnx-reference", "openvino", "tensorflow", "xla", "litert", "tinygrad", "torch", "jax", "tvm",
+    "mlx",         "tract",          "mnn"};
 
 // Where slicecheck keeps what it installs and builds for the user.
 std::filesystem::path cache_folder();
