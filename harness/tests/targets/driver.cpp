@@ -82,11 +82,20 @@ uint64_t check_cases(std::string_view set, const std::vector<Op>& ops, uint64_t 
   return paths;
 }
 
+// For the paths that only large cases take, of which few are generated. An odd number of elements is streamed.
+std::vector<Case> large_cases() {
+  const SliceArgs every_other{.index = {Item{.step = 2}}};
+  return {{{.shape = {200'000}, .slice = every_other}},
+          {{.shape = {200'002}, .slice = every_other}},
+          {{.op = Op::kFill, .dialect = Dialect::kTorch, .shape = {100'001}}}};
+}
+
 int run(const std::vector<std::string>& arguments) {
   const uint64_t cases = std::stoull(arguments.at(0));
   const std::vector capabilities{capabilities_of(kBackend)};
   const Generator generator({}, capabilities);
   const Enumeration rows = sweep({}, capabilities, std::stoll(arguments.at(1)), std::stoll(arguments.at(2)));
+  const std::vector<Case> large = large_cases();
   std::vector<std::string> missing(arguments.begin() + 3, arguments.end());
 
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
@@ -95,6 +104,7 @@ int run(const std::vector<std::string>& arguments) {
     uint64_t paths =
         check_cases("generated", all_ops(), cases, [&](uint64_t index) { return generator.draw(kSeed, index); });
     paths |= check_cases("sweep", {Op::kSlice, Op::kFill}, rows.size(), [&](uint64_t index) { return rows.at(index); });
+    paths |= check_cases("large", {Op::kSlice, Op::kFill}, large.size(), [&](uint64_t index) { return large[index]; });
     if (paths != impl::cpu::target_paths())
       fail("never reached", {{"path", impl::cpu::kPathNames.at(std::countr_one(paths))}});
     std::erase(missing, hwy::TargetName(target));
