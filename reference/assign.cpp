@@ -68,7 +68,7 @@ Ruling resolve_torch_assign(const Call& call, Trace trace) {
   if (!ruling.valid() || !call.value.index) return ruling;
   const Layout all = dense_layout(call.shape);
   const Layout written = selected_layout(all, ruling.selection), read = selected_layout(all, part);
-  if (meet(written, read) && positions_of(written) != positions_of(read))
+  if (part != ruling.selection && meet(written, read))
     return unspecified("torch-assign.overlap",
                        "PyTorch rejects some values that overlap the slice, and garbles others");
   return ruling;

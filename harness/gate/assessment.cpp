@@ -40,10 +40,15 @@ void add_reach_gaps(const Results& results, std::span<const BackendResults> back
   const auto ops = std::views::iota(size_t{0}, kOpCount);
   // An op that it does not have is held against it only if there was nothing else for it to do.
   const bool has_work = std::ranges::any_of(ops, [&](size_t op) { return is_valid(op) && is_declared(op); });
+  const bool leaves_modes_out = std::ranges::any_of(backends, [](const BackendResults& backend) {
+    return chosen_modes(backend.info.modes, backend.invocation.modes) != chosen_modes(backend.info.modes, {});
+  });
   for (const size_t op : ops) {
     const Tally& tally = backends.front().tally;
     Reach reach;
     for (const BackendResults& backend : backends) reach += backend.tally.reach[op].in_any_mode;
+    // The op may belong to those modes. A named mode that shows nothing at all has a gap of its own.
+    if (leaves_modes_out && reach.judged == 0 && !results.scope.op) continue;
     if ((is_declared(op) || !has_work) &&
         shows_nothing(results, reach, tally.by_op[op].valid, tally.reach[op].with_elements))
       gaps.push_back({name, none_passed(who, reach, tally.by_op[op].valid, reference::kOpNames[op])});

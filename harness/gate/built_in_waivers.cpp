@@ -87,15 +87,6 @@ bool indexes_past_rank(const Call& call, const Ruling& ruling) {
   });
 }
 
-// Its check for overlap compares strides, also those of axes of size 1, which reach no other element.
-bool respells_own_elements(const Call& call, const Ruling& ruling) {
-  if (call.dialect != Dialect::kTorch || !call.value.index || !ruling.valid()) return false;
-  const Selection read = reference::resolve({.shape = call.shape, .slice = {*call.value.index}}).selection;
-  const reference::Layout all = reference::dense_layout(call.shape);
-  return read != ruling.selection &&
-         reference::meet(reference::selected_layout(all, read), reference::selected_layout(all, ruling.selection));
-}
-
 Case torch_case(Op op, Ints shape, std::string_view index, Ints value_shape) {
   Call call{.op = op, .dialect = Dialect::kTorch, .dtype = Dtype::kFloat32, .shape = std::move(shape)};
   if (op == Op::kChain) {
@@ -137,13 +128,6 @@ std::vector<Waiver> built_in_waivers(std::string_view backend, std::string_view 
   if (backend != "libtorch" || version != "2.14.1") return {};
   std::vector<Waiver> waivers;
   for (const Op op : {Op::kSlice, Op::kAssign, Op::kGradient, Op::kChain}) add_index_waivers(op, waivers);
-  Case onto_itself = torch_case(Op::kAssign, {1}, "()", {});
-  onto_itself.call.value.index = parse_index("None");
-  waivers.push_back({.id = "libtorch.assign-same-elements",
-                     .note = "the value is the slice's own elements, with other axes of size 1",
-                     .verdicts = bit(Verdict::kRejectedValid),
-                     .witness = onto_itself,
-                     .test = respells_own_elements});
   return waivers;
 }
 

@@ -84,6 +84,32 @@ std::optional<Case> Generator::draw_under_rule(Rng& rng, const Kind& kind, std::
   return std::nullopt;
 }
 
+void Generator::add_kinds(const Scope& scope) {
+  for (const Op op : all_ops()) {
+    DtypeSet taken = backends_.empty() ? ~DtypeSet() : DtypeSet();
+    for (const Capabilities& backend : backends_) taken |= backend.targets(op).any() ? backend.dtypes : DtypeSet();
+    for (const Dialect dialect : dialects_in(scope.holds(op) ? scope.dialects & dialects_with(op) : DialectSet())) {
+      Kind kind{op, dialect, backends_.empty() || native_to_any(backends_, op)[ordinal(dialect)]};
+      for (const Dtype dtype : dtypes_in(scope.dtypes & taken))
+        (has_dtype(dialect, dtype) ? kind.dtypes : kind.foreign_dtypes).push_back(dtype);
+      if (!kind.dtypes.empty()) kinds_.push_back(std::move(kind));
+    }
+  }
+}
+
+bool Generator::is_wanted(const Call& call) const {
+  std::optional<Ruling> ruling;
+  return backends_.empty() || std::ranges::any_of(backends_, [&](const Capabilities& backend) {
+           if (backend.targets(call.op).none() || !backend.dtypes[ordinal(call.dtype)]) return false;
+           const bool native = backend.native(call.op)[ordinal(call.dialect)];
+           if (native && backend.limits == Limits{} && backend.mode_limits.empty()) return true;
+           if (!ruling) ruling = reference::resolve(call);
+           const auto holds = [&](const Limits& limits) { return broken_limit(limits, call, *ruling).empty(); };
+           return (native || ruling->valid()) && holds(backend.limits) &&
+                  (backend.mode_limits.empty() || std::ranges::any_of(backend.mode_limits, holds));
+         });
+}
+
 Case Generator::draw(uint64_t seed, uint64_t index) const {
   Rng rng(seed, index);
   const uint64_t first_in_turn = slow_calls_ ? kIdiomCases + rules_.size() : 0;

@@ -27,6 +27,7 @@ Call draw_model_slice(Rng& rng) {
       {{rank}, {from(-1 - part)}},
       {{rank}, {to(-1)}},
       {{rank}, {at(part)}},
+      {{2 * tokens}, {rng.one_of<Item>({{.step = 2}, from(1, 2)})}},
       {{rank, 2}, {backwards}},        // PyTorch's order of paddings
       {sequence, {all, at(-parity)}},  // the first or last token
       {sequence, {all, from(-1)}},
@@ -51,6 +52,21 @@ Call draw_model_slice(Rng& rng) {
   return {.dtype = Dtype::kFloat32, .shape = shape, .slice = {index}};
 }
 
+// A cache that is rolled along, or a tensor that is turned round in place.
+Call draw_move_in_place(Rng& rng, Dialect dialect, Dtype dtype) {
+  const int64_t length = rng.between(4, 16), distance = rng.between(1, 2);
+  Call call{Op::kAssign, dialect, dtype, rng.one_of<Ints>({{length}, {length}, {length, 8}, {1, 2, length, 8}})};
+  const bool turns = rng.percent(35);
+  std::array<Item, 2> items{turns ? Item{.step = -1} : Item{.begin = distance},
+                            turns ? Item{} : Item{.end = -distance}};
+  rng.shuffle(items);
+  call.slice.index.resize(call.shape.size() > 2 ? 2 : 0);
+  call.value.index = call.slice.index;
+  call.slice.index.push_back(items[0]);
+  call.value.index->push_back(items[1]);
+  return call;
+}
+
 }  // namespace
 
 std::optional<Call> draw_idiom(Rng& rng, Op op, Dialect dialect, Dtype dtype) {
@@ -60,6 +76,8 @@ std::optional<Call> draw_idiom(Rng& rng, Op op, Dialect dialect, Dtype dtype) {
     operation.draw(rng, chain, {.turn = 0});
     return chain;
   }
+  if (op == Op::kAssign && dialect == Dialect::kNumpy && rng.percent(25))
+    return draw_move_in_place(rng, dialect, dtype);
   const Call model = draw_model_slice(rng);
   const Ruling ruling = reference::resolve(model);
   if (has_scalar(op)) {
@@ -73,6 +91,7 @@ std::optional<Call> draw_idiom(Rng& rng, Op op, Dialect dialect, Dtype dtype) {
   if (!slice) return std::nullopt;
   slice->dtype = operation.leading(call).dtype;
   operation.refit(call, *slice);
+  if (op == Op::kAssign && rng.percent(30)) call.value.shape.clear();  // a constant
   return call;
 }
 

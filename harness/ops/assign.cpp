@@ -69,6 +69,28 @@ Selection draw_alias(Rng& rng, const Call& call, Selection selection) {
   return selection;
 }
 
+// Makes one axis of the slice overlap the value's so that the order of the copies matters: a shift either way, or a
+// reversal. Returns the value's selection.
+Selection draw_shift(Rng& rng, const Call& call, Selection& selection) {
+  std::vector<size_t> long_cuts;
+  for (size_t i = 0; i < selection.size(); ++i) {
+    if (selection[i].count > 2) long_cuts.push_back(i);
+  }
+  if (long_cuts.empty()) return draw_alias(rng, call, selection);
+  const size_t at = rng.percent(40) ? long_cuts.back() : rng.from(long_cuts);
+  Selection value = selection;
+  Cut &to = selection[at], &from = value[at];
+  if (grammar_of(call.dialect).backward && rng.percent(35)) {
+    Cut& turned = rng.percent(50) ? to : from;
+    turned = Cut::range(turned.start + (turned.count - 1) * turned.step, -turned.step, turned.count);
+  } else {
+    const int64_t distance = rng.percent(60) ? 1 : rng.between(1, (to.count - 1) / 2);
+    to.count = from.count -= distance;
+    (rng.percent(50) ? to : from).start += distance * to.step;
+  }
+  return value;
+}
+
 Ints draw_broadcast_shape(Rng& rng, Ints shape) {
   if (rng.percent(15)) return {};
   for (int64_t& size : shape) size = rng.percent(35) ? 1 : size;
@@ -82,7 +104,7 @@ Ints draw_broadcast_shape(Rng& rng, Ints shape) {
 
 void draw_assigned_value(Rng& rng, Call& call, const Selection& selection) {
   call.value = {output_shape(selection)};
-  if (syntax_of(call.dialect).takes_index() && rng.percent(call.dialect == Dialect::kNumpy ? 30 : 15))
+  if (syntax_of(call.dialect).takes_index() && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15))
     return spell_alias(draw_alias(rng, call, selection), call, rng.percent(40) ? &rng : nullptr);
   if (is_like_numpy(call.dialect) && rng.percent(40)) call.value.shape = draw_broadcast_shape(rng, call.value.shape);
   if (rng.percent(20)) draw_value_view(rng, call);
@@ -102,6 +124,11 @@ void draw_assign(Rng& rng, Call& call, const Sizing& sizing) {
   call.slice.int32_indices = call.dialect == Dialect::kTf && rng.percent(35);
   Selection selection = draw_selection(rng, call, sizing);
   if (!is_like_numpy(call.dialect)) selection = as_forward_ranges(std::move(selection), call.dialect);
+  if (call.dialect == Dialect::kNumpy && rng.percent(20)) {
+    const Selection value = draw_shift(rng, call, selection);
+    if (spell_target(selection, call, &rng)) spell_alias(value, call, rng.percent(40) ? &rng : nullptr);
+    return;
+  }
   if (spell_target(selection, call, &rng)) draw_assigned_value(rng, call, selection);
 }
 

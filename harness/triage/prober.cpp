@@ -17,8 +17,8 @@ constexpr size_t kMostRemembered = 50'000;
 // A backend is slow if none of so many probes was quicker. Load on the machine seldom delays them all.
 constexpr int kProbesToTime = 4;
 constexpr double kSlowProbeSeconds = 0.004;
-// A quicker load is not planned for. A slower one leaves probing this long past the deadline.
-constexpr double kSlowLoadSeconds = 1, kLeastOvertimeSeconds = 3;
+// The slowest load leaves probing this long past the deadline.
+constexpr double kLeastOvertimeSeconds = 3;
 
 double overtime_allowed(double load_seconds) {
   return load_seconds <= kSlowLoadSeconds ? kMostOvertimeSeconds
@@ -121,7 +121,7 @@ bool Prober::distrust_worker() {
   return distrusts_ = true;
 }
 
-// A probe that hangs only steers a search, so it gets less time than any call that is judged.
+// A probe only steers a search, so it gets less time and memory than any call that is judged.
 Outcome Prober::probe(const Case& c, const CallOptions& way) {
   const Admission admission = admit(info_.capabilities, c, reference::resolve(c.call));
   if (!admission.refusal.empty()) return {.verdict = Verdict::kUnsupported};
@@ -135,8 +135,11 @@ Outcome Prober::probe(const Case& c, const CallOptions& way) {
   if (is_exhausted() || (!c.earlier.empty() && !has_time_to_load())) return {.verdict = Verdict::kNotJudged};
   const double seconds = way.expects_hang ? hang_threshold_seconds(spec_, info_, c) / 3 : seconds_to_show_hang(c);
   const bool was_fresh = is_fresh_ || !c.earlier.empty();
+  worker_.set_memory_gib(spec_.memory_gib / (way.fills_memory ? 16 : 1));
   Outcome outcome = ask(c, way, seconds, false);
   if (distrusts_ && !was_fresh && is_finding(outcome.verdict) && refresh(way)) outcome = ask(c, way, seconds, false);
+  worker_.set_memory_gib(spec_.memory_gib);
+  if (way.fills_memory && outcome.worker_died) budget_ -= kTimeoutCost;
   if (remembered_.size() >= kMostRemembered) remembered_.clear();
   outcome.wrong.runs = {};
   if (!key.empty() && outcome.verdict != Verdict::kNotJudged) remembered_.emplace(std::move(key), outcome);

@@ -17,12 +17,14 @@ struct CallOptions {
   GuardSide side = GuardSide::kBack;  // the guard, where there is one call
   bool one_call = false;              // in place of run_all_patterns(), which a large case or a slow backend never gets
   bool expects_hang = false;          // the wait is then short
+  bool fills_memory = false;          // a probe then gets little
   int tries = 1;                      // until it fails, for a fault that does not always show
   bool may_hurry = false;             // a timed run that has no time to load a fresh worker keeps the one that it has
 };
 
 inline CallOptions options_of(const Failure& failure) {
-  return {failure.mode, failure.side, false, failure.signature.verdict == Verdict::kTimeout};
+  return {failure.mode, failure.side, false, failure.signature.verdict == Verdict::kTimeout,
+          failure.signature.symptom == kTooMuchMemory};
 }
 
 // Every member gives the verdict kNotJudged if the call could not be made.

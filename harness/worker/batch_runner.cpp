@@ -212,6 +212,11 @@ class BatchRunner::Pass {
   std::pair<size_t, uint32_t> died_with_;
 };
 
+bool BatchRunner::is_too_late() const {
+  const double load = backend_.spec.health->load_seconds;
+  return load > kSlowLoadSeconds && !worker_->has_process() && overtime_seconds() + load >= 0;
+}
+
 size_t BatchRunner::least_cases() const { return backend_.info.batches ? kMostBatched : 1; }
 
 BatchRunner::BatchRunner(WorkerSpec spec, BackendInfo info, HangIsWaived hang_is_waived, std::unique_ptr<Worker> worker)

@@ -30,6 +30,8 @@ class BatchRunner {
 
   // A batch of fewer wastes time.
   size_t least_cases() const;
+  // Whether it has no worker, and a timed run would be over before one had loaded.
+  bool is_too_late() const;
   bool is_lost() const { return !backend_.spec.health->lost().empty(); }
 
  private:

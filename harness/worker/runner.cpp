@@ -40,7 +40,7 @@ class Pipeline {
     try {
       const auto out_of_time = [&] {
         return stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0 ||
-               std::ranges::all_of(job, &BatchRunner::is_lost);
+               std::ranges::all_of(job, &BatchRunner::is_lost) || std::ranges::any_of(job, &BatchRunner::is_too_late);
       };
       const size_t least = std::ranges::max(job | std::views::transform(&BatchRunner::least_cases));
       size_t size = 16;

@@ -215,7 +215,7 @@ Outcome Worker::post_mortem(Ending ending) {
     spec_.health->note(0);
     if (ending == Ending::kHung && allowed_seconds_ >= spec_.timeout_seconds) spec_.health->has_hung = true;
   } else if (ending == Ending::kTooLarge) {
-    outcome.evidence = {{"ended by", "too much memory"},
+    outcome.evidence = {{"ended by", std::string(kTooMuchMemory)},
                         {"took", fmt::format("over {:g} GiB in one call; --memory allows more", spec_.memory_gib)}};
   } else if (shared_results_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;

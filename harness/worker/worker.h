@@ -49,6 +49,10 @@ class Health {
 
 inline constexpr double kDefaultTimeoutSeconds = 10, kDefaultMemoryGib = 2;
 
+inline constexpr std::string_view kTooMuchMemory = "too much memory";  // a symptom
+// A quicker load is not planned for.
+inline constexpr double kSlowLoadSeconds = 1;
+
 struct WorkerSpec {
   std::string name;  // as typed
   std::vector<std::string> command;
@@ -83,6 +87,8 @@ class Worker {
   // In the background. The next call waits for it, and starts one itself if that has failed.
   void start_early();
   bool has_process() const { return early_.valid() || fork_server_.has_worker(); }
+  // For the calls from now on.
+  void set_memory_gib(double gib) { spec_.memory_gib = gib; }
   // Lets an idle backend unload, and ends the process.
   void stop() noexcept;
   // One case with all data patterns; in a fresh process if it has earlier calls. If the run ends first, it is not
