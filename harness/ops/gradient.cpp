@@ -3,6 +3,7 @@
 #include "harness/generate/speller.h"
 #include "harness/generate/value_tensor.h"
 #include "harness/generate/variation.h"
+#include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {
