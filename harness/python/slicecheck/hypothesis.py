@@ -20,7 +20,7 @@ from slicecheck.results import UsageError
 from slicecheck.running import DEFAULT_SEED, call_program, run
 
 MOST_ELEMENTS = 1024
-RUNGS = 64
+PLACE_BYTES, RUNGS = 3, 64
 
 
 def keep_case(path: str, case: Case, *_: Any) -> None:
@@ -49,25 +49,19 @@ def answered_cases(options_text: str) -> list[Case]:
 
 def size_of(case: Case) -> float:
     text = json.dumps([case["shape"], case["args"], case.get("view")])
-    digits = sum(math.log2(2 + int(number)) for number in re.findall(r"\d+", text))
-    return 4 * math.log2(1 + math.prod(max(side, 1) for side in case["shape"])) + digits + len(text) / 8
+    digits = sum(min(math.log2(2 + int(number)), 4) for number in re.findall(r"\d+", text))
+    return 4 * math.log2(1 + math.prod(max(side, 1) for side in case["shape"])) + digits
 
 
-@strategies.composite
-def places(draw: strategies.DrawFn, count: int) -> int:
+def place_of(choice: bytes, count: int) -> int:
     """A place in a list. Cases that fail lie scattered in it, and Hypothesis tries few numbers below one that fails.
 
-    So each rung of a ladder below the place gets a byte, and the first zero stops there. Few bytes are drawn as zero,
-    but shrinking tries each as one.
+    So after the place, each rung of a ladder below it has a byte, and the first zero stops there. Few bytes are drawn
+    as zero, but shrinking tries each as one. As separate draws, they would have Hypothesis repeat most places.
     """
-    place = draw(strategies.sampled_from(range(count)))
-    for rung in range(RUNGS):
-        lower = rung + int((count - RUNGS) * (rung / RUNGS) ** 4) if count > RUNGS else rung
-        if lower >= place:
-            break
-        if draw(strategies.binary(min_size=1, max_size=1)) == b"\0":
-            return lower
-    return place
+    place = int.from_bytes(choice[:PLACE_BYTES], "big") * count >> 8 * PLACE_BYTES
+    rung = choice[PLACE_BYTES:].find(0)
+    return place if rung < 0 else int(place * (rung / RUNGS) ** 2)
 
 
 def examples(
@@ -91,4 +85,5 @@ def examples(
     if dtypes is not None:
         options["dtypes"] = dtypes
     pool = answered_cases(json.dumps(options))
-    return places(len(pool)).map(lambda place: Example(pool[place]))
+    choices = strategies.binary(min_size=PLACE_BYTES + RUNGS, max_size=PLACE_BYTES + RUNGS)
+    return choices.map(lambda choice: Example(pool[place_of(choice, len(pool))]))

@@ -63,11 +63,15 @@ def test_a_failure_shrinks():
     assert find(examples("numpy", cases=1000), is_wrong, settings=SEEDED).x.size <= 4
 
 
-def test_limits_hold():
+def test_limits_hold_and_few_cases_come_twice():
+    seen = set()
+
     @SEEDED
-    @given(examples("onnx", dtypes="int8", limits={"min_rank": 2, "views": False}, cases=300))
+    @given(examples("onnx", dtypes="int8", limits={"min_rank": 2, "views": False}, cases=1000))
     def holds(example):
         assert (example.case["dialect"], example.x.dtype) == ("onnx", np.int8)
         assert example.x.ndim >= 2 and example.x.flags.c_contiguous
+        seen.add(repr(example))
 
     holds()
+    assert len(seen) > 75

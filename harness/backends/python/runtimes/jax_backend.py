@@ -12,8 +12,9 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import Steps, fill_value, invocation_for, run, steps_of
+from operations import invocation_for, run
 from slicecheck import Index, parse_index
+from slicecheck.steps import Steps, fill_value, steps_of
 
 FORK_SAFE = True
 COMPILES = True

@@ -12,16 +12,8 @@ import numpy as np
 from invocation import Array, Case, Invocation
 from litert_graphs import add_constant_slice, add_slice, add_steps, infer, infer_optimised, loaded, prepared
 from litert_model import PACKAGE, Model, schema
-from operations import (
-    CHAIN_MODE_LIMITS,
-    CHAIN_MODES,
-    Steps,
-    check_mode,
-    fill_value,
-    invocation_for,
-    run,
-    steps_of,
-)
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode, invocation_for, run
+from slicecheck.steps import Steps, fill_value, steps_of
 from tf_arguments import DTYPES as TF_DTYPES
 from tf_arguments import LISTS, MASKS, fits_int32, other_shape
 

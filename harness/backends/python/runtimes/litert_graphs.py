@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from invocation import Array
 from litert_model import PACKAGE, Model
-from operations import Steps
+from slicecheck.steps import Steps
 
 litert = importlib.import_module(f"{PACKAGE}.interpreter")
 

@@ -7,8 +7,9 @@ from typing import Any
 import mlx.core as mx
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import Steps, fill_value, invocation_for, run, steps_of
+from operations import invocation_for, run
 from slicecheck import Index, parse_index
+from slicecheck.steps import Steps, fill_value, steps_of
 
 FORK_SAFE = True
 VERSION = mx.__version__

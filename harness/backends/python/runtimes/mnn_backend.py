@@ -13,8 +13,9 @@ import numpy as np
 from invocation import Array, Case, Invocation
 from MNN import expr
 from onnx_modes import onnx_invocation
-from operations import Steps, fill_value, invocation_for
+from operations import invocation_for
 from slicecheck import Index, parse_index
+from slicecheck.steps import Steps, fill_value
 
 FORK_SAFE = True
 VERSION = MNN.version()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any, Callable
 
 from invocation import Array, Case, Invocation
-from onnx_graphs import Graph, lone_model, onnx_steps, slice_inputs, symbols, tensor
-from operations import Steps, check_mode, invocation_for
+from operations import check_mode, invocation_for
+from slicecheck.onnx import Graph, lone_model, onnx_steps, slice_inputs, symbols, tensor
+from slicecheck.steps import Steps
 
 Model = tuple[Any, dict[str, Array]]
 

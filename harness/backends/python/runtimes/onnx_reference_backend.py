@@ -9,8 +9,9 @@ import numpy as np
 import onnx
 from invocation import Array, Case, Invocation
 from onnx.reference import ReferenceEvaluator
-from onnx_graphs import REAL_DTYPES, Graph, inferred_shape, lone_model, onnx_steps, slice_node, symbols, tensor
-from operations import Steps, check_mode, invocation_for
+from operations import check_mode, invocation_for
+from slicecheck.onnx import REAL_DTYPES, Graph, inferred_shape, lone_model, onnx_steps, slice_node, symbols, tensor
+from slicecheck.steps import Steps
 
 importlib.import_module("onnx.reference.ops")  # before the fork, since it is slow
 

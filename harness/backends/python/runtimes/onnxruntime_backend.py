@@ -14,8 +14,9 @@ import numpy as np
 import onnxruntime as ort
 from invocation import Array, Case, Invocation
 from onnx import TensorProto
-from onnx_graphs import REAL_DTYPES, Graph, inferred_shape, lone_model, onnx_steps, slice_node, symbols, tensor
-from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, Steps, check_mode, invocation_for, opposite, run
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode, invocation_for, opposite, run
+from slicecheck.onnx import REAL_DTYPES, Graph, inferred_shape, lone_model, onnx_steps, slice_node, symbols, tensor
+from slicecheck.steps import Steps
 
 HAS_SHAPE_TOOL = all(map(importlib.util.find_spec, ("sympy", "packaging")))
 if HAS_SHAPE_TOOL:

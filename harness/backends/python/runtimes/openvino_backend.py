@@ -21,7 +21,8 @@ from openvino_graphs import (
     strided_slice,
     tensor_of,
 )
-from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, Steps, check_mode, fill_value, invocation_for, steps_of
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode, invocation_for
+from slicecheck.steps import Steps, fill_value, steps_of
 
 TYPES = {
     **{"bool": "boolean", "int8": "i8", "int16": "i16", "int32": "i32", "int64": "i64"},

@@ -14,7 +14,7 @@ import openvino.opset13 as ops
 from invocation import Array
 from openvino.passes import ConstantFolding, Manager
 from openvino.utils.node_factory import NodeFactory
-from operations import Steps
+from slicecheck.steps import Steps
 
 __all__ = ["NodeFactory", "ops", "ov"]  # the backend takes these from here, after the setting above
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any, Callable
 
 from invocation import Array, Case, Invocation
-from operations import Steps, fill_value, invocation_for, opposite, steps_of
+from operations import invocation_for, opposite
+from slicecheck.steps import Steps, fill_value, steps_of
 from tf_graphs import arguments_of, fetch, graph_constant, strided_slice, tf
 
 Body = Callable[..., Any]

@@ -13,8 +13,9 @@ os.environ["NUM_CPU_THREADS"] = "1"
 
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import Steps, fill_value, invocation_for, run, steps_of
+from operations import invocation_for, run
 from slicecheck import Index, parse_index
+from slicecheck.steps import Steps, fill_value, steps_of
 from tinygrad import Tensor
 
 if not shutil.which(os.environ.get("CC", "clang")):

@@ -11,9 +11,10 @@ os.environ["RUST_BACKTRACE"] = "0"  # one makes an error take 30 times as long a
 
 import tract
 from invocation import Array, Case, Invocation
-from onnx_graphs import REAL_DTYPES
 from onnx_modes import BUILDERS, onnx_invocation
-from operations import Steps, run
+from operations import run
+from slicecheck.onnx import REAL_DTYPES
+from slicecheck.steps import Steps
 
 FORK_SAFE = True
 VERSION = tract.version()

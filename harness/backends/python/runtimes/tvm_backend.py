@@ -11,10 +11,10 @@ os.environ["TVM_NUM_THREADS"] = os.environ["TVM_FFI_DISABLE_TORCH_C_DLPACK"] = "
 
 import tvm
 from invocation import Array, Case, Invocation
-from onnx_graphs import REAL_DTYPES
 from onnx_modes import BUILDERS, element_wise, onnx_invocation
-from operations import Steps
 from slicecheck import parse_index
+from slicecheck.onnx import REAL_DTYPES
+from slicecheck.steps import Steps
 from tvm import relax
 from tvm.relax.frontend.onnx import from_onnx
 

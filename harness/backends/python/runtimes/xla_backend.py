@@ -9,7 +9,8 @@ import tf_arguments
 import tf_graphs
 import tf_operations
 from invocation import Array, Case, Invocation
-from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode, steps_of
+from operations import CHAIN_MODE_LIMITS, CHAIN_MODES, check_mode
+from slicecheck.steps import steps_of
 from tf_graphs import arguments_of, call, check_foldable, constant, fetch, graph_constant, run, strided_slice, tf
 
 # isort: split
