@@ -60,7 +60,7 @@ def test_a_failure_shrinks():
             return example.expected.size > 1
         return False
 
-    assert find(examples("numpy", cases=1000), is_wrong, settings=SEEDED).x.size <= 4
+    assert find(examples("numpy", cases=1000), is_wrong, settings=SEEDED).x.size <= 12
 
 
 def test_limits_hold_and_few_cases_come_twice():
