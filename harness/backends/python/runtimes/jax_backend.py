@@ -12,7 +12,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import invocation_for, run
+from operations import indices_of, invocation_for, run
 from slicecheck import Index, parse_index
 from slicecheck.steps import Steps, fill_value, steps_of
 
@@ -88,7 +88,7 @@ def slice_of(args: Case) -> Any:
 
 def body_of(case: Case) -> Case:
     op, args = case["op"], case["args"]
-    indices = {key: parse_index(args[key]) for key in ("index", "value_index") if key in args}
+    indices = indices_of(args)
     if op == "fill":
         return {"body": filled, "value": fill_value(case)}
     if op == "assign":

@@ -7,7 +7,7 @@ from typing import Any
 import mlx.core as mx
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import invocation_for, run
+from operations import indices_of, invocation_for, run
 from slicecheck import Index, parse_index
 from slicecheck.steps import Steps, fill_value, steps_of
 
@@ -67,7 +67,7 @@ def backpropagated(value: Any, index: Index, shape: list[int]) -> Any:
 
 def invocation(case: Case) -> Invocation:
     op, args, mode = case["op"], case["args"], case["mode"]
-    arguments: Case = {key: parse_index(args[key]) for key in ("index", "value_index") if key in args}
+    arguments = indices_of(args)
     if mode == "element-wise" and (op == "fill" or "int" not in case["dtype"]):
         raise NotImplementedError("only an integer is sure to keep its bits through two negations")
     if op == "fill":

@@ -13,8 +13,8 @@ import numpy as np
 from invocation import Array, Case, Invocation
 from MNN import expr
 from onnx_modes import onnx_invocation
-from operations import invocation_for
-from slicecheck import Index, parse_index
+from operations import indices_of, invocation_for
+from slicecheck import Index
 from slicecheck.steps import Steps, fill_value
 
 FORK_SAFE = True
@@ -93,7 +93,7 @@ def invocation(case: Case) -> Invocation:
     if case["dialect"] == "tf":
         lists = [args["begin"], args["end"], args.get("strides", [1] * len(args["begin"]))]
         return Invocation(strided_slice, lists=lists, masks=[args.get(key, 0) for key in MASKS])
-    indices = {key: parse_index(args[key]) for key in ("index", "value_index") if key in args}
+    indices = indices_of(args)
     if any(not index or None in index or ... in index for index in indices.values()):
         raise NotImplementedError("a Var's index has only integers and ranges")
     return Invocation(assigned if op == "assign" else indexed, **indices)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ from openvino_graphs import (
     Masks,
     NodeFactory,
     Parameters,
+    Part,
     after_steps,
     array_of,
     dims_of,
+    execute,
     fold,
     infer,
     ops,
     ov,
-    request_of,
+    parameter,
     strided_slice,
     tensor_of,
 )
@@ -44,31 +47,32 @@ LIMITS = {"views": False, "conversions": False}
 MODE_LIMITS = CHAIN_MODE_LIMITS
 
 
-def constant(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
-    return infer(request_of(strided_slice(data, parameters, masks), [data]), x, element)
+def constant(x: Array, element: str, parameters: Parameters, masks: Masks) -> Part:
+    data = parameter(x.shape, element)
+    node = strided_slice(data, parameters, masks)
+    return Part(node, [data], [[tensor_of(x, element)]], lambda y: array_of(y, x.dtype))
 
 
-def runtime(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    inputs = [ops.parameter(list(x.shape), getattr(ov.Type, element))]
-    inputs += [ops.parameter(list(values.shape), values.dtype) for values in parameters.values()]
-    request = request_of(NodeFactory("opset1").create("StridedSlice", inputs, masks), inputs)
-    return infer(request, x, element, *parameters.values())
+def runtime(x: Array, element: str, parameters: Parameters, masks: Masks) -> Part:
+    inputs = [parameter(x.shape, element), *(ops.parameter(list(v.shape), v.dtype) for v in parameters.values())]
+    node = NodeFactory("opset1").create("StridedSlice", inputs, masks)
+    tensors = [tensor_of(x, element), *map(ov.Tensor, parameters.values())]
+    return Part(node, inputs, [tensors], lambda y: array_of(y, x.dtype))
 
 
-def resized(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    data, shape = ops.parameter([-1], getattr(ov.Type, element)), ops.parameter([x.ndim], ov.Type.i32)
-    request = request_of(strided_slice(ops.reshape(data, shape, False), parameters, masks), [data, shape])
-    for array in (np.concatenate([x, x]), x):
-        y = infer(request, array.ravel(), element, np.array(array.shape, "int32"))
-    return y
+def resized(x: Array, element: str, parameters: Parameters, masks: Masks) -> Part:
+    data, shape = parameter([-1], element), parameter([x.ndim], "i32")
+    node = strided_slice(ops.reshape(data, shape, False), parameters, masks)
+    arrays = (np.concatenate([x, x]), x)
+    calls = [[tensor_of(array.ravel(), element), ov.Tensor(np.array(array.shape, "int32"))] for array in arrays]
+    return Part(node, [data, shape], calls, lambda y: array_of(y, x.dtype))
 
 
-def transposed(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    data = ops.parameter(list(x.T.shape), getattr(ov.Type, element))
+def transposed(x: Array, element: str, parameters: Parameters, masks: Masks) -> Part:
+    data = parameter(x.T.shape, element)
     node = strided_slice(ops.transpose(data, np.arange(x.ndim)[::-1].copy()), parameters, masks)
     after = ops.unsqueeze(node, np.array([0]))
-    return infer(request_of(after, [data]), x.T, element)[0, ...]
+    return Part(after, [data], [[tensor_of(x.T, element)]], lambda y: array_of(y, x.dtype)[0, ...])
 
 
 def folded(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
@@ -77,31 +81,32 @@ def folded(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
 
 
 def shape_inference(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    return dims_of(strided_slice(ops.parameter(list(x.shape), getattr(ov.Type, element)), parameters, masks))
+    return dims_of(strided_slice(parameter(x.shape, element), parameters, masks))
 
 
 def shape_node(x: Array, element: str, parameters: Parameters, masks: Masks) -> Any:
-    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
+    data = parameter(x.shape, element)
     return fold(ops.shape_of(strided_slice(data, parameters, masks)), [data]).get_data().tolist()
 
 
-def alone(x: Array, element: str, steps: Steps) -> Any:
-    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
-    return infer(request_of(after_steps(data, steps), [data]), x, element)
+def alone(x: Array, element: str, steps: Steps) -> Part:
+    data = parameter(x.shape, element)
+    return Part(after_steps(data, steps), [data], [[tensor_of(x, element)]], lambda y: array_of(y, x.dtype))
 
 
-def element_wise(x: Array, element: str, steps: Steps) -> Any:
+def element_wise(x: Array, element: str, steps: Steps) -> Part:
     """The plugin negates by multiplying floats, which loses bits, so numbers have their bits inverted."""
-    data = ops.parameter(list(x.shape), getattr(ov.Type, element))
-    invert = ops.logical_not if element == "boolean" else ops.bitwise_not
-    return ~infer(request_of(invert(after_steps(invert(data), steps)), [data]), np.asarray(~x), element)
+    data, invert = parameter(x.shape, element), ops.logical_not if element == "boolean" else ops.bitwise_not
+    node = invert(after_steps(invert(data), steps))
+    return Part(node, [data], [[tensor_of(np.asarray(~x), element)]], lambda y: ~array_of(y, x.dtype))
 
 
 def broadcast(x: Array, element: str, value: Array, mode: str) -> Any:
     dims = np.array(x.shape, "int32")
     if mode == "runtime":
-        inputs = [ops.parameter([], getattr(ov.Type, element)), ops.parameter([x.ndim], ov.Type.i32)]
-        return infer(request_of(ops.broadcast(*inputs), inputs), value, element, dims)
+        inputs = [parameter([], element), parameter([x.ndim], "i32")]
+        tensors = [tensor_of(value, element), ov.Tensor(dims)]
+        return infer([Part(ops.broadcast(*inputs), inputs, [tensors], lambda y: array_of(y, x.dtype))])[0]
     node = fold(ops.broadcast(ov.op.Constant(tensor_of(value, element)), dims), [])
     return array_of(node.get_tensor_view(), x.dtype)
 
@@ -157,9 +162,12 @@ def invocation(case: Case) -> Invocation:
     if case["op"] == "fill":
         return invocation_for(case, broadcast, element=element, value=fill_value(case), mode=mode)
     if case["op"] == "chain":
-        return Invocation(FUNCTIONS[mode], element=element, steps=steps_of(case, lambda args: slice_of(args, mode)))
-    parameters, masks = slice_of(case["args"], mode)
-    return Invocation(FUNCTIONS[mode], element=element, parameters=parameters, masks=masks)
+        arguments: Case = {"steps": steps_of(case, lambda args: slice_of(args, mode))}
+    else:
+        arguments = dict(zip(("parameters", "masks"), slice_of(case["args"], mode)))
+    if mode in PLUGIN:
+        return Invocation(execute, build=PLUGIN[mode], element=element, **arguments)
+    return Invocation(FUNCTIONS[mode], element=element, **arguments)
 
 
 def slice(case: Case, x: Array) -> Any:
@@ -167,6 +175,27 @@ def slice(case: Case, x: Array) -> Any:
 
 
 fill = chain = slice
+
+
+def may_crash(case: Case) -> bool:
+    """These have known faults that would end a whole batch, so they run singly."""
+    shrinks, new_axes, ellipses = (
+        sum(case["args"].get(f"{key}_mask", [])) for key in ("shrink_axis", "new_axis", "ellipsis")
+    )
+    if shrinks and (new_axes or shrinks == len(case["shape"])):
+        return True
+    return bool(ellipses) and case["mode"] == "short-masks"
+
+
+def run_batch(calls: list[tuple[Case, list[Array]]]) -> list[Any]:
+    parts = {}
+    for at, (case, (x,)) in enumerate(calls):
+        with contextlib.suppress(Exception):
+            if case["mode"] in PLUGIN and not may_crash(case):
+                arguments = invocation(case).arguments
+                parts[at] = arguments.pop("build")(x, **arguments)
+    results = dict(zip(parts, infer(list(parts.values())))) if parts else {}
+    return [results.get(at) for at in range(len(calls))]
 
 
 def reproducer(case: Case) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import Any
+from typing import Any, Callable
 
 # Importing the model converter would send telemetry.
 sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
@@ -25,6 +25,13 @@ CORE = ov.Core()
 CORE.get_versions("CPU")  # loads the plugin before the fork, and starts no thread
 
 
+class Part:
+    """One case's nodes in a model, their inputs' tensors for each call, and how to read the last call's output."""
+
+    def __init__(self, output: Any, inputs: list[Any], calls: list[list[Any]], read: Callable[[Any], Any]) -> None:
+        self.output, self.inputs, self.calls, self.read = output, inputs, calls, read
+
+
 def tensor_of(x: Array, element: str) -> Any:
     tensor = ov.Tensor(getattr(ov.Type, element), ov.Shape(x.shape))
     tensor.data.view(x.dtype)[...] = x
@@ -40,14 +47,22 @@ def strided_slice(data: Any, parameters: Parameters, masks: Masks) -> Any:
     return NodeFactory("opset1").create("StridedSlice", inputs, masks)
 
 
-def request_of(output: Any, inputs: list[Any]) -> Any:
+def parameter(shape: Any, element: str) -> Any:
+    return ops.parameter(list(shape), getattr(ov.Type, element))
+
+
+def infer(parts: list[Part]) -> list[Any]:
+    """Compiles them as one model."""
+    model = ov.Model([part.output for part in parts], [each for part in parts for each in part.inputs])
     settings = {"INFERENCE_PRECISION_HINT": "f32", "INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False}
-    return CORE.compile_model(ov.Model([output], inputs), "CPU", settings).create_infer_request()
+    request = CORE.compile_model(model, "CPU", settings).create_infer_request()
+    for tensors in zip(*(part.calls for part in parts)):
+        request.infer([tensor for own in tensors for tensor in own], share_outputs=True)
+    return [part.read(request.get_output_tensor(at)) for at, part in enumerate(parts)]
 
 
-def infer(request: Any, x: Array, element: str, *others: Array) -> Any:
-    request.infer([tensor_of(x, element), *map(ov.Tensor, others)], share_outputs=True)
-    return array_of(request.get_output_tensor(), x.dtype)
+def execute(x: Array, build: Any, **arguments: Any) -> Any:
+    return infer([build(x, **arguments)])[0]
 
 
 def fold(output: Any, inputs: list[Any]) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, Callable
 import ml_dtypes  # noqa: F401  (gives NumPy the names of its types)
 import numpy as np
 from invocation import Array, Case, Invocation
+from slicecheck import parse_index
 
 CHAIN_MODES = ("alone", "element-wise")
 # Arithmetic, or a narrow float's trip through float32, may quiet a NaN.
@@ -17,6 +18,11 @@ CHAIN_MODE_LIMITS = {mode: {"nan_payloads": False} for mode in CHAIN_MODES}
 def check_mode(case: Case, modes_by_op: Mapping[str, Container[str]]) -> None:
     if case["mode"] not in modes_by_op[case["op"]]:
         raise NotImplementedError(f"no chosen mode runs this {case['op']}")
+
+
+def indices_of(args: Case) -> Case:
+    """The `index` and `value_index` that a call in `numpy` or `torch` has."""
+    return {key: parse_index(args[key]) for key in ("index", "value_index") if key in args}
 
 
 def opposite(x: Array) -> Array:

@@ -13,7 +13,7 @@ os.environ["NUM_CPU_THREADS"] = "1"
 
 import numpy as np
 from invocation import Array, Case, Invocation
-from operations import invocation_for, run
+from operations import indices_of, invocation_for, run
 from slicecheck import Index, parse_index
 from slicecheck.steps import Steps, fill_value, steps_of
 from tinygrad import Tensor
@@ -72,7 +72,7 @@ def backpropagated(value: Array, realised: bool, index: Index, shape: list[int])
 
 def invocation(case: Case) -> Invocation:
     op, args, realised = case["op"], case["args"], case["mode"] == "realised"
-    indices = {key: parse_index(args[key]) for key in ("index", "value_index") if key in args}
+    indices = indices_of(args)
     if op == "fill":
         return invocation_for(case, filled, realised=realised, value=fill_value(case))
     if op == "assign":
