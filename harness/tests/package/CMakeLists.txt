@@ -8,6 +8,11 @@ add_test(NAME ${name} COMMAND ${SLICECHECK_PYTHON} -B -m unittest check_test ind
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/lib/slicecheck/python)
 
+# Only a build from the pinned environment bundles every library, and knows their licences.
+if(NOT EXISTS "${CMAKE_PREFIX_PATH}/conda-meta")
+  return()
+endif()
+
 set(name "a wheel of this build works alone, with pytest and Hypothesis")
 add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.sh ${SLICECHECK_PYTHON} ${PROJECT_BINARY_DIR})
 set_tests_properties(${name} PROPERTIES LABELS rebuilds TIMEOUT 900
