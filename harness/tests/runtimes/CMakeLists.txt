@@ -17,7 +17,7 @@ endfunction()
 foreach(runtime onnxruntime openvino litert)
   add_runtime_test(${runtime})
 endforeach()
-foreach(runtime onnx-reference tensorflow xla tinygrad onnxruntime@1.24.2 onnx-reference@1.21.0 openvino@2026.4 tensorflow@2.19.1
-                xla@2.19.1 litert@2.19.1)
+foreach(runtime onnx-reference tensorflow xla tinygrad torch jax tvm mlx tract mnn
+                onnxruntime@1.24.2 onnx-reference@1.21.0 openvino@2026.4 tensorflow@2.19.1 xla@2.19.1 litert@2.19.1)
   add_runtime_test(${runtime} --install)
 endforeach()

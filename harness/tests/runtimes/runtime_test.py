@@ -25,11 +25,17 @@ SKIPPED = 77
 PLANS = {
     "onnxruntime": ("runtime", "--cases 400", 3),
     "onnx-reference": ("constant", "--cases 400", 1),
-    "openvino": ("folded", "--cases 64 --mode folded --mode runtime", 2),
+    "openvino": ("folded", "--cases 180 --mode folded --mode runtime", 2),
     "tensorflow": ("eager", "--cases 32", 0),
-    "xla": ("constant", "--cases 8", 1),
-    "litert": ("constant", "--cases 110", 3),
+    "xla": ("constant", "--cases 130 --op slice", 1),
+    "litert": ("constant", "--cases 240", 3),
     "tinygrad": (None, "--cases 16", 0),
+    "torch": (None, "--cases 8", 0),
+    "jax": (None, "--cases 16", 0),
+    "tvm": (None, "--cases 32", 0),
+    "mlx": (None, "--cases 400", 0),
+    "tract": (None, "--cases 64", 2),
+    "mnn": (None, "--cases 64", 1),
 }
 RECORDED_MODE, FUZZED, LEAST_FINDINGS = PLANS[NAME]
 
@@ -43,6 +49,12 @@ OTHER_OPS = {
     "xla": {"fill": "constant", "assign": "constant", "gradient": "constant", "chain": CHAIN_MODES},
     "litert": {"fill": "constant runtime folded", "assign": "constant runtime", "chain": CHAIN_MODES},
     "tinygrad": dict.fromkeys(("fill", "assign", "gradient", "chain"), TINYGRAD_MODES),
+    "torch": dict.fromkeys(("fill", "assign", "gradient", "chain"), "eager compiled symbolic"),
+    "jax": {"fill": "eager compiled symbolic", **dict.fromkeys(("assign", "gradient", "chain"), "eager compiled")},
+    "tvm": {"fill": "constant symbolic", "assign": "constant", "chain": "constant element-wise shape-inference"},
+    "mlx": dict.fromkeys(("fill", "assign", "gradient", "chain"), "eager compiled"),
+    "tract": {"fill": "constant symbolic", "chain": "constant element-wise shape-inference"},
+    "mnn": {"fill": "eager constant symbolic", "assign": "eager", "chain": "constant"},
 }.get(NAME, {})
 EVERY_STEP = [
     {"pad": {"lower": [1, 0], "upper": [0, 1]}},

@@ -17,6 +17,7 @@ from slicecheck.onnx import REAL_DTYPES
 from slicecheck.steps import Steps
 
 FORK_SAFE = True
+COMPILES = True  # a call is quick, but many panic, and each panic takes 100 ms to print its stack
 VERSION = tract.version()
 DIALECTS = ["onnx"]
 FILL_DIALECTS = ["torch"]
