@@ -179,7 +179,11 @@ void refit_assign(Call& call, const Call& leading) {
 }
 
 void mutate_assign(Rng& rng, Call& call) {
-  if (call.dialect == Dialect::kStablehlo && rng.percent(50)) {
+  if (call.dialect == Dialect::kNumpy &&
+      rng.percent(call.dtype == Dtype::kBool ? 40 : 4)) {  // an array for one element
+    call.slice.index.assign(call.shape.size(), {Item::Kind::kPick, 0});
+    call.value = {{1}};
+  } else if (call.dialect == Dialect::kStablehlo && rng.percent(50)) {
     if (call.shape.empty() || rng.percent(30)) return call.slice.begin.push_back(0);
     const size_t axis = rng.below(call.shape.size());
     call.value = {call.shape};

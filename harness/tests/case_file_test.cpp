@@ -71,7 +71,7 @@ TEST_CASE("a bad value is refused under its key") {
       {kSlice, R"({"expect":{"shape":[2],"take":[0,3]}})", R"("expect.take": 3 is outside)"},
       {kSlice, R"({"expect":{"shape":[2],"take":[0]}})", R"("expect.take": it has 1 entries)"},
       {kSlice, R"({"expect":{"error":false}})", R"("expect.error")"},
-      {kFill, R"({"dialect":"tf"})", R"("dialect": fill has the dialects torch and cann)"},
+      {kFill, R"({"dialect":"tf"})", R"("dialect": fill has the dialects torch, cann)"},
       {kFill, R"({"args":{"value":"one"}})", R"("args.value")"},
       {kFill, R"({"args":{"value":300,"value_dtype":"int8"}})", "int8 cannot hold 300"},
   }));

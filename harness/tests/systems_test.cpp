@@ -66,7 +66,7 @@ TEST_CASE("the corpus replays clean through the systems' interfaces") {
 
 TEST_CASE("backends lists systems with its dialects, outside the default set") {
   CHECK_THAT(Scratch().shell("slicecheck backends | grep ^systems").out,
-             Catch::Matchers::Matches("systems +no +[0-9.]+ +cann,infinitensor,cldnn,acl +cann +20\n"));
+             Catch::Matchers::Matches("systems +no +[0-9.]+ +cann,infinitensor,cldnn,acl +cann( +none){3} +20\n"));
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ class Recorder {
   }
 
   // The later data patterns spell each element's position, a digit each. Where a view overlaps itself a position has
-  // several elements, so those digits are read off a dense input.
+  // several elements, so those digits are read off a dense input. A target keeps its view, which decides its result.
   Outcome read_take(Case& c) {
     Case probe{.call = c.call, .expect = c.expect};
     if (!is_in_place(c.call.op) && probe.call.view && overlaps(input_layout(probe.call))) probe.call.view.reset();
@@ -106,11 +106,13 @@ class Recorder {
     if (has_views && has_input(c.call.op)) for_each_position(inputs.tensor, count);
     if (has_views && inputs.value && !c.call.value.index) for_each_position(*inputs.value, count);
     for (size_t i = 0; i < take.size(); ++i) {
-      if (take[i] < inputs.elements && has_views) take[i] = numbers[take[i]];
+      const int64_t position = take[i];
       if (is_zero[i] && c.call.op != Op::kSlice) {
         take[i] = reference::kZero;
-      } else if (take[i] < 0 || take[i] >= inputs.elements) {
+      } else if (position >= inputs.elements || (has_views && numbers[position] < 0)) {
         return not_a_copy();
+      } else if (has_views) {
+        take[i] = numbers[position];
       }
     }
     c.expect->take = std::move(take);

@@ -34,8 +34,8 @@ PLANS = {
     "jax": (None, "--cases 16", 0),
     "tvm": (None, "--cases 32", 0),
     "mlx": (None, "--cases 400", 0),
-    "tract": (None, "--cases 64", 2),
-    "mnn": (None, "--cases 64", 1),
+    "tract": (None, "--cases 200 --mode constant", 2),
+    "mnn": (None, "--cases 140 --mode constant", 1),
 }
 RECORDED_MODE, FUZZED, LEAST_FINDINGS = PLANS[NAME]
 
@@ -71,6 +71,8 @@ SAMPLES = {
     "gradient": ("torch", "float32", {"index": "1:, ::2", "value_shape": [1, 2]}),
     "chain": ("numpy", "int32", {"steps": EVERY_STEP}),
 }
+if NAME in ("tract", "mnn"):  # the last step meets tract-step-after-expand, and mnn-omitted-axes
+    EVERY_STEP.pop()
 
 
 def cases_in(file):

@@ -7,6 +7,7 @@ import unittest
 from run_program import SOURCE, ProgramTest
 
 HEAD = f"""import json, os, sys, time
+import numpy as np
 sys.path.append({str(SOURCE / "harness/examples")!r})
 from onnx_slice import DIALECTS, DTYPES, slice as right
 def log(line):
@@ -56,16 +57,16 @@ class BudgetTest(ProgramTest):
 
     def test_a_batch_hides_no_fault_and_blames_no_other_case(self):
         for fault, kind in (
-            ("y + 1", "mismatch"),
+            ("np.ones_like(y) * 7", "mismatch"),
             ("os.abort()", "crash"),
             ("1 / 0", "rejected-valid"),
             ("(y.copy(), x.fill(0))[0]", "out-of-bounds"),
         ):
             with self.subTest(fault):
-                wrong = f"def wrong(case, x):\n    y = right(case, x)\n    return {fault} if x.shape == (4, 2) else y\n"
+                wrong = f"def wrong(case, x):\n    y = right(case, x)\n    return {fault} if x.shape[-1:] == (85,) and y.size else y\n"
                 findings = self.fuzz(wrong + BATCH, 100, 1)["findings"]
                 self.assertEqual(
-                    {(one["kind"], *one["case"]["shape"], one["confirmed"]) for one in findings}, {(kind, 4, 2, True)}
+                    {(one["kind"], one["case"]["shape"][-1], one["confirmed"]) for one in findings}, {(kind, 85, True)}
                 )
 
 

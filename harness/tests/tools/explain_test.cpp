@@ -55,13 +55,14 @@ void for_valid_calls(uint64_t cases, Visit visit) {
     const Case c = generator.draw(11, index);
     const Ruling ruling = reference::resolve(c.call);
     INFO(describe(c));
+    if (has_value(c.call.op) || has_steps(c.call.op)) continue;  // operations_test.py has those
     if (ruling.valid() && reference::element_count(c.call.shape) <= 4096) visit(c.call, ruling);
   }
 }
 
 TEST_CASE("every spelling that explain prints selects the same elements") {
   std::map<std::string, int> exact, reshaped;
-  for_valid_calls(6000, [&](const Call& call, const Ruling& ruling) {
+  for_valid_calls(9000, [&](const Call& call, const Ruling& ruling) {
     std::string dialect;
     for (const std::string& line : section_of(explanation({{call}}), "spelling")) {
       if (line.ends_with('.')) continue;
