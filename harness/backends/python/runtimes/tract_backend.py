@@ -53,8 +53,8 @@ def run_slice(case: Case, x: Array) -> Any:
     try:
         return run(invocation(case), (x,), REFUSALS)
     except tract.TractError as error:
-        # The last line is the cause. Those before it, and a tensor's elements, differ from case to case.
-        cause = re.sub(r"^ *(\d+: )?| for slicing .*", "", str(error).rstrip().rpartition("\n")[2])
+        # The last line is the cause. Those before it, and a tensor or a graph, differ from case to case.
+        cause = re.sub(r"^ *(\d+: )?|( for slicing | {).*", "", str(error).rstrip().rpartition("\n")[2])
         raise tract.TractError(cause) from error
 
 
