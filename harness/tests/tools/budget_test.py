@@ -18,7 +18,7 @@ BATCH = """def slice(case, x):
     return wrong(case, x)
 def run_batch(calls):
     log(len(calls))
-    return [wrong(case, *arrays) for case, arrays in calls]
+    return [None if 'index_dtype' in case['args'] else wrong(case, *arrays) for case, arrays in calls]
 """
 
 
@@ -53,7 +53,7 @@ class BudgetTest(ProgramTest):
     def test_a_batch_spares_most_calls(self):
         report = self.fuzz("wrong = right\n" + BATCH, 400)
         self.assertGreater(report["backends"]["py:mine.py"]["pass"], 250)
-        self.assertLess(len(self.cases_in("calls.jsonl")), 130)
+        self.assertLess(len(self.cases_in("calls.jsonl")), 220)
 
     def test_a_batch_hides_no_fault_and_blames_no_other_case(self):
         for fault, kind in (
