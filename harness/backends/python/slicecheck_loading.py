@@ -53,7 +53,8 @@ def import_backend(path: str) -> dict[str, Any]:
 
     A file with a relative import is its package's module instead.
     """
-    root, packages = os.path.dirname(path), []
+    root = os.path.dirname(path)
+    packages: list[str] = []
     while os.path.exists(os.path.join(root, "__init__.py")) and os.path.basename(root).isidentifier():
         root, package = os.path.split(root)
         packages.insert(0, package)

@@ -63,7 +63,8 @@ class BudgetTest(ProgramTest):
             ("(y.copy(), x.fill(0))[0]", "out-of-bounds"),
         ):
             with self.subTest(fault):
-                wrong = f"def wrong(case, x):\n    y = right(case, x)\n    return {fault} if x.shape[-1:] == (85,) and y.size else y\n"
+                wrong = "def wrong(case, x):\n    y = right(case, x)\n"
+                wrong += f"    return {fault} if x.shape[-1:] == (85,) and y.size else y\n"
                 findings = self.fuzz(wrong + BATCH, 100, 1)["findings"]
                 self.assertEqual(
                     {(one["kind"], one["case"]["shape"][-1], one["confirmed"]) for one in findings}, {(kind, 85, True)}

@@ -15,7 +15,8 @@ class DebuggingTest(ProgramTest):
     def write_backend(self, body):
         self.write(
             "mine.py",
-            f"DIALECTS = ['numpy']\ndef inner(x):\n    {body}\ndef run_slice(case, x):\n    inner(x)\n    return {RIGHT}\n",
+            f"DIALECTS = ['numpy']\ndef inner(x):\n    {body}\n"
+            f"def run_slice(case, x):\n    inner(x)\n    return {RIGHT}\n",
         )
         self.write_cases("in.jsonl", CASE)
 

@@ -86,7 +86,8 @@ class OperationsTest(ProgramTest):
         ]:
             with self.subTest(wrong):
                 op, arguments = signature[:-1].split("(")
-                body = f"def run({arguments}):\n    if 'fixed' in sys.argv: return right.{op}(CASE, {arguments})\n    {wrong}"
+                fixed = f"if 'fixed' in sys.argv: return right.{op}(CASE, {arguments})"
+                body = f"def run({arguments}):\n    {fixed}\n    {wrong}"
                 source = (
                     f"def reproducer(case): return {HEAD!r} + f'CASE = {{case!r}}\\n' + {body!r}\n"
                     f"def {op}(case, *arrays):\n    names = {{}}\n    exec(reproducer(case), names)\n"
