@@ -93,6 +93,8 @@ def invocation(case: Case) -> Invocation:
     if not 0 < len(index) <= len(shape) or not all(type(item) is slice and (item.step or 0) >= 0 for item in index):
         raise NotImplementedError("slice_scatter takes only forward ranges")
     ranges = [item.indices(size) for item, size in zip(index, shape)]
+    if any(start > end for start, end, _ in ranges):
+        raise NotImplementedError("slice_scatter takes no start past the end")
     if case["args"]["value_shape"] != [*(len(range(*item)) for item in ranges), *shape[len(index) :]]:
         raise NotImplementedError("slice_scatter takes only a value of the slice's shape")
     return Invocation(execute, program=scattered, ranges=ranges)
