@@ -29,11 +29,11 @@ Ruling with_broadcast_value(const Ints& value, Ruling ruling, Trace trace) {
 // Gives the selection of the value too, if that is a part of the target.
 Ruling resolve_indexed_assign(const Call& call, Trace trace, Selection& part) {
   const Semantics& slice = row_of(call.dialect).slice;
-  const Ruling ruling = slice.resolve(call, trace);
+  Ruling ruling = slice.resolve(call, trace);
   if (!ruling.valid()) return ruling;
   if (!call.value.index) return unless_target_overlaps(call, with_broadcast_value(call.value.shape, ruling, trace));
 
-  const Ruling of_value = slice.resolve({.shape = call.shape, .slice = {*call.value.index}}, Trace());
+  Ruling of_value = slice.resolve({.shape = call.shape, .slice = {*call.value.index}}, Trace());
   if (of_value.validity == Validity::kUnspecified) return of_value;
   if (!of_value.valid()) return invalid("assign.value-index", "value_index is no valid slice of the target");
   part = of_value.selection;
@@ -64,7 +64,7 @@ Ruling resolve_numpy_assign(const Call& call, Trace trace) {
 
 Ruling resolve_torch_assign(const Call& call, Trace trace) {
   Selection part;
-  const Ruling ruling = resolve_indexed_assign(call, trace, part);
+  Ruling ruling = resolve_indexed_assign(call, trace, part);
   if (!ruling.valid() || !call.value.index) return ruling;
   const Layout all = dense_layout(call.shape);
   const Layout written = selected_layout(all, ruling.selection), read = selected_layout(all, part);
@@ -92,7 +92,7 @@ Ruling resolve_cann_assign(const Call& call, Trace trace) {
   if (element_count(call.shape) == 0) return unspecified("cann-assign.empty", "the target is empty");
   if (args.strides && std::ranges::any_of(*args.strides, [](int64_t stride) { return stride < 0; }))
     return unspecified("cann-assign.backward", "a stride is negative, which the text forbids and the code lets by");
-  const Ruling ruling = kCannSlice.resolve(call, trace);
+  Ruling ruling = kCannSlice.resolve(call, trace);
   if (!ruling.valid()) return ruling;
   const size_t named = args.axes && !args.axes->empty() ? args.axes->size() : call.shape.size();
   if (args.begin.size() != named || (args.axes && args.axes->empty()))

@@ -22,7 +22,7 @@ bool is_too_large(const Ints& shape) {
 }
 
 Ruling join(const Step& step, StepAnswer& answer) {
-  const Ruling misfit = invalid("chain.concat", "the slices lack the axis, or differ in another");
+  Ruling misfit = invalid("chain.concat", "the slices lack the axis, or differ in another");
   if (answer.selections.empty() || step.axis >= std::ssize(answer.shape)) return misfit;
   answer.shape[step.axis] = 0;
   for (const Selection& selection : answer.selections) {
