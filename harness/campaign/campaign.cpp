@@ -57,8 +57,8 @@ std::vector<Job> Campaign::start_jobs() {
                             options_.verbose,
                             options_.memory_gib};
       // A timed run cannot wait for one import after another.
-      std::vector<std::unique_ptr<Worker>> workers;
-      for (size_t i = 0; i < jobs.size(); ++i) workers.push_back(std::make_unique<Worker>(spec));
+      std::vector<std::unique_ptr<Worker>> workers(jobs.size());
+      for (std::unique_ptr<Worker>& worker : workers) worker = std::make_unique<Worker>(spec);
       for (size_t i = 1; i < jobs.size() && options_.time_limit(); ++i) workers[i]->start_early();
       GatedBackend& subject = subjects_.emplace_back(spec, workers.front()->start());
       if (options_.time_limit()) subject.prober.start_early_if_slow();

@@ -107,8 +107,12 @@ void WaiverLearner::explore(const Condition& condition, uint32_t modes, const Ca
     bool failed = false;
     // Inside, the other modes may show the fault too.
     for (const int mode : members_of(*place == 0 ? subject_.modes() : modes)) {
-      const Outcome outcome = prober.probe(
-          c, {mode, seen_.size() % 2 == 0 ? GuardSide::kBack : GuardSide::kFront, false, way.expects_hang, way.tries});
+      const GuardSide side = seen_.size() % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
+      const Outcome outcome = prober.probe(c, {.mode = mode,
+                                               .side = side,
+                                               .expects_hang = way.expects_hang,
+                                               .fills_memory = way.fills_memory,
+                                               .tries = way.tries});
       const bool is_failure = is_finding(outcome.verdict);
       if (is_failure || outcome.verdict == Verdict::kPass)
         runs_.push_back({{c, phrases, mode}, signature_of(c, outcome), {phrases, is_failure}});

@@ -183,7 +183,8 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
 
   const int64_t due = element_count(answer.buffer_shape());
   output_limit_bytes_ = 2 * width_ * std::max(due, element_count(call.shape)) + (size_t{1} << 20);
-  heartbeat_.tensor_bytes.store(width_ * element_count(call.shape), std::memory_order_relaxed);
+  heartbeat_.tensor_bytes.store(width_ * std::max({element_count(call.shape), answer.inputs.elements, due}),
+                                std::memory_order_relaxed);
   output_.requested = false;
   output_.data = nullptr;
   result_ = nullptr;

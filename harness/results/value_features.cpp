@@ -44,9 +44,10 @@ void add_value_layout(FeatureList& list, const Call& call, const reference::Layo
 }
 
 // What goes wrong if the elements are copied one by one, in either order.
-void add_overlap(FeatureList& list, const Call& call, const Ruling& ruling, const Inputs& inputs) {
+void add_overlap(FeatureList& list, const Call& call, const Ruling& ruling) {
   bool overlaps = false, forwards = false, backwards = false;
   if (call.value.index && ruling.valid()) {
+    const Inputs inputs = inputs_of(without_views(call));  // a view's buffer may be far larger
     const Ints read = positions_of(broadcast_layout(inputs.value.value(), output_shape(ruling.selection)));
     Ints written_at(inputs.tensor_elements, -1);
     for_each_position(selected_layout(inputs.tensor, ruling.selection),
@@ -75,7 +76,7 @@ void add_value_tensor(FeatureList& list, const Call& call, const Ruling& ruling)
   list.add(inputs.value && shape.empty(), "the value's rank is 0");
   list.add(element_count(shape) == 0, "the value is empty");
   add_value_layout(list, call, value);
-  add_overlap(list, call, ruling, inputs);
+  add_overlap(list, call, ruling);
 }
 
 }  // namespace slicecheck

@@ -98,8 +98,8 @@ void Prober::start_early_if_slow() {
 }
 
 bool Prober::has_time_to_load() const {
-  const double load = spec_.health->load_seconds;
-  return load <= kSlowLoadSeconds || overtime_seconds() + load < overtime_allowed(load);
+  const double reload = spec_.health->reload_seconds;
+  return reload <= kSlowLoadSeconds || overtime_seconds() + reload < overtime_allowed(spec_.health->load_seconds);
 }
 
 bool Prober::has_time_for_worker() const { return worker_.has_process() || has_time_to_load(); }

@@ -23,8 +23,10 @@ struct CallOptions {
 };
 
 inline CallOptions options_of(const Failure& failure) {
-  return {failure.mode, failure.side, false, failure.signature.verdict == Verdict::kTimeout,
-          failure.signature.symptom == kTooMuchMemory};
+  return {.mode = failure.mode,
+          .side = failure.side,
+          .expects_hang = failure.signature.verdict == Verdict::kTimeout,
+          .fills_memory = failure.signature.symptom == kTooMuchMemory};
 }
 
 // Every member gives the verdict kNotJudged if the call could not be made.

@@ -147,7 +147,7 @@ class BatchRunner::Pass {
       shared_results.records.at(next()) = open_;
       shared_results.records[next()].reason = kEarlierReason;
       Json request = source_.request(batch_, next());
-      request["pause"] = worker.restarts_after_failure();
+      request["pause"] = worker.restarts_after_failure() && !backend_.info.batches;  // it would lose its batch
       request["singly"] = singly_;
       worker.send(request);
     }
@@ -213,7 +213,7 @@ class BatchRunner::Pass {
 };
 
 bool BatchRunner::is_too_late() const {
-  const double load = backend_.spec.health->load_seconds;
+  const double load = backend_.spec.health->reload_seconds;
   return load > kSlowLoadSeconds && !worker_->has_process() && overtime_seconds() + load >= 0;
 }
 

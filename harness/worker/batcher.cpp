@@ -33,7 +33,7 @@ const slicecheck_call* Batcher::place(Slot& slot, const Case& c, const Call& cal
 void Batcher::run(const CaseSequence& sequence, uint64_t index, uint64_t end) {
   constexpr int64_t kMostBytes = 2 << 20;
   first_ = index;
-  end_ = std::min({end, sequence.size(), index + std::exchange(size_, std::min(2 * size_, kMostBatched))});
+  end_ = std::min({end, sequence.size(), index + kMostBatched});
   std::vector<std::pair<Case, Call>> admitted;
   for (uint64_t at = first_; at < end_; ++at) {
     Case c = sequence.at(at);

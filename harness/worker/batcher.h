@@ -46,7 +46,6 @@ class Batcher {
   InputData data_;
   std::deque<Slot> slots_;
   uint64_t first_ = 0, end_ = 0;
-  size_t size_ = kMostBatched / 4;  // it doubles, since a worker that is soon replaced would waste a large batch
 };
 
 }  // namespace slicecheck

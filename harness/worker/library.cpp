@@ -51,8 +51,10 @@ std::string module_of(const Runtime& runtime) {
   return kOtherNames.contains(runtime.name) ? kOtherNames.at(runtime.name) : runtime.name;
 }
 
+// Anywhere but in a wheel, that is a backend that does not load.
 bool is_missing_peer(std::string_view name) {
-  return (name == "libtorch" || name == "eigen") && !fs::exists(own_file(fmt::format("backend-{}.so", name)));
+  return !package_python().empty() && (name == "libtorch" || name == "eigen") &&
+         !fs::exists(own_file(fmt::format("backend-{}.so", name)));
 }
 
 // A name with a version always means the pinned environment, so that one run can set the user's own beside it.

@@ -34,7 +34,7 @@ void run_batch(Job& job, const Source& source, Batch& batch, const std::function
 
 class Pipeline {
  public:
-  Pipeline(Source& source, size_t jobs) : source_(source), window_(4 * jobs), running_(jobs) {}
+  Pipeline(Source& source, size_t jobs, size_t window) : source_(source), window_(window), running_(jobs) {}
 
   void produce(Job& job, const std::stop_token& stop) {
     try {
@@ -109,7 +109,10 @@ class Pipeline {
 
 void run_jobs(std::vector<Job>& jobs, Source& source, const std::function<void(const Batch&)>& consume,
               const std::function<void()>& tick) {
-  Pipeline pipeline(source, jobs.size());
+  // Batches of compiled cases are small, and triage takes as long as dozens of them.
+  const bool batches =
+      std::ranges::any_of(jobs.front(), [](const BatchRunner& runner) { return runner.least_cases() > 1; });
+  Pipeline pipeline(source, jobs.size(), (batches ? 48 : 4) * jobs.size());
   std::stop_source stop;
   std::vector<std::jthread> threads;
   try {

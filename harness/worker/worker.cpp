@@ -78,6 +78,7 @@ BackendInfo Worker::start_process() {
   shared_results_->stack = {};
   shared_results_->guard = {};
   channel_ = fork_server_.start_worker();
+  const Clock::time_point forked = Clock::now();
   Json reply;
   const Ending ending =
       fork_server_.has_worker()
@@ -94,9 +95,9 @@ BackendInfo Worker::start_process() {
   BackendInfo info = reply;
   info.version = printable(info.version);
   compiles_ = info.compiles;
-  double unknown = -1;
-  spec_.health->load_seconds.compare_exchange_strong(unknown,
-                                                     std::chrono::duration<double>(Clock::now() - began).count());
+  const auto since = [](Clock::time_point then) { return std::chrono::duration<double>(Clock::now() - then).count(); };
+  if (double unknown = -1; spec_.health->load_seconds.compare_exchange_strong(unknown, since(began)))
+    spec_.health->reload_seconds = since(forked);
   return info;
 }
 
@@ -253,18 +254,18 @@ Outcome Worker::run_once(const Case& c, GuardSide side, double timeout_seconds, 
 }
 
 Worker::Script Worker::script(const Case& c, const Outcome& outcome) {
-  ensure_started();
   const Json request{{"script", c},
                      {"mode", outcome.mode},
                      {"data_pattern", outcome.data_pattern},
                      {"verdict", name(outcome.verdict)},
                      {"timeout", spec_.timeout_seconds}};
-  Json reply;
-  if (exchange(request, reply, spec_.timeout_seconds) != Ending::kReplied) {
+  for (int tries = 0; tries < 2; ++tries) {  // the failing call may have damaged the first worker
+    ensure_started();
+    if (Json reply; exchange(request, reply, spec_.timeout_seconds) == Ending::kReplied)
+      return {reply.value("text", ""), reply.value("why_not", "")};
     stop();
-    return {.why_not = "the worker ended while writing it"};
   }
-  return {reply.value("text", ""), reply.value("why_not", "")};
+  return {.why_not = "the worker ended while writing it"};
 }
 
 Outcome Worker::ask_and_hold(const Json& request, Json& reply) {

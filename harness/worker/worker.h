@@ -21,8 +21,9 @@ namespace slicecheck {
 class Health {
  public:
   std::atomic<bool> has_crashed = false;
-  std::atomic<bool> has_hung = false;     // for the whole timeout
-  std::atomic<double> load_seconds = -1;  // of the first worker
+  std::atomic<bool> has_hung = false;  // for the whole timeout
+  // Of the first worker: all that it took to start, and the part that each later one repeats.
+  std::atomic<double> load_seconds = -1, reload_seconds = 0;
 
   // Of any call, to a tick. Negative until one has ended, or has had the whole timeout.
   double slowest_seconds() const { return slowest_seconds_; }
