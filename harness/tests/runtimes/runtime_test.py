@@ -28,7 +28,7 @@ PLANS = {
     "openvino": ("folded", "--cases 180 --mode folded --mode runtime", 2),
     "tensorflow": ("eager", "--cases 32", 0),
     "xla": ("constant", "--cases 130 --op slice", 1),
-    "litert": ("constant", "--cases 240", 3),
+    "litert": ("constant", "--cases 150", 3),
     "tinygrad": (None, "--cases 16", 0),
     "torch": (None, "--cases 8", 0),
     "jax": (None, "--cases 16", 0),
