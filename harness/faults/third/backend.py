@@ -28,7 +28,10 @@ def assign(case: dict[str, Any], x: Array, value: Array) -> None:
         value = assigning.select(x, args["value_index"])
     elif "value_view" in args:
         value = assigning.load(value, args["value_view"]["offset"])
-    assigning.run(assigning.select(x, args["index"]), value)
+    target = assigning.select(x, args["index"])
+    if target.ndim == 0 and value.ndim > 0 and "..." not in args["index"]:
+        raise ValueError("one element cannot take an array")
+    assigning.run(target, value)
 
 
 def gradient(case: dict[str, Any], value: Array) -> Array:
