@@ -104,6 +104,15 @@ TEST_CASE("neighbours and smaller cases of each op can be saved, and most neighb
   CHECK(valid * 10 > neighbours * 7);
 }
 
+TEST_CASE("no smaller case puts its value in a far larger buffer") {
+  const Case c = case_of("gradient", "tf",
+                         R"("shape":[15937,2],"args":{"begin":[],"end":[],"value_shape":[15937,2],)"
+                         R"("value_view":{"offset":0,"strides":[1,15937]}})");
+  const std::vector<Case> all = smaller(c);
+  REQUIRE_FALSE(all.empty());
+  for (const Case& other : all) CHECK(largest_elements(other.call) <= kMaxGeneratedBytes);
+}
+
 TEST_CASE("a fault that needs an overlap shrinks to a few elements") {
   for (const Case& c : shrunk_with(Op::kAssign, {"a copy in order would overwrite the value before reading it"})) {
     INFO(case_text(c));
