@@ -41,7 +41,8 @@ void Shrinker::keep(Case c) {
   const Ruling ruling = reference::resolve(c.call);
   if (inputs_of(c.call).elements * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
   // A tensor of fewer elements can still lie in a far larger buffer, which takes seconds to fill.
-  if (largest_elements(c.call) > std::max(largest_elements(call_), kMaxGeneratedBytes)) return;
+  const int64_t largest = largest_elements(c.call);
+  if (largest > kMaxGeneratedBytes && largest > largest_elements(call_)) return;
   if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
   if (adds_dispute(ruling_, ruling)) return;
   if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
