@@ -7,7 +7,7 @@ install(DIRECTORY include/ DESTINATION include)
 
 find_program(SLICECHECK_PYTHON python3 DOC "The interpreter for Python backends where the one on PATH has no NumPy")
 
-foreach(folder base model generate ops casefile execute worker results gate triage campaign cli backends report tools property)
+foreach(folder base model generate ops casefile execute worker results search gate triage campaign cli backends report tools property)
   add_subdirectory(${folder})
 endforeach()
 

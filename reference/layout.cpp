@@ -107,20 +107,28 @@ int64_t least_offset(const Ints& shape, const Ints& strides) {
 }
 
 bool overlaps(const Layout& layout) {
-  std::vector<bool> seen(buffer_elements(layout));
-  bool twice = false;
-  for_each_position(layout, [&](int64_t position) {
-    twice = twice || seen[position];
-    seen[position] = true;
-  });
-  return twice;
+  // If each axis steps past all that the shorter strides reach, there is no need to list the positions.
+  auto axes = layout.axes;
+  std::ranges::sort(axes, {}, [](Layout::Axis axis) { return std::abs(axis.stride); });
+  int64_t reach = 0;
+  bool is_nested = true;
+  for (const auto [size, stride] : axes) {
+    if (size == 0) return false;
+    is_nested = is_nested && (size == 1 || std::abs(stride) > reach);
+    reach += (size - 1) * std::abs(stride);
+  }
+  if (is_nested) return false;
+  if (element_count(shape_of(layout)) > reach + 1) return true;
+  Ints positions = positions_of(layout);
+  std::ranges::sort(positions);
+  return std::ranges::adjacent_find(positions) != positions.end();
 }
 
 bool meet(const Layout& one, const Layout& other) {
-  std::vector<bool> seen(buffer_elements(one));
-  for_each_position(one, [&](int64_t position) { seen[position] = true; });
+  Ints positions = positions_of(one);
+  std::ranges::sort(positions);
   bool both = false;
-  for_each_position(other, [&](int64_t position) { both = both || (position < std::ssize(seen) && seen[position]); });
+  for_each_position(other, [&](int64_t position) { both = both || std::ranges::binary_search(positions, position); });
   return both;
 }
 

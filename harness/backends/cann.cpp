@@ -352,7 +352,8 @@ slicecheck_backend describe() {
     backend.assign_dialects = set_of({SLICECHECK_CANN});
     backend.assign = with_verdict<assign>;
   }
-  backend.limits = {.refusals = SLICECHECK_NO_NEGATIVE_STRIDES, .slow_calls = 1};  // aclCreateTensor takes none
+  // aclCreateTensor takes no negative stride, and each buffer is copied to the device.
+  backend.limits = {.refusals = SLICECHECK_NO_NEGATIVE_STRIDES | SLICECHECK_NO_HUGE, .slow_calls = 1};
   backend.unload = [] { session().close(); };
   return backend;
 }

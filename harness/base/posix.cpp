@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,6 +41,17 @@ bool succeeds(std::vector<std::string> command) {
   const pid_t child = spawn(std::move(command));
   int status = 0;
   return TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child && status == 0;
+}
+
+std::string output_of(std::vector<std::string> command) try {
+  const Descriptor file(checked(memfd_create("output", MFD_CLOEXEC), "running a program"));
+  const pid_t child = spawn(std::move(command), {{file.get(), STDOUT_FILENO}, {file.get(), STDERR_FILENO}});
+  TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+  std::string text(lseek(file.get(), 0, SEEK_END), '\0');
+  text.resize(std::max<ssize_t>(pread(file.get(), text.data(), text.size(), 0), 0));
+  return text;
+} catch (const std::system_error&) {
+  return {};
 }
 
 Descriptor::~Descriptor() {

@@ -25,6 +25,9 @@ pid_t spawn(std::vector<std::string> command, const std::vector<std::pair<int, i
 // The same, and waits. Returns whether it exited with 0.
 bool succeeds(std::vector<std::string> command);
 
+// The same, and returns all that it prints, whatever its status. Nothing if it does not start.
+std::string output_of(std::vector<std::string> command);
+
 class Descriptor {
  public:
   explicit Descriptor(int fd = -1) : fd_(fd) {}

@@ -1,1 +1,1 @@
-slicecheck_add_layer(campaign slicecheck-gate slicecheck-triage)
+slicecheck_add_layer(campaign slicecheck-gate slicecheck-search slicecheck-triage)

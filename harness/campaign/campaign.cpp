@@ -9,6 +9,7 @@
 
 #include "harness/base/input_error.h"
 #include "harness/base/text.h"
+#include "harness/campaign/kept_cases.h"
 #include "harness/campaign/support.h"
 #include "harness/gate/baseline.h"
 #include "harness/worker/interrupt.h"
@@ -40,7 +41,11 @@ void check_modes(const RunOptions& options, const std::vector<std::string>& know
 }
 
 Campaign::Campaign(const RunOptions& options)
-    : options_(options), baseline_(baseline_of(options)), case_selection_(options) {}
+    : options_(options), baseline_(baseline_of(options)), case_selection_(options) {
+  for (const Case& c : options.keep ? read_kept(*options.keep) : std::vector<Case>()) {
+    if (options.scope.holds(c.call)) saved_.push_back({c.call, c.data});
+  }
+}
 
 // Starts each backend in the first job. One that does not load costs only itself.
 std::vector<Job> Campaign::start_jobs() {
@@ -86,14 +91,41 @@ std::vector<Job> Campaign::start_jobs() {
   return jobs;
 }
 
+Source& Campaign::start_source() {
+  std::vector<Capabilities> backends(subjects_.size());
+  std::ranges::transform(subjects_, backends.begin(),
+                         [](const GatedBackend& subject) { return subject.info.capabilities; });
+  Source& source = case_selection_.select(std::move(backends));
+  const bool has_search = std::ranges::any_of(subjects_, SearchThread::has_use_for, &GatedBackend::info);
+  if (options_.keep && !has_search) warn("--keep: no backend is instrumented or has paths, so there is no search");
+  if (case_selection_.searchable() == nullptr || !has_search) return source;
+  return searched_.emplace(*case_selection_.searchable(), case_selection_.sequence(), saved_);
+}
+
+// All workers have ended, and so have said which blocks they reached.
+void Campaign::finish_search(Results& results) {
+  for (size_t i = 0; GatedBackend & subject : subjects_) {
+    SearchSummary& summary = results.backends[i].search = searched_ ? searched_->summary(i) : SearchSummary();
+    ++i;
+    if (!subject.info.traces || interrupt_count() > 0) continue;
+    const CodeCoverage coverage = subject.prober.code_coverage();
+    summary.blocks = coverage.blocks;
+    summary.reached_blocks = coverage.reached_blocks;
+    summary.never_reached = coverage.never_reached;
+  }
+  try {
+    if (searched_ && options_.keep) add_kept(*options_.keep, searched_->kept());
+  } catch (const std::exception& error) {
+    warn(error.what());
+    results.corpus_failed = true;
+  }
+}
+
 Results Campaign::run(const std::function<void(const Collector&, double)>& progress) {
   std::vector<Job> jobs = start_jobs();
   Results results;
   if (!subjects_.empty()) {
-    std::vector<Capabilities> backends(subjects_.size());
-    std::ranges::transform(subjects_, backends.begin(),
-                           [](const GatedBackend& subject) { return subject.info.capabilities; });
-    Source& source = case_selection_.select(std::move(backends));
+    Source& source = start_source();
     Collector& collector = collector_.emplace(options_, source);
     for (GatedBackend& subject : subjects_)
       collector.add_backend(subject, try_pins(subject, baseline_, options_.scope));
@@ -101,6 +133,9 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
     const Clock::time_point began = Clock::now();
     const auto elapsed = [&] { return std::chrono::duration<double>(Clock::now() - began).count(); };
     if (const std::optional<double> seconds = options_.time_limit()) set_deadline(after(*seconds));
+    for (const GatedBackend& subject : subjects_) {
+      if (searched_) searched_->add_backend(subject.spec, subject.info);
+    }
     std::string mistake;
     try {
       run_jobs(
@@ -108,9 +143,12 @@ Results Campaign::run(const std::function<void(const Collector&, double)>& progr
     } catch (const InputError& error) {
       mistake = error.what();
     }
+    if (searched_) searched_->stop();
     if (options_.update_baseline) set_deadline(Clock::time_point::max());
     results = collector.finish();
     results.seconds = elapsed();
+    jobs.clear();
+    finish_search(results);
     results.stopped = mistake;
     met_mistake_ = !mistake.empty();
   }

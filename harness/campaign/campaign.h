@@ -8,6 +8,7 @@
 #include "harness/campaign/baseline_update.h"
 #include "harness/campaign/case_selection.h"
 #include "harness/campaign/collector.h"
+#include "harness/search/searched_source.h"
 #include "harness/worker/runner.h"
 
 namespace slicecheck {
@@ -25,12 +26,16 @@ class Campaign {
 
  private:
   std::vector<Job> start_jobs();
+  Source& start_source();
+  void finish_search(Results& results);
 
   const RunOptions& options_;
   Baseline baseline_;
   CaseSelection case_selection_;
   std::list<GatedBackend> subjects_;
   std::vector<std::pair<std::string, std::string>> not_loaded_;
+  std::vector<Case> saved_;  // by earlier searches
+  std::optional<SearchedSource> searched_;
   std::optional<Collector> collector_;
   bool met_mistake_ = false;
 };

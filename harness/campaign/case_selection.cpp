@@ -88,6 +88,7 @@ Source& CaseSelection::select(std::vector<Capabilities> backends) {
   } else {
     sequence_.seed = options_.seed ? *options_.seed : std::random_device()();
     sequence_.centres = read_centres(options_);
+    sequence_.aims = sequence_.centres.calls.empty();
   }
   first_ = stretch_of(cases).first;
   return sequence_source_.emplace(sequence_, stretch_of(cases));

@@ -23,6 +23,9 @@ class CaseSelection {
   // Call it once, when the backends have said what they take.
   Source& select(std::vector<Capabilities> backends);
 
+  // After that, if the cases are random ones that a search may add to.
+  SequenceSource* searchable() { return sequence_.aims ? &*sequence_source_ : nullptr; }
+
   bool from_files() const { return !options_.paths.empty(); }
   // With files, a random one of the same scope.
   const SequenceSpec& sequence() const { return sequence_; }

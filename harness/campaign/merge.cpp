@@ -84,6 +84,7 @@ void add_totals(Results& whole, Results& shard) {
     if (all.lost.empty()) all.lost = own.lost;
     if (all.shortfalls.empty()) all.shortfalls = own.shortfalls;
     all.tally += own.tally;
+    all.search.take_in(own.search);
     std::erase_if(all.fixed, [&](const Fixed& fixed) {
       return std::ranges::none_of(own.fixed, [&](const Fixed& other) { return other.waiver.id == fixed.waiver.id; });
     });

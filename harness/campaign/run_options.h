@@ -23,7 +23,7 @@ struct RunOptions {
   std::optional<uint64_t> cases, seed;
   std::optional<double> seconds;
   std::optional<size_t> jobs;
-  std::optional<std::string> corpus, baseline;
+  std::optional<std::string> corpus, baseline, keep;
   std::optional<std::pair<uint64_t, uint64_t>> shard;  // which, from 1, and of how many
   std::string python;
   int64_t max_rank = 2, max_side = 3, max_length = 130, max_step = 17;

@@ -33,7 +33,8 @@ SLICECHECK_AS_JSON(WaiverLabel, id, text, link)
 SLICECHECK_AS_JSON(Fixed, waiver, witness)
 SLICECHECK_AS_JSON(Finding, witness, outcome, recurrence, against_reference, waiver, pinned, count, first_at, origins,
                    given, waited_seconds, reproducer, saved_as, reproducer_saved_as)
-SLICECHECK_AS_JSON(BackendResults, name, info, invocation, tally, findings, fixed, changed_pins, lost, shortfalls)
+SLICECHECK_AS_JSON(SearchSummary, calls, kept, thresholds, blocks, reached_blocks, never_reached)
+SLICECHECK_AS_JSON(BackendResults, name, info, invocation, tally, findings, fixed, changed_pins, lost, shortfalls, search)
 SLICECHECK_AS_JSON(Disagreement, count, simplest, answers)
 SLICECHECK_AS_JSON(Results::Slices, valid, non_empty)
 SLICECHECK_AS_JSON(Results::Set, description, size)
@@ -75,6 +76,7 @@ Results results_from(Json state) {
   for (Json& capabilities : state.at("sequence").at("backends")) widen_capabilities(capabilities);
   for (Json& backend : state.at("backends")) {
     for (const char* key : {"by_op", "reach"}) widen(backend.at("tally").at(key), empty[key].front());
+    for (Json& list = backend.at("tally").at("by_trait"); list.size() < kTraitNames.size();) list.push_back(0);
     widen_capabilities(backend.at("info").at("capabilities"));
   }
   Results results = state;

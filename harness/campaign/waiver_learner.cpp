@@ -135,7 +135,7 @@ void WaiverLearner::explore(const Condition& condition, uint32_t modes, const Ca
   Rng rng(1, walks_++);
   for (size_t draws = 200 + 12 * beside; draws > 0; --draws) {
     Case c = draw_neighbour(rng, rng.from(failing), dtypes);
-    if (largest_elements(c.call) * width_bytes(c.call.dtype) > kMaxGeneratedBytes) continue;
+    if (work_bytes(c.call) > kMaxGeneratedBytes) continue;
     const Phrases phrases = phrases_of(subject_.info.capabilities, c);
     if (fails(phrases, [&] { return c; }) && meets(phrases, condition)) failing.push_back(std::move(c));
   }

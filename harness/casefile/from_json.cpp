@@ -8,6 +8,7 @@
 #include "harness/base/names.h"
 #include "harness/casefile/case_json.h"
 #include "harness/casefile/read_call.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 namespace {
@@ -44,7 +45,7 @@ Expect read_expect(const Field& field, const Call& call) {
   } else if (has_scalar(call.op)) {
     std::ranges::copy(field.at("hex").hex(width_bytes(call.dtype)), expect.element.begin());
   } else {
-    expect.shape = read_shape(field.at("shape"), kMaxRank + kMaxEntries, call.dtype);
+    expect.shape = read_shape(field.at("shape"), kMaxRank + kMaxEntries, call.dtype, is_in_place(call.op));
     if (const auto take = field.find("take")) {
       const Ints& numbers = expect.take.emplace(take->integers(SIZE_MAX));
       const int64_t outputs = element_count(expect.shape), inputs = inputs_of(without_views(call)).elements;
@@ -113,6 +114,12 @@ Case case_from_json(const Json& json) {
   const Call& call = c.call;
   if (const auto data = root.find("data")) c.data = read_data(*data, call);
   if (const auto expect = root.find("expect")) c.expect = read_expect(*expect, call);
+  if (!has_sizes_in_limits(c)) {
+    root.at(call.view ? "view" : "shape")
+        .fail(fmt::format("the buffer would take {} bytes; the limit is 2 GiB, unless the case has seeded data and uses "
+                          "at most an eighth of it, in at most 8,192 pieces",
+                          input_bytes(call)));
+  }
   c.labels = read_labels(root);
   if (const auto earlier = root.find("earlier_calls")) c.earlier = read_earlier_calls(*earlier);
   return c;

@@ -10,6 +10,7 @@
 #include "harness/base/input_error.h"
 #include "harness/casefile/index_text.h"
 #include "harness/model/dialects.h"
+#include "harness/model/sparse.h"
 #include "reference/fill/number.h"
 
 namespace slicecheck {
@@ -17,12 +18,14 @@ namespace {
 
 using reference::Real;
 
-void check_bytes(const Field& field, std::string_view what, Real elements, Dtype dtype) {
+void check_bytes(const Field& field, std::string_view what, Real elements, Dtype dtype, bool may_be_sparse = false) {
   const Real bytes = elements * static_cast<Real>(width_bytes(dtype));
-  if (bytes > kMaxTensorBytes) field.fail(fmt::format("{} would take {:.0f} bytes; the limit is 2 GiB", what, bytes));
+  if (bytes > static_cast<Real>(may_be_sparse ? kMaxSparseBytes : kMaxTensorBytes))
+    field.fail(fmt::format("{} would take {:.0f} bytes; the limit is {}", what, bytes,
+                           may_be_sparse ? "2 GiB, or 1 TiB if the call uses little of it" : "2 GiB"));
 }
 
-reference::View read_view(const Field& field, const Ints& shape, Dtype dtype) {
+reference::View read_view(const Field& field, const Ints& shape, Dtype dtype, bool may_be_sparse = false) {
   field.allow_only(Keys{"offset", "strides"});
   const Field strides = field.at("strides");
   reference::View view{.strides = strides.integers(kMaxRank)};
@@ -30,17 +33,21 @@ reference::View read_view(const Field& field, const Ints& shape, Dtype dtype) {
   if (view.strides.size() != shape.size()) {
     strides.fail(fmt::format("it has {} entries for a shape of rank {}", view.strides.size(), shape.size()));
   }
-  if (std::ranges::any_of(view.strides,
-                          [](int64_t stride) { return stride < -kMaxViewStride || stride > kMaxViewStride; })) {
-    strides.fail("the limit on a stride is 2^30 elements either way");
+  const bool is_empty = element_count(shape) == 0;
+  const int64_t most = is_empty ? kMaxCount : kMaxViewStride;
+  if (std::ranges::any_of(view.strides, [&](int64_t stride) { return stride < -most || stride > most; }))
+    strides.fail("the limit on a stride is 2^40 elements either way, and 2^30 in an empty tensor");
+  Real below = 0, above = 1;
+  for (size_t axis = 0; axis < shape.size() && !is_empty; ++axis) {
+    const Real reach = static_cast<Real>(shape[axis] - 1) * static_cast<Real>(view.strides[axis]);
+    (reach < 0 ? below : above) += std::fabs(reach);
   }
-  const int64_t least = element_count(shape) == 0 ? 0 : least_offset(shape, view.strides);
-  if (view.offset < least) {
+  check_bytes(field, "the buffer", std::max(below, static_cast<Real>(view.offset)) + (is_empty ? 0 : above), dtype,
+              may_be_sparse);
+  if (static_cast<Real>(view.offset) < below) {
     throw KeyError(field.key() + ".offset",
-                   fmt::format("the view starts before its buffer; the offset must be at least {}", least));
+                   fmt::format("the view starts before its buffer; the offset must be at least {:.0f}", below));
   }
-  check_bytes(field, "the buffer", static_cast<Real>(view.offset), dtype);
-  check_bytes(field, "the buffer", static_cast<Real>(buffer_elements(layout_of(shape, view))), dtype);
   return view;
 }
 
@@ -49,7 +56,7 @@ void read_padding(const Field& field, Call& call) {
   const auto read_sizes = [&](std::string_view key) {
     const auto list = field.find(key);
     Ints sizes = list ? list->integers(kMaxRank) : Ints(call.shape.size());
-    if (std::ranges::any_of(sizes, [](int64_t size) { return size < -kMaxViewStride || size > kMaxViewStride; })) {
+    if (std::ranges::any_of(sizes, [](int64_t size) { return size < -kMaxCount || size > kMaxCount; })) {
       field.at(key).fail("the limit on a padding is 2^30");
     }
     return sizes;
@@ -136,6 +143,12 @@ void check_listed(const Field& field, const Ints& shape, Op op) {
     field.fail(fmt::format("the limit for {} is 2^27 elements", name(op)));
 }
 
+void check_input(const Field& shape, const Call& call) {
+  if (has_input_in_limits(call)) return;
+  if (has_value(call.op) || has_steps(call.op)) check_listed(shape, call.shape, call.op);
+  check_bytes(shape, "the tensor", static_cast<Real>(element_count(call.shape)), call.dtype);
+}
+
 void read_value_tensor(const Field& field, Call& call) {
   if (const auto index = field.find("value_index")) {
     if (field.find("value_shape") || field.find("value_view"))
@@ -150,7 +163,7 @@ void read_value_tensor(const Field& field, Call& call) {
 
 int64_t read_count(const Field& field) {
   const int64_t number = field.integer();
-  if (number < 0 || number > kMaxViewStride) field.fail(fmt::format("{} is not from 0 to 2^30", number));
+  if (number < 0 || number > kMaxCount) field.fail(fmt::format("{} is not from 0 to 2^30", number));
   return number;
 }
 
@@ -231,7 +244,7 @@ void read_fill_args(const Field& field, reference::FillArgs& args) {
 
 }  // namespace
 
-Ints read_shape(const Field& field, size_t max_rank, Dtype dtype) {
+Ints read_shape(const Field& field, size_t max_rank, Dtype dtype, bool may_be_sparse) {
   Ints shape = field.integers(max_rank);
   Real elements = 1, extent = 1;
   for (const int64_t size : shape) {
@@ -239,8 +252,9 @@ Ints read_shape(const Field& field, size_t max_rank, Dtype dtype) {
     elements *= static_cast<Real>(size);
     extent *= static_cast<Real>(std::max<int64_t>(size, 1));
   }
-  check_bytes(field, "the tensor", elements, dtype);
-  if (extent > 0x1p56L || std::ranges::any_of(shape, [](int64_t size) { return size > kMaxTensorBytes; })) {
+  check_bytes(field, "the tensor", elements, dtype, may_be_sparse);
+  const auto is_long = [](int64_t size) { return size > kMaxTensorBytes; };
+  if (elements == 0 && (extent > 0x1p56L || std::ranges::any_of(shape, is_long))) {
     field.fail("the limits on an empty tensor are 2^31 a dimension, and 2^56 for the product of those that are not 0");
   }
   return shape;
@@ -254,15 +268,16 @@ Call read_call(const Field& root) {
     root.at("dialect").fail(
         fmt::format("{} has the dialects {}", name(call.op), names_text(dialects_in(dialects_with(call.op)), ", ")));
   call.dtype = static_cast<Dtype>(root.at("dtype").name_in(reference::kDtypeNames, "dtype"));
-  call.shape = read_shape(root.at("shape"), kMaxRank, call.dtype);
-  if (has_value(call.op) || has_steps(call.op)) check_listed(root.at("shape"), call.shape, call.op);
+  call.shape = read_shape(root.at("shape"), kMaxRank, call.dtype, has_input(call.op));
   if (const auto view = root.find("view")) {
     if (!has_input(call.op))
       view->fail(fmt::format("a {} has no input; its value may have a value_view", name(call.op)));
-    call.view = read_view(*view, call.shape, call.dtype);
+    call.view = read_view(*view, call.shape, call.dtype, true);
   }
+  check_input(root.at("shape"), call);
   if (has_slice(call.op)) read_slice_args(root.at("args"), call);
   if (has_value(call.op)) read_value_tensor(root.at("args"), call);
+  if (call.value.index) check_input(root.at("shape"), call);
   if (has_steps(call.op)) read_steps(root.at("args"), call);
   if (has_scalar(call.op)) read_fill_args(root.at("args"), call.fill);
   return call;

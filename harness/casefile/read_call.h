@@ -12,6 +12,6 @@ namespace slicecheck {
 using Keys = std::vector<std::string_view>;
 
 Call read_call(const Field& root);
-Ints read_shape(const Field& field, size_t max_rank, Dtype dtype);
+Ints read_shape(const Field& field, size_t max_rank, Dtype dtype, bool may_be_sparse = false);
 
 }  // namespace slicecheck

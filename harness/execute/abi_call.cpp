@@ -1,6 +1,7 @@
 #include "harness/execute/abi_call.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace slicecheck {
 namespace {
@@ -39,22 +40,35 @@ void AbiCall::make_room(const Call& call) {
     list.clear();
     list.reserve(room);
   };
-  constexpr size_t kListsOfASlice = 11, kOtherNumbers = 2 * kMaxSteps * kMaxRank + 4 * (kMaxRank + kMaxEntries);
-  renew(numbers_, slices * kListsOfASlice * kMaxEntries + kOtherNumbers);
-  renew(items_, slices * kMaxEntries);
+  constexpr size_t kListsOfASlice = 11, kOtherNumbers = 4 * kMaxSteps * kMaxRank + 8 * (kMaxRank + kMaxEntries);
+  const size_t bytes = slices * kMaxEntries * (kListsOfASlice * sizeof(int64_t) + sizeof(slicecheck_item)) +
+                       kOtherNumbers * sizeof(int64_t);
+  if (lists_.size() * sizeof lists_.front() < bytes) lists_.resize(bytes / sizeof lists_.front() + 1);
+  used_ = 0;
   renew(slices_, slices);
   renew(steps_, kMaxSteps);
 }
 
+template <class T>
+T* AbiCall::room_for(size_t count) {
+  void* room = guarded_ != nullptr ? guarded_->place(count * sizeof(T)) : nullptr;
+  if (room == nullptr) {
+    room = lists_.data() + used_;
+    used_ += (count * sizeof(T) + sizeof lists_.front() - 1) / sizeof lists_.front();
+  }
+  return static_cast<T*>(room);
+}
+
 slicecheck_list AbiCall::copy(const Ints& list) {
-  const int64_t* first = numbers_.data() + numbers_.size();
-  for (const int64_t number : list) numbers_.push_back(number);
+  auto* first = room_for<int64_t>(list.size());
+  for (size_t i = 0; i < list.size(); ++i) first[i] = list[i];
   return {first, static_cast<int32_t>(list.size()), 1};
 }
 
 const slicecheck_slice_args* AbiCall::copy(const SliceArgs& args) {
+  auto* items = room_for<slicecheck_item>(args.index.size());
   slicecheck_slice_args& slice =
-      slices_.emplace_back(slicecheck_slice_args{.index = items_.data() + items_.size(),
+      slices_.emplace_back(slicecheck_slice_args{.index = items,
                                                  .index_size = static_cast<int32_t>(args.index.size()),
                                                  .index_bits = args.int32_indices ? 32 : 64,
                                                  .begin = copy(args.begin),
@@ -63,8 +77,8 @@ const slicecheck_slice_args* AbiCall::copy(const SliceArgs& args) {
                                                  .axes = copy(args.axes),
                                                  .end_is_size = args.end_is_size ? 1 : 0});
   for (const Item& item : args.index) {
-    items_.push_back({static_cast<int32_t>(item.kind), item.begin ? 1 : 0, item.end ? 1 : 0, item.step ? 1 : 0,
-                      item.begin.value_or(0), item.end.value_or(0), item.step.value_or(1)});
+    *items++ = {static_cast<int32_t>(item.kind), item.begin ? 1 : 0, item.end ? 1 : 0, item.step ? 1 : 0,
+                item.begin.value_or(0), item.end.value_or(0), item.step.value_or(1)};
   }
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     slice.mask_bits[mask] = args.mask_bits[mask];
@@ -79,20 +93,25 @@ const slicecheck_slice_args* AbiCall::copy(const SliceArgs& args) {
 }
 
 DLTensor AbiCall::tensor_of(Dtype dtype, const reference::Layout& layout, uint8_t* first) {
-  int64_t* shape = numbers_.data() + numbers_.size();
-  for (const reference::Layout::Axis& axis : layout.axes) numbers_.push_back(axis.size);
-  for (const reference::Layout::Axis& axis : layout.axes) numbers_.push_back(axis.stride);
+  const size_t rank = layout.axes.size();
+  auto *shape = room_for<int64_t>(rank), *strides = room_for<int64_t>(rank);
+  for (size_t axis = 0; axis < rank; ++axis) {
+    shape[axis] = layout.axes[axis].size;
+    strides[axis] = layout.axes[axis].stride;
+  }
   return {.data = first,
           .device = {kDLCPU, 0},
-          .ndim = static_cast<int32_t>(layout.axes.size()),
+          .ndim = static_cast<int32_t>(rank),
           .dtype = dlpack_type(dtype),
           .shape = shape,
-          .strides = shape + layout.axes.size()};
+          .strides = strides};
 }
 
 slicecheck_call& AbiCall::prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer,
-                                  uint8_t* value_buffer) {
+                                  uint8_t* value_buffer, GuardedLists* guarded) {
   make_room(call);
+  guarded_ = guarded;
+  if (guarded != nullptr) guarded->clear();
   const int64_t width = width_bytes(call.dtype), offset = inputs.tensor_elements == 0 ? 0 : inputs.tensor.offset;
   call_ = {
       .struct_size = sizeof(slicecheck_call),
@@ -103,8 +122,9 @@ slicecheck_call& AbiCall::prepare(const Call& call, const Inputs& inputs, uint8_
       .paths = &paths_};
   if (has_slice(call.op)) call_.slice = copy(call.slice);
   if (has_scalar(call.op)) {
-    scalar_ = call.fill.value;
-    fill_ = {static_cast<int32_t>(call.fill.value_dtype), scalar_.data(), copy(call.fill.value_shape)};
+    const size_t bytes = width_bytes(call.fill.value_dtype);
+    const void* scalar = std::memcpy(room_for<uint8_t>(bytes), call.fill.value.data(), bytes);
+    fill_ = {static_cast<int32_t>(call.fill.value_dtype), scalar, copy(call.fill.value_shape)};
     call_.fill = &fill_;
   }
   if (call.value.index) call_.value_index = copy(SliceArgs{*call.value.index});

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "harness/execute/guarded_lists.h"
 #include "harness/model/case.h"
 
 namespace slicecheck {
@@ -31,10 +32,13 @@ slicecheck_backend backend_of_all(slicecheck_result (*function)(const slicecheck
 // It holds copies of the arguments, so a backend that writes to them spoils only its own call.
 class AbiCall {
  public:
-  // The result lasts until the next use.
-  slicecheck_call& prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer, uint8_t* value_buffer);
+  // The result lasts until the next use. The first lists go into `guarded`, if there is one.
+  slicecheck_call& prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer, uint8_t* value_buffer,
+                           GuardedLists* guarded = nullptr);
 
  private:
+  template <class T>
+  T* room_for(size_t count);
   slicecheck_list copy(const Ints& list);
   slicecheck_list copy(const std::optional<Ints>& list) { return list ? copy(*list) : slicecheck_list{}; }
   const slicecheck_slice_args* copy(const SliceArgs& args);
@@ -44,11 +48,11 @@ class AbiCall {
   slicecheck_call call_{.tensor = {.device = {kDLCPU, 0}}};
   uint64_t paths_ = 0;  // for a caller that does not ask for them
   slicecheck_fill_args fill_{};
-  alignas(16) Element scalar_{};
   DLTensor value_{.device = {kDLCPU, 0}};
+  GuardedLists* guarded_ = nullptr;
   // The call points into these, so they get their room before they are filled.
-  std::vector<int64_t> numbers_;
-  std::vector<slicecheck_item> items_;
+  std::vector<std::max_align_t> lists_;
+  size_t used_ = 0;  // of those
   std::vector<slicecheck_slice_args> slices_;
   std::vector<slicecheck_step> steps_;
 };

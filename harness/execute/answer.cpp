@@ -115,14 +115,37 @@ int64_t position_of(const reference::Layout& layout, int64_t number) {
   return position;
 }
 
-Answer::Answer(const Case& c, const Ruling& ruling, bool translated)
+// Each axis tries only the indices from which the inner ones reach the position.
+std::optional<int64_t> number_at(const reference::Layout& layout, int64_t position) {
+  if (layout.axes.empty()) return position == layout.offset ? std::optional<int64_t>(0) : std::nullopt;
+  const auto [size, stride] = layout.axes.front();
+  reference::Layout inner{0, {layout.axes.begin() + 1, layout.axes.end()}};
+  int64_t least = position - layout.offset, most = least;  // of index * stride
+  for (const Axis& axis : inner.axes) (axis.stride < 0 ? most : least) -= (axis.size - 1) * axis.stride;
+  const int64_t first = stride == 0 ? 0 : (stride > 0 ? least : most) / stride;
+  const int64_t last = stride == 0 ? 0 : (stride > 0 ? most : least) / stride;
+  for (int64_t index = std::max<int64_t>(first, 0); index <= std::min(last, size - 1); ++index) {
+    inner.offset = layout.offset + index * stride;
+    if (const std::optional<int64_t> number = number_at(inner, position))
+      return index * element_count(shape_of(inner)) + *number;
+  }
+  return std::nullopt;
+}
+
+Answer::Answer(const Case& c, const Ruling& ruling, bool translated, std::optional<SparsePart> its_sparse_part)
     : validity(validity_of(c, ruling)),
       dtype(c.call.dtype),
       in_place(is_in_place(c.call.op)),
       is_sum(row_of(c.call.op).result == reference::Result::kSum),
-      inputs(inputs_of(c.call)) {
+      inputs(inputs_of(c.call)),
+      sparse(std::move(its_sparse_part)) {
   if (validity != Validity::kValid) return;
   ElementMap& map = *this;
+  if (is_of_slice()) {
+    shape = output_shape(ruling.selection);
+    sources = broadcast_layout(inputs.value.value(), shape);
+    return;
+  }
   if (ruling.valid()) map = row_of(c.call.op).map(c.call, inputs, ruling);
   const bool is_ruled_shape = ruling.valid() && (!c.expect || c.expect->shape == shape);
   if (is_ruled_shape && !translated && !ruling.padding.lower.empty()) {
@@ -186,8 +209,8 @@ Bytes gather(const reference::Layout& layout, Dtype dtype, const uint8_t* buffer
 }
 
 Bytes take_target(const Answer& answer, const uint8_t* before, uint8_t* buffer) {
-  Bytes target = gather(answer.inputs.tensor, answer.dtype, buffer);
-  for_each_run(answer.inputs.tensor, answer.dtype,
+  Bytes target = gather(answer.target(), answer.dtype, buffer);
+  for_each_run(answer.target(), answer.dtype,
                [=](int64_t at, int64_t, auto length) { std::memcpy(buffer + at, before + at, length); });
   return target;
 }

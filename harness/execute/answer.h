@@ -5,14 +5,19 @@
 #include <optional>
 
 #include "harness/execute/outcome.h"
-#include "harness/model/case.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 
 // From the case's `expect` as far as that goes, and otherwise from the reference. With neither sources nor a constant,
 // only the shape is fixed.
 struct Answer : reference::ElementMap {
-  Answer(const Case& c, const Ruling& ruling, bool translated);
+  Answer(const Case& c, const Ruling& ruling, bool translated, std::optional<SparsePart> its_sparse_part = {});
+
+  // Where the result of an op in place lies.
+  const reference::Layout& target() const { return is_of_slice() ? sparse->used : inputs.tensor; }
+  // Whether it holds only an assignment's slice, and all else must stay as it was.
+  bool is_of_slice() const { return sparse && sparse->is_slice_of_target; }
 
   const Ints& buffer_shape() const { return padded_shape ? *padded_shape : shape; }
 
@@ -21,6 +26,7 @@ struct Answer : reference::ElementMap {
   bool in_place;
   bool is_sum;
   Inputs inputs;
+  std::optional<SparsePart> sparse;  // if the input is to be
   reference::Padding padding;  // none in a translation
   std::optional<Ints> padded_shape;
   bool any_nan = false;  // whether a copy may give one NaN for another, as a constant always may
@@ -36,6 +42,9 @@ struct Difference {
 
 // Where the layout's element of this row-major number lies.
 int64_t position_of(const reference::Layout& layout, int64_t number);
+
+// The reverse: the first element that lies there, if any does.
+std::optional<int64_t> number_at(const reference::Layout& layout, int64_t position);
 
 // The one comparison, for every op. `input` has both buffers. `result` is row-major, and has the answer's shape.
 Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* result);

@@ -6,17 +6,28 @@
 #include <cerrno>
 #include <cstring>
 #include <system_error>
+#include <utility>
+
+#include "harness/execute/poison.h"
 
 namespace slicecheck {
 namespace {
 
 constexpr size_t kGuardBytes = size_t{16} << 20, kGranuleBytes = size_t{1} << 20, kCanaryBytes = 256;
+constexpr size_t kHugePageBytes = size_t{2} << 20;
 
 }  // namespace
 
 Arena::~Arena() { release(); }
 
+void Arena::poison() { is_poisoned_ = set_poison(canary_, kCanaryBytes, true); }
+
+void Arena::lift_poison() {
+  if (std::exchange(is_poisoned_, false)) set_poison(canary_, kCanaryBytes, false);
+}
+
 void Arena::release() {
+  lift_poison();
   if (usable_ != nullptr) munmap(usable_ - kGuardBytes, capacity_ + 2 * kGuardBytes);
   usable_ = nullptr;
   capacity_ = 0;
@@ -25,15 +36,19 @@ void Arena::release() {
 uint8_t* Arena::place(size_t wanted_bytes, GuardSide side) {
   size_t bytes = wanted_bytes + padding_bytes_;
   if (alignment_bytes_ > 0) bytes += -bytes % alignment_bytes_;
+  lift_poison();
+  shrink_to(bytes);
   if (bytes + kCanaryBytes > capacity_) {
     release();
-    const size_t capacity = (bytes + kCanaryBytes) / kGranuleBytes * kGranuleBytes + kGranuleBytes;
+    const size_t granule = bytes < kGranuleBytes / 2 ? kGranuleBytes : kHugePageBytes;
+    const size_t capacity = (bytes + bytes / 8 + kCanaryBytes) / granule * granule + granule;
     void* mapping = mmap(nullptr, capacity + 2 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mapping a buffer");
     usable_ = static_cast<uint8_t*>(mapping) + kGuardBytes;
     capacity_ = capacity;
     if (mprotect(usable_, capacity_, PROT_READ | PROT_WRITE) != 0)
       throw std::system_error(errno, std::generic_category(), "mapping a buffer");
+    if (granule == kHugePageBytes) madvise(usable_, capacity_, MADV_HUGEPAGE);  // first touches then cost a tenth
   }
   uint8_t* buffer = side == GuardSide::kFront ? usable_ : usable_ + capacity_ - bytes;
   canary_ = side == GuardSide::kFront ? buffer + bytes : buffer - kCanaryBytes;
@@ -43,7 +58,8 @@ uint8_t* Arena::place(size_t wanted_bytes, GuardSide side) {
   return buffer;
 }
 
-std::optional<GuardSide> Arena::damaged() const {
+std::optional<GuardSide> Arena::damaged() {
+  lift_poison();
   if (canary_[0] == kCanary && std::memcmp(canary_, canary_ + 1, kCanaryBytes - 1) == 0) return std::nullopt;
   return canary_side_;
 }
@@ -52,6 +68,7 @@ std::optional<GuardSide> Arena::guard_at(const void* address) const {
   const auto at = reinterpret_cast<uintptr_t>(address), first = reinterpret_cast<uintptr_t>(usable_);
   if (usable_ != nullptr && first - at - 1 < kGuardBytes) return GuardSide::kFront;
   if (usable_ != nullptr && at - (first + capacity_) < kGuardBytes) return GuardSide::kBack;
+  if (is_poisoned_ && at - reinterpret_cast<uintptr_t>(canary_) < kCanaryBytes) return canary_side_;
   return std::nullopt;
 }
 

@@ -24,12 +24,22 @@ class Arena {
   // A buffer that touches the guard on `side`, and has a canary on the other. The mapping is reused.
   uint8_t* place(size_t wanted_bytes, GuardSide side);
 
+  // Gives back a large mapping, if a buffer of this size has no use for it.
+  void shrink_to(size_t bytes) {
+    if (capacity_ > kMostKeptBytes && bytes < capacity_ / 16) release();
+  }
+
+  // Until the next check, AddressSanitizer reports any access to the canary.
+  void poison();
   // The side whose canary has changed.
-  std::optional<GuardSide> damaged() const;
-  // The side whose guard holds the address. Safe in a signal handler.
+  std::optional<GuardSide> damaged();
+  // The side whose guard or canary holds the address. Safe in a signal handler.
   std::optional<GuardSide> guard_at(const void* address) const;
 
  private:
+  static constexpr size_t kMostKeptBytes = size_t{16} << 20;
+
+  void lift_poison();
   void release();
 
   size_t alignment_bytes_, padding_bytes_;
@@ -37,6 +47,7 @@ class Arena {
   size_t capacity_ = 0;
   uint8_t* canary_ = nullptr;
   GuardSide canary_side_ = GuardSide::kFront;
+  bool is_poisoned_ = false;
 };
 
 }  // namespace slicecheck

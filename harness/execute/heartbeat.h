@@ -15,6 +15,10 @@ struct Heartbeat {
   GuardSide side = GuardSide::kBack;
   bool translated = false;
   uint8_t passed_calls = 0;
+  std::atomic<bool> is_sparse = false;  // the call's input is
+  // If the worker ends now, that is no fault of the backend's: it cannot take sparse inputs.
+  std::atomic<bool> wants_dense = false;
+  std::atomic<bool> only_dense = false;  // the watcher's word, once a worker has so ended
   std::atomic<bool> in_batch = false;  // the backend is running several cases at once, and no call is to blame
 };
 

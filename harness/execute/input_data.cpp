@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include "harness/base/input_error.h"
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
 
@@ -85,11 +86,11 @@ int InputData::data_pattern_count(const Case& c, int64_t buffer_elements) {
   return 2 + (has_scalar(c.call.op) ? 0 : (position_bits + bits - 1) / bits);
 }
 
-const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
-  const size_t width = width_bytes(part_of(dtype)), period = kPeriod * width;
-  const size_t first = seed % kPeriod * width, bytes = elements * width_bytes(dtype);
+InputData::Cycle InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
+  const size_t width = width_bytes(part_of(dtype)), first = seed % kPeriod * width;
   Bytes& cycle = cycles_[dtype == Dtype::kBool ? 0 : width];
-  if (const size_t had = cycle.size(), needed = std::min(first + bytes + width, period); had < needed) {
+  const size_t had = cycle.size(), needed = std::min(first + elements * width_bytes(dtype) + width, kPeriod * width);
+  if (had < needed) {
     cycle.resize(needed);
     const auto write = width == 1   ? write_lanes<uint8_t>
                        : width == 2 ? write_lanes<uint16_t>
@@ -97,58 +98,65 @@ const uint8_t* InputData::seeded(Dtype dtype, uint64_t seed, int64_t elements) {
                                     : write_lanes<uint64_t>;
     write(std::span(cycle).subspan(had), had / width, dtype == Dtype::kBool ? 1 : ~uint64_t{0});
   }
-  if (first + bytes <= period) return &cycle[first];
-
-  if (scratch_.size() < bytes) scratch_.resize(bytes);
-  for (size_t at = 0, from = first; at < bytes; at += period - std::exchange(from, 0)) {
-    std::memcpy(&scratch_[at], &cycle[from], std::min(period - from, bytes - at));
-  }
-  return scratch_.data();
+  return {cycle, first};
 }
 
-const uint8_t* InputData::plain(Dtype dtype, const Data& data, int64_t elements) {
+InputData::Cycle InputData::plain(Dtype dtype, uint64_t seed, int64_t elements) {
   constexpr int64_t kPlainPeriod = 4093, kCachedSeeds = 256;
-  const int64_t width = width_bytes(dtype), first = std::min(elements, kPlainPeriod);
-  if (data.values == Values::kZeros) return scratch_.assign((elements + 1) * width, 0), scratch_.data();
-  const bool is_cached = data.seed < kCachedSeeds;
+  if (seed >= kCachedSeeds) return {plain_of_seed_ = plain_values(dtype, seed, std::min(elements + 1, kPlainPeriod))};
   Bytes& cached = plain_values_[ordinal(dtype)];
-  if (is_cached && cached.empty()) cached = plain_values(dtype, 0, kCachedSeeds + kPlainPeriod);
-  if (is_cached && elements == first) return &cached[data.seed * width];
-  scratch_.resize(std::max<size_t>(scratch_.size(), (elements + 1) * width));
-  std::copy_n(is_cached ? &cached[data.seed * width] : plain_values(dtype, data.seed, first).data(), first * width,
-              scratch_.begin());
-  for (int64_t at = kPlainPeriod; at < elements; at += kPlainPeriod)
-    std::memcpy(&scratch_[at * width], scratch_.data(), std::min(kPlainPeriod, elements - at) * width);
-  return scratch_.data();
+  if (cached.empty()) cached = plain_values(dtype, 0, kCachedSeeds + kPlainPeriod);
+  return {std::span(cached).subspan(seed * width_bytes(dtype), kPlainPeriod * width_bytes(dtype))};
+}
+
+void InputData::choose(const Case& c, int64_t buffer_elements, int data_pattern) {
+  static constexpr std::array<uint8_t, 4096> kZeros{};
+  dtype_ = c.call.dtype;
+  data_pattern_ = data_pattern;
+  values_ = data_pattern > 0 ? Values::kBits : c.data.values;
+  cycle_ = values_ == Values::kZeros   ? Cycle{kZeros}
+           : values_ == Values::kPlain ? plain(dtype_, c.data.seed, buffer_elements)
+                                       : seeded(dtype_, c.data.seed, buffer_elements);
+  if (values_ == Values::kRuns) runs_.emplace(c.call, c.data.seed);
+}
+
+void InputData::write(int64_t first, int64_t count, uint8_t* to) const {
+  const size_t width = width_bytes(dtype_), bytes = count * width, period = cycle_.bytes.size();
+  if (values_ == Values::kRuns) return runs_->write(first, count, to);
+  for (size_t at = 0, from = (cycle_.start + first * width) % period; at < bytes; at += period - std::exchange(from, 0))
+    std::memcpy(to + at, &cycle_.bytes[from], std::min(period - from, bytes - at));
+  if (data_pattern_ == 1) {
+    const uint8_t bits = dtype_ == Dtype::kBool ? 1U : 0xffU;
+    for (uint8_t& byte : std::span(to, bytes)) byte ^= bits;
+  }
+  if (data_pattern_ < 2) return;
+  const int bits = digit_bits(dtype_), shift = bits * (data_pattern_ - 2);
+  for (int64_t at = 0; at < count; ++at) {
+    const uint64_t digit = static_cast<uint64_t>(first + at) >> shift & ((uint64_t{1} << bits) - 1);
+    for (int byte = 0; byte * 8 < bits; ++byte) to[at * width + byte] = static_cast<uint8_t>(digit >> (8 * byte));
+  }
 }
 
 const uint8_t* InputData::buffer(const Case& c, const Inputs& inputs, int data_pattern) {
-  const Dtype dtype = c.call.dtype;
-  const int64_t width = width_bytes(dtype), elements = inputs.elements;
-  const uint8_t* pattern = c.data.values == Values::kBits || data_pattern > 0 ? seeded(dtype, c.data.seed, elements)
-                                                                              : plain(dtype, c.data, elements);
-  if (elements == 0 || (data_pattern == 0 && !c.data.is_given())) return pattern;
-
-  if (pattern != scratch_.data()) scratch_.assign(pattern, pattern + elements * width);
-  const auto scatter = [&](const Bytes& bytes, const reference::Layout& layout) {
-    const uint8_t* next = bytes.data();
-    for_each_position(
-        layout, [&](int64_t at) { std::memcpy(&scratch_[at * width], std::exchange(next, next + width), width); });
-  };
-  if (c.data.is_given()) {
-    if (c.data.bytes) scatter(*c.data.bytes, inputs.tensor);
-    if (c.data.value_bytes) scatter(*c.data.value_bytes, inputs.value.value());
-  } else if (data_pattern == 1) {
-    for (uint8_t& byte : std::span(scratch_).first(elements * width)) byte ^= dtype == Dtype::kBool ? 1U : 0xffU;
-  } else {
-    const int bits = digit_bits(dtype);
-    for (int64_t at = 0; at < elements; ++at) {
-      const uint64_t digit = static_cast<uint64_t>(at) >> (bits * (data_pattern - 2)) & ((uint64_t{1} << bits) - 1);
-      for (int byte = 0; byte * 8 < bits; ++byte)
-        scratch_[at * width + byte] = static_cast<uint8_t>(digit >> (8 * byte));
-    }
+  const int64_t width = width_bytes(c.call.dtype);
+  if (inputs.tensor_elements * width > kMaxTensorBytes)
+    throw InputError("this needs all of an input's data, so the limit on its buffer is 2 GiB");
+  choose(c, inputs.elements, data_pattern);
+  const size_t bytes = inputs.elements * width;
+  if (data_pattern == 0 && !c.data.is_given() && values_ != Values::kRuns && cycle_.start + bytes <= cycle_.bytes.size()) {
+    scratch_.shrink_to(bytes);
+    return &cycle_.bytes[cycle_.start];
   }
-  return scratch_.data();
+  uint8_t* scratch = scratch_.place(bytes, GuardSide::kFront);
+  write(0, inputs.elements, scratch);
+  const auto scatter = [&](const Bytes& given, const reference::Layout& layout) {
+    const uint8_t* next = given.data();
+    for_each_position(layout,
+                      [&](int64_t at) { std::memcpy(scratch + at * width, std::exchange(next, next + width), width); });
+  };
+  if (c.data.bytes) scatter(*c.data.bytes, inputs.tensor);
+  if (c.data.value_bytes) scatter(*c.data.value_bytes, inputs.value.value());
+  return scratch;
 }
 
 }  // namespace slicecheck

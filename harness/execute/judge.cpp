@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "harness/casefile/case_json.h"
+#include "harness/execute/sparse_check.h"
 #include "harness/generate/admit.h"
 
 namespace slicecheck {
@@ -30,26 +31,16 @@ std::string value_text(Dtype dtype, const Element& element) {
   return fmt::format("{}, which is {}", bits_text(dtype, element), number_text(dtype, element));
 }
 
-std::string subscript(const Ints& shape, int64_t number) {
-  Ints index(shape.size());
-  for (size_t axis = shape.size(); axis-- > 0; number /= shape[axis]) index[axis] = number % shape[axis];
-  return shape.empty() ? "[()]" : fmt::to_string(index);
-}
-
 std::string place_text(const Call& call, const Inputs& inputs, int64_t position) {
   if (position == reference::kZero) return "a zero";
   const bool is_value = position >= inputs.tensor_elements;
   const reference::Layout& layout = is_value ? inputs.value.value() : inputs.tensor;
-  int64_t number = 0, found = -1;
-  for_each_position(layout, [&](int64_t at) {
-    if (at == position && found < 0) found = number;
-    ++number;
-  });
-  if (found < 0) {
+  const std::optional<int64_t> found = number_at(layout, position);
+  if (!found) {
     return fmt::format("element {} of the {}buffer, outside the view",
                        position - (is_value ? inputs.tensor_elements : 0), is_value ? "value's " : "");
   }
-  const std::string at = subscript(shape_of(layout), found);
+  const std::string at = subscript(shape_of(layout), *found);
   return is_value ? "value" + at : is_in_place(call.op) ? "target" + at + " as it was" : "input" + at;
 }
 
@@ -70,7 +61,8 @@ Limits limits_of(const slicecheck_limits& given) {
           .nan_payloads = takes(SLICECHECK_NO_NAN_PAYLOADS),
           .conversions = takes(SLICECHECK_NO_CONVERSIONS),
           .broadcasts = takes(SLICECHECK_NO_BROADCASTS),
-          .aliases = takes(SLICECHECK_NO_ALIASES)};
+          .aliases = takes(SLICECHECK_NO_ALIASES),
+          .huge = takes(SLICECHECK_NO_HUGE) && given.slow_calls < 2};
 }
 
 }  // namespace
@@ -115,24 +107,44 @@ void Judge::report(Outcome& outcome, int mode) {
   if (observer_) observer_(outcome);
 }
 
+bool Judge::takes_sparse(const Call& call, int mode) {
+  if (heartbeat_.only_dense || !capabilities_.limits.huge ||
+      (!capabilities_.mode_limits.empty() && !capabilities_.mode_limits[mode].huge))
+    return false;
+  const auto [known, is_new] = takes_sparse_.try_emplace({call.op, mode});
+  if (is_new) {
+    heartbeat_.wants_dense = true;
+    known->second = takes_sparse_inputs(trial_, capabilities_, call, mode);
+    heartbeat_.wants_dense = false;
+  }
+  return known->second;
+}
+
 template <class RunMode>
 Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes) {
   const Admission admission = admit(capabilities_, c, ruling);
   if (!admission.refusal.empty()) return unsupported(admission.refusal);
   const bool translated = heartbeat_.translated = admission.translation.has_value();
   const Call& call = translated ? *admission.translation : c.call;
-  Answer answer(c, ruling, translated);
+  const std::optional<SparsePart> part = sparse_part(c, ruling);
+  std::optional<Answer> answer;
   Outcome outcome = unsupported({});
   uint32_t failed_modes = 0;
   uint64_t paths = 0;
   for (const int mode : modes_) {
     if ((modes >> mode & 1U) == 0) continue;
     const Limits* own = capabilities_.mode_limits.empty() ? nullptr : &capabilities_.mode_limits[mode];
-    const std::string_view refusal =
+    std::string_view refusal =
         own == nullptr ? "" : broken_limit(*own, call, translated ? reference::resolve(call) : ruling);
-    answer.any_nan = !capabilities_.limits.nan_payloads || (own != nullptr && !own->nan_payloads);
+    const bool is_sparse = part && refusal.empty() && takes_sparse(call, mode);
+    if (part && refusal.empty() && !is_sparse && is_huge(call)) refusal = kCopiesInputReason;
+    if (refusal.empty()) {
+      if (!answer || answer->sparse.has_value() != is_sparse)
+        answer.emplace(c, ruling, translated, is_sparse ? part : std::nullopt);
+      answer->any_nan = !capabilities_.limits.nan_payloads || (own != nullptr && !own->nan_payloads);
+    }
     heartbeat_.passed_calls = 0;
-    Outcome next = refusal.empty() ? run(call, answer, mode) : unsupported(refusal);
+    Outcome next = refusal.empty() ? run(call, *answer, mode) : unsupported(refusal);
     if (refusal.empty()) paths |= next.paths = trial_.paths();
     report(next, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;
@@ -146,6 +158,7 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, ui
 Outcome Judge::call_once(const Case& c, const Call& call, const Answer& answer, Setting setting, bool traced) {
   Outcome outcome = trial_.run(c, call, answer, setting);
   outcome.side = setting.side;
+  outcome.data_pattern = static_cast<uint8_t>(setting.data_pattern);
   if (traced && outcome.wrong.count > 0)
     outcome.evidence = explain_wrong_element(c, call, answer, setting, Difference(trial_.difference()));
   return outcome;
@@ -158,13 +171,35 @@ Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32
   return in_each_mode(c, ruling, run, modes);
 }
 
+// Two bytes are equal once in 256, and runs of equal values far more often. The digits of their positions never are.
+Outcome Judge::call_told_apart(const Case& c, const Call& call, const Answer& answer, Setting& setting, bool traced) {
+  Outcome outcome = call_once(c, call, answer, setting, traced);
+  if (compiles_ || answer.validity != Validity::kValid || has_scalar(call.op) ||
+      (width_bytes(call.dtype) > 1 && c.data.values == Values::kBits))
+    return outcome;
+  const int data_patterns = InputData::data_pattern_count(c, answer.inputs.elements);
+  for (int data_pattern = 2; outcome.verdict == Verdict::kPass && data_pattern < data_patterns; ++data_pattern) {
+    setting.data_pattern = data_pattern;
+    outcome = call_once(c, call, answer, setting, traced);
+  }
+  return outcome;
+}
+
+Outcome Judge::check_rare(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced) {
+  const auto run = [&](const Call& call, const Answer& answer, int mode) {
+    Setting setting{side, 0, mode};
+    return call_told_apart(c, call, answer, setting, traced);
+  };
+  return in_each_mode(c, ruling, run, modes);
+}
+
 // A read out of bounds is a wrong element beside one guard and a fault beside the other. So a wrong element meets both,
 // and the verdict does not depend on which came first.
 Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first) {
   report(first, setting.mode);
   if (first.wrong.count > 0) {
     Outcome other = call_once(
-        c, call, answer, {setting.side == GuardSide::kBack ? GuardSide::kFront : GuardSide::kBack, 0, setting.mode});
+        c, call, answer, {setting.side == GuardSide::kBack ? GuardSide::kFront : GuardSide::kBack, setting.data_pattern, setting.mode});
     if (other.verdict == Verdict::kOutOfBounds) return other;
     if (other.wrong.count > 0) first.repeat = Retry::kFailed;
   }
@@ -173,12 +208,12 @@ Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Se
   return first;
 }
 
-Outcome Judge::screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes) {
+Outcome Judge::screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes, bool rare) {
   const auto run = [&](const Call& call, const Answer& answer, int mode) {
     Setting setting{side.value_or(GuardSide::kBack), 0, mode};
-    Outcome outcome = call_once(c, call, answer, setting);
+    Outcome outcome = rare ? call_told_apart(c, call, answer, setting) : call_once(c, call, answer, setting);
     if (!side && !is_finding(outcome.verdict) && outcome.verdict != Verdict::kNotJudged) {
-      setting.side = GuardSide::kFront;
+      setting = {GuardSide::kFront, 0, mode};
       outcome = call_once(c, call, answer, setting);
     }
     if (is_finding(outcome.verdict) && !compiles_) outcome = retried(c, call, answer, setting, std::move(outcome));
@@ -251,13 +286,14 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
 
 Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                       const Difference& difference) {
-  const std::string wrong =
-      fmt::format("{} of {} elements, first at {}{}", difference.wrong.count, element_count(answer.shape),
-                  answer.in_place ? "target" : "output", subscript(answer.shape, difference.first));
+  const std::string first = answer.is_of_slice()
+                                ? subscript(call.shape, number_at(answer.inputs.tensor, position_of(answer.target(), difference.first)).value())
+                                : subscript(answer.shape, difference.first);
+  const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong.count,
+                                        element_count(answer.shape), answer.in_place ? "target" : "output", first);
   if (answer.constant) {
-    const int64_t width = width_bytes(call.dtype), at = position_of(answer.inputs.tensor, difference.first) * width;
-    const bool unchanged =
-        std::memcmp(difference.got.data(), trial_.input_under(c, answer, setting.data_pattern) + at, width) == 0;
+    const bool unchanged = difference.got == trial_.input_under(c, answer, setting.data_pattern,
+                                                                position_of(answer.target(), difference.first));
     return {{"wrong", wrong},
             {"expected", value_text(call.dtype, difference.expected)},
             {"got", unchanged ? bits_text(call.dtype, difference.got) + ", never written"
@@ -275,7 +311,7 @@ std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, 
                          const Difference& difference) {
   const int failed_data_pattern = setting.data_pattern;
   const int64_t width = width_bytes(call.dtype), elements = answer.inputs.elements;
-  std::vector<bool> matches(elements, true);
+  std::vector<std::pair<int64_t, std::vector<bool>>> matches;  // by stretch of the buffers, from its first position
   bool written = false, is_zero = true;
   for (setting.data_pattern = 0; setting.data_pattern < InputData::data_pattern_count(c, elements);
        ++setting.data_pattern) {
@@ -286,11 +322,19 @@ std::string Judge::trace(const Case& c, const Call& call, const Answer& answer, 
       return "and the call does not repeat";
     written = written || std::count(got, got + width, kCanary) < width;
     is_zero = is_zero && std::count(got, got + width, 0) == width;
-    for (int64_t at = 0; at < elements; ++at)
-      matches[at] = matches[at] && std::memcmp(trial_.input() + at * width, got, width) == 0;
+    if (setting.data_pattern == 0) {
+      for (const auto& [begin, end] : trial_.input_ranges())
+        matches.emplace_back(begin / width, std::vector((end - begin) / width, true));
+    }
+    for (auto& [first, matching] : matches) {
+      for (int64_t at = 0; at < std::ssize(matching); ++at)
+        matching[at] = matching[at] && std::memcmp(trial_.input() + (first + at) * width, got, width) == 0;
+    }
   }
-  const auto source = std::find(matches.begin(), matches.end(), true);
-  if (source != matches.end()) return place_text(call, answer.inputs, source - matches.begin());
+  for (const auto& [first, matching] : matches) {
+    const auto source = std::find(matching.begin(), matching.end(), true);
+    if (source != matching.end()) return place_text(call, answer.inputs, first + (source - matching.begin()));
+  }
   if (is_zero && answer.listed_sources) return "a zero";
   return written ? "not a copy of any input element" : "never written";
 }

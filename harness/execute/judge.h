@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,9 +43,13 @@ class Judge {
 
   // One call a mode, with the buffers against one guard. A wrong element has evidence only if it is to be `traced`.
   Outcome check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes = kAllModes, bool traced = false);
+  // The same, with further calls as for a rare case.
+  Outcome check_rare(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced);
 
   // As fuzzing does: one call a mode, or with no `side` one against each guard. A call that fails is made again.
-  Outcome screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes);
+  // A case that is `rare` may be the only one to meet its fault, so if a wrong source could hold the same value there,
+  // more calls tell the elements apart.
+  Outcome screen(const Case& c, const Ruling& ruling, std::optional<GuardSide> side, uint32_t modes, bool rare = false);
 
   // Both guards and every data pattern, with a wrong element traced to its source. The case's
   // earlier calls are made first.
@@ -61,8 +66,10 @@ class Judge {
  private:
   template <class RunMode>
   Outcome in_each_mode(const Case& c, const Ruling& ruling, RunMode run, uint32_t modes = kAllModes);
+  bool takes_sparse(const Call& call, int mode);
   void report(Outcome& outcome, int mode);
   Outcome call_once(const Case& c, const Call& call, const Answer& answer, Setting setting, bool traced = false);
+  Outcome call_told_apart(const Case& c, const Call& call, const Answer& answer, Setting& setting, bool traced = false);
   Outcome retried(const Case& c, const Call& call, const Answer& answer, Setting setting, Outcome first);
   Outcome run_all_patterns_alone(const Case& c, const Ruling& ruling, uint32_t modes);
   Evidence explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
@@ -76,6 +83,7 @@ class Judge {
   Heartbeat& heartbeat_;
   Trial trial_;
   std::vector<int> modes_;
+  std::map<std::pair<Op, int>, bool> takes_sparse_;  // by mode
 };
 
 }  // namespace slicecheck

@@ -48,6 +48,7 @@ using Evidence = std::vector<std::pair<std::string, std::string>>;
 
 // Its text has a line for each frame, the innermost first.
 inline constexpr std::string_view kStackCaption = "stack";
+inline constexpr std::string_view kReportCaption = "report";  // a sanitizer's, which has several lines too
 inline constexpr size_t kMaxStackBytes = 4096;
 
 inline constexpr std::string_view kAbandonedReason = "the run ended before the call did";

@@ -9,6 +9,7 @@
 #include "harness/execute/answer.h"
 #include "harness/execute/input_data.h"
 #include "harness/generate/admit.h"
+#include "harness/generate/aimed.h"
 #include "harness/generate/translate.h"
 #include "reference/fill/number.h"
 
@@ -56,12 +57,13 @@ Json reproducer_request_of(const Capabilities& backend, const Case& c, int mode,
                            const std::vector<int>& earlier_modes) {
   const Ruling ruling = reference::resolve(c.call);
   const Admission admission = admit(backend, c, ruling);
+  if (input_bytes(c.call) > kMaxAimedBytes) return "a script would have to hold all of the input's data";
   const Answer answer(c, ruling, admission.translation.has_value());
-  if (!admission.refusal.empty() || answer.padded_shape) return {};
+  if (!admission.refusal.empty() || answer.padded_shape) return "a script cannot check an output's padding";
   Json earlier = Json::array();
   for (const Case& before : c.earlier) {
     const Admission admitted = admit(backend, before, reference::resolve(before.call));
-    if (!admitted.refusal.empty()) continue;
+    if (!admitted.refusal.empty() || input_bytes(before.call) > kMaxAimedBytes) continue;
     for (const int each : earlier_modes) earlier.push_back(call_json(before, admitted, each, 0));
   }
   return {{"earlier", earlier},

@@ -42,6 +42,7 @@ std::string mismatch_symptom(const std::string& what) {
 std::string overrun_symptom(const std::string& where) {
   if (where.starts_with("to the input")) return "changed its input";
   if (where.starts_with("to the value")) return "changed its value";
+  if (where.ends_with("arguments")) return "outside a list of arguments";
   if (where.ends_with("value")) return "outside the value";
   if (where.starts_with("outside the view")) return "outside the view";
   return where.ends_with("input") ? "outside the input" : "outside the output";
@@ -80,7 +81,7 @@ std::string symptom_of(const Ruling& ruling, const Outcome& outcome) {
   if (outcome.verdict == Verdict::kMismatch) return mismatch_symptom(text);
   if (caption == "it says")
     return outcome.verdict == Verdict::kRejectedValid ? without_values(text) : reported_symptom(text);
-  if (outcome.verdict == Verdict::kOutOfBounds) return overrun_symptom(text);
+  if (outcome.verdict == Verdict::kOutOfBounds && caption != "ended by") return overrun_symptom(text);
   return outcome.verdict == Verdict::kTimeout ? "no answer" : text;
 }
 

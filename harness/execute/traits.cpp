@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "harness/generate/edit.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 namespace {
@@ -44,6 +45,11 @@ Traits traits_of(const Call& call, const Ruling& ruling, bool translated) {
   note(kView, call.view || call.value.view);
   note(kBackwardView, (call.view || call.value.view) && has_negative_stride(call));
   note(kTensorValue, call.fill.value_shape.has_value());
+  if (const int64_t buffer_bytes = call.view ? input_bytes(call) : bytes; buffer_bytes >= 64 << 20) {
+    const std::optional<SparsePart> part = sparse_part(call, ruling);
+    note(kDense64Mib, !part);
+    note(kPast32Bits, part && buffer_elements(part->used) > int64_t{1} << 32);
+  }
   for_each_cut(ruling, [&](const Cut& cut) {
     const int64_t step = cut.count > 1 ? cut.step : 1;
     note(kBackwardStep, step < 0);

@@ -21,11 +21,13 @@ enum Trait : uint8_t {
   kDeepRank,
   kView,
   kBackwardView,
-  kTensorValue
+  kTensorValue,
+  kDense64Mib,
+  kPast32Bits
 };
-inline constexpr std::array<std::string_view, 9> kTraitNames{
+inline constexpr std::array<std::string_view, 11> kTraitNames{
     "backward-step", "step-above-1", "negative-index",  "number-from-2^31-1", "empty",
-    "rank-above-5",  "view",         "negative-stride", "tensor-value"};
+    "rank-above-5",  "view",         "negative-stride", "tensor-value", "dense-from-64-MiB", "element-past-2^32"};
 
 struct Traits {
   static constexpr uint8_t kNoRule = UINT8_MAX;

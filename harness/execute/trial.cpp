@@ -41,6 +41,12 @@ Outcome self_reported(slicecheck_result result) {
 
 }  // namespace
 
+std::string subscript(const Ints& shape, int64_t number) {
+  Ints index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; number /= shape[axis]) index[axis] = number % shape[axis];
+  return shape.empty() ? "[()]" : fmt::to_string(index);
+}
+
 // Any plausible shape gets its memory, so that a wrong shape shows as a mismatch and not as a fault in the guard.
 void* Trial::make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept {
   Trial& trial = *static_cast<Trial*>(call->host);
@@ -63,6 +69,7 @@ void* Trial::make_output(const slicecheck_call* call, int32_t dtype, int32_t ran
   output.bytes = static_cast<size_t>(bytes);
   output.data = trial.output_arena_.place(output.bytes, output.bytes == 0 ? GuardSide::kBack : trial.side_);
   std::memset(output.data, kCanary, output.bytes);
+  trial.output_arena_.poison();
   return output.data;
 }
 
@@ -84,7 +91,8 @@ slicecheck_result Trial::call_backend(const slicecheck_call& call) noexcept {
 }
 
 const char* Trial::guard_at(const void* address) const {
-  if (const auto side = input_arena_.guard_at(address))
+  if (lists_.holds(address)) return "outside a list of arguments";
+  if (const auto side = sparse_ ? sparse_->guard_at(address) : input_arena_.guard_at(address))
     return side == GuardSide::kFront ? "before the input" : "past the input";
   if (const auto side = value_arena_.guard_at(address))
     return side == GuardSide::kFront ? "before the value" : "past the value";
@@ -93,12 +101,44 @@ const char* Trial::guard_at(const void* address) const {
   return nullptr;
 }
 
+std::vector<SparseBuffer::Range> Trial::input_ranges() const {
+  if (!sparse_) return {{0, input_bytes_ + value_bytes_}};
+  std::vector<SparseBuffer::Range> ranges{{input_bytes_, input_bytes_ + value_bytes_}};
+  for (const auto& [begin, end] : sparse_->backed()) ranges.emplace_back(begin, std::clamp(input_bytes_, begin, end));
+  return ranges;
+}
+
+Element Trial::input_under(const Case& c, const Answer& answer, int data_pattern, int64_t position) {
+  Element element{};
+  if (answer.sparse) {
+    data_.choose(c, answer.inputs.elements, data_pattern);
+    data_.write(position, 1, element.data());
+  } else {
+    std::memcpy(element.data(), data_.buffer(c, answer.inputs, data_pattern) + position * width_, width_);
+  }
+  return element;
+}
+
+std::optional<int64_t> Trial::first_change() const {
+  const auto change_in = [&](size_t begin, size_t end) -> std::optional<int64_t> {
+    if (std::memcmp(input_ + begin, pristine_ + begin, end - begin) == 0) return std::nullopt;
+    return (std::mismatch(input_ + begin, input_ + end, pristine_ + begin).first - input_) / width_;
+  };
+  if (!sparse_) return change_in(0, input_bytes_);
+  for (const auto& [begin, end] : sparse_->backed()) {
+    if (const auto position = change_in(begin, std::clamp(input_bytes_, begin, end))) return position;
+  }
+  return std::nullopt;
+}
+
 std::optional<Outcome> Trial::check_memory(const Answer& answer) {
   const auto damage = [](GuardSide side, std::string_view buffer) {
     return fault(Verdict::kOutOfBounds, "wrote",
                  fmt::format("{} the {}", side == GuardSide::kFront ? "before" : "past", buffer));
   };
-  if (const auto side = input_arena_.damaged()) return damage(*side, "input");
+  if (const auto side = sparse_ ? std::nullopt : input_arena_.damaged()) return damage(*side, "input");
+  if (sparse_ && sparse_->is_damaged(backend_.padding_bytes + backend_.alignment_bytes))
+    return damage(GuardSide::kBack, "input");
   if (const auto side = output_.data != nullptr ? output_arena_.damaged() : std::nullopt)
     return damage(*side, "output");
   if (value_ != nullptr) {
@@ -106,13 +146,19 @@ std::optional<Outcome> Trial::check_memory(const Answer& answer) {
     if (std::memcmp(value_, pristine_ + input_bytes_, value_bytes_) != 0)
       return fault(Verdict::kOutOfBounds, "wrote", "to the value");
   }
-  if (answer.in_place) result_ = call_->view ? (gathered_ = take_target(answer, pristine_, input_)).data() : input_;
-  if (result_ == input_) return std::nullopt;
-  if (std::memcmp(input_, pristine_, input_bytes_) == 0) return std::nullopt;
-  const int64_t position = (std::mismatch(input_, input_ + input_bytes_, pristine_).first - input_) / width_;
+  if (answer.in_place)
+    result_ = call_->view || sparse_ ? (gathered_ = take_target(answer, pristine_, input_)).data() : input_;
+  const std::optional<int64_t> position = answer.in_place && result_ == input_ ? std::nullopt : first_change();
+  if (!position) return std::nullopt;
+  if (const std::optional<int64_t> number =
+          answer.is_of_slice() ? number_at(answer.inputs.tensor, *position) : std::nullopt) {
+    if (answer.validity != Validity::kValid) return std::nullopt;
+    return fault(Verdict::kMismatch, "wrong",
+                 "1 or more elements outside the slice, such as target" + subscript(call_->shape, *number));
+  }
   return fault(Verdict::kOutOfBounds, "wrote",
                fmt::format("{}, first at element {} of its buffer",
-                           answer.in_place ? "outside the view" : "to the input", position));
+                           answer.in_place ? "outside the view" : "to the input", *position));
 }
 
 Outcome Trial::judge_output(const Answer& answer, const char* message) {
@@ -158,17 +204,42 @@ Outcome Trial::judge_shape(const Answer& answer, const char* message) {
   if (answer.validity != Validity::kValid) return {.verdict = Verdict::kUnsupported, .reason = kShapeOnlyReason};
   if (!output_.requested || output_.rank != std::ssize(output_.shape)) return judge_output(answer, message);
   const auto fits = [](int64_t dim, int64_t due) { return dim == due || dim == SLICECHECK_UNKNOWN_SIDE; };
-  if (std::ranges::equal(output_.shape, answer.buffer_shape(), fits)) return {};
+  const Ints& due = answer.is_of_slice() ? call_->shape : answer.buffer_shape();
+  if (std::ranges::equal(output_.shape, due, fits)) return {};
   std::vector<std::string> dims(output_.shape.size());
   std::ranges::transform(output_.shape, dims.begin(),
                          [](int64_t dim) { return dim == SLICECHECK_UNKNOWN_SIDE ? "?" : std::to_string(dim); });
-  return wrong_form("shape", fmt::to_string(answer.buffer_shape()), fmt::format("[{}]", fmt::join(dims, ", ")));
+  return wrong_form("shape", fmt::to_string(due), fmt::format("[{}]", fmt::join(dims, ", ")));
 }
 
 uint8_t* Trial::place(Arena& arena, const uint8_t* contents, size_t bytes) {
   uint8_t* buffer = arena.place(bytes, bytes == 0 ? GuardSide::kBack : side_);  // an empty buffer's pointer faults
   std::memcpy(buffer, contents, bytes);
+  arena.poison();
   return buffer;
+}
+
+// Returns whether there is room for them.
+bool Trial::place_inputs(const Case& c, const Answer& answer, int data_pattern) {
+  sparse_.reset();
+  heartbeat_.is_sparse.store(answer.sparse.has_value(), std::memory_order_relaxed);
+  if (!answer.sparse) {
+    pristine_ = data_.buffer(c, answer.inputs, data_pattern);
+    input_ = place(input_arena_, pristine_, input_bytes_);
+    return true;
+  }
+  data_.choose(c, answer.inputs.elements, data_pattern);
+  try {
+    sparse_.emplace(data_, answer.inputs, width_, heartbeat_).back(answer.sparse->used);
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  if (c.expect && answer.listed_sources) {
+    for (const int64_t source : *answer.listed_sources) sparse_->back_pristine(std::max<int64_t>(source, 0));
+  }
+  pristine_ = sparse_->pristine();
+  input_ = sparse_->buffer();
+  return true;
 }
 
 Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Setting setting) {
@@ -176,21 +247,30 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   width_ = width_bytes(call.dtype);
   input_bytes_ = answer.inputs.tensor_elements * width_;
   value_bytes_ = answer.inputs.elements * width_ - input_bytes_;
-  pristine_ = data_.buffer(c, answer.inputs, setting.data_pattern);
-  input_ = place(input_arena_, pristine_, input_bytes_);
-  value_ =
-      has_value(call.op) && !call.value.index ? place(value_arena_, pristine_ + input_bytes_, value_bytes_) : nullptr;
+  result_ = nullptr;
+  paths_ = 0;
+  if (!place_inputs(c, answer, setting.data_pattern))
+    return {.verdict = Verdict::kUnsupported, .reason = "this process may not reserve so much address space"};
+  value_ = nullptr;
+  if (has_value(call.op) && !call.value.index) {
+    value_ = place(value_arena_, pristine_ + input_bytes_, value_bytes_);
+  } else {
+    value_arena_.shrink_to(0);
+  }
+  if (answer.in_place) output_arena_.shrink_to(0);
 
-  const int64_t due = element_count(answer.buffer_shape());
-  output_limit_bytes_ = 2 * width_ * std::max(due, element_count(call.shape)) + (size_t{1} << 20);
-  heartbeat_.tensor_bytes.store(width_ * std::max({element_count(call.shape), answer.inputs.elements, due}),
+  const int64_t due_bytes = element_count(answer.buffer_shape()) * width_;
+  const int64_t own_bytes = answer.sparse ? answer.sparse->bytes : element_count(call.shape) * width_;
+  output_limit_bytes_ = 2 * std::max(due_bytes, own_bytes) + (size_t{1} << 20);
+  heartbeat_.tensor_bytes.store(std::max({own_bytes, answer.sparse ? 0 : answer.inputs.elements * width_, due_bytes}),
                                 std::memory_order_relaxed);
   output_.requested = false;
   output_.data = nullptr;
-  result_ = nullptr;
   difference_ = {};
 
-  slicecheck_call& abi = abi_.prepare(call, answer.inputs, input_, value_);
+  slicecheck_call& abi =
+      abi_.prepare(call, answer.inputs, input_, value_, side_ == GuardSide::kBack ? &lists_ : nullptr);
+  abi.sparse = sparse_ ? 1 : 0;
   abi.mode = setting.mode;
   abi.threads = setting.threads;
 
@@ -198,7 +278,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   abi.host = this;
   abi.case_json = case_json;
   call_ = &call;
-  abi.paths = &(paths_ = 0);
+  abi.paths = &paths_;
   abi.model = &(model_ = {});
   const slicecheck_result result = call_backend(abi);
 
@@ -207,6 +287,9 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   const bool rejected = result.status == SLICECHECK_REJECTED;
   if (std::optional<Outcome> damage = check_memory(answer)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
+  const bool copies_target = answer.is_of_slice() && output_.requested && result.status != SLICECHECK_SHAPE_ONLY;
+  if (sparse_ && (copies_target || result.status == SLICECHECK_NOT_JUDGED))  // for want of memory
+    return {.verdict = Verdict::kUnsupported, .reason = kCopiesInputReason};
   if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
   // An assignment may give an updated copy.
   const bool gives_output = !answer.in_place || (has_value(call.op) && output_.requested);
@@ -235,7 +318,7 @@ uint64_t Trial::digest(const Answer& answer) {
   const auto of_result = [](const Ints& shape, const uint8_t* data, size_t bytes) {
     return (mix(digest_of(shape.data(), shape.size() * sizeof(int64_t))) ^ digest_of(data, bytes)) | 1U;
   };
-  target_shape_ = answer.in_place ? call_->shape : Ints();
+  target_shape_ = answer.in_place ? shape_of(answer.target()) : Ints();
   if (answer.in_place && !output_.requested)
     return of_result(target_shape_, result_, element_count(target_shape_) * width_);
   return output_.data == nullptr ? 1 : of_result(output_.shape, output_.data, output_.bytes);

@@ -12,8 +12,14 @@
 #include "harness/execute/heartbeat.h"
 #include "harness/execute/input_data.h"
 #include "harness/execute/outcome.h"
+#include "harness/execute/sparse_buffer.h"
 
 namespace slicecheck {
+
+inline constexpr std::string_view kCopiesInputReason = "a buffer above 2 GiB needs a backend that does not copy it";
+
+// Of the element with this row-major number, such as "[2, 0]".
+std::string subscript(const Ints& shape, int64_t number);
 
 struct Setting {
   GuardSide side = GuardSide::kBack;
@@ -37,10 +43,12 @@ class Trial {
     return result_ == nullptr ? nullptr : result_ + number * width_;
   }
 
-  // The input's buffer under this data pattern, until the next run.
-  const uint8_t* input_under(const Case& c, const Answer& answer, int data_pattern) {
-    return data_.buffer(c, answer.inputs, data_pattern);
-  }
+  // The bytes of input() that can be read, and of a sparse input's, how many the backend had no need of.
+  std::vector<SparseBuffer::Range> input_ranges() const;
+  size_t stray_bytes() const { return sparse_ ? sparse_->stray_bytes() : 0; }
+
+  // An element of the input's buffer under this data pattern.
+  Element input_under(const Case& c, const Answer& answer, int data_pattern, int64_t position);
 
   // What the backend said of it.
   uint64_t paths() const { return paths_; }
@@ -65,6 +73,8 @@ class Trial {
   static void* make_output(const slicecheck_call* call, int32_t dtype, int32_t rank, const int64_t* shape) noexcept;
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
   uint8_t* place(Arena& arena, const uint8_t* contents, size_t bytes);
+  bool place_inputs(const Case& c, const Answer& answer, int data_pattern);
+  std::optional<int64_t> first_change() const;
   std::optional<Outcome> check_memory(const Answer& answer);
   Outcome judge_shape(const Answer& answer, const char* message);
   Outcome judge_output(const Answer& answer, const char* message);
@@ -76,6 +86,8 @@ class Trial {
   Heartbeat& heartbeat_;
   InputData data_;
   AbiCall abi_;
+  GuardedLists lists_;
+  std::optional<SparseBuffer> sparse_;
   Arena input_arena_{backend_.alignment_bytes, backend_.padding_bytes};
   Arena value_arena_{backend_.alignment_bytes, backend_.padding_bytes};
   Arena output_arena_{backend_.alignment_bytes, backend_.padding_bytes};

@@ -5,6 +5,7 @@
 
 #include "harness/generate/edit.h"
 #include "harness/generate/translate.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 
@@ -39,6 +40,8 @@ std::string_view broken_limit(const Limits& limits, const Call& call, const Ruli
     if (elements > limits.max_elements) return "the input is above its limit of elements";
     is_empty |= elements == 0;
   }
+  if ((!limits.huge || buffer_elements(call.shape, call.view) > limits.max_elements) && is_huge(call))
+    return "it takes no buffer above 2 GiB";
   if (!limits.views && call.view) return "it takes no view";
   if (!limits.negative_strides && has_negative_stride(call)) return "it takes no negative stride";
   if (!limits.invalid && !ruling.valid()) return "it takes only valid calls";

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/generate/aimed.h"
 #include "harness/generate/enumeration.h"
 #include "harness/generate/generator.h"
 #include "harness/generate/neighbourhood.h"
@@ -30,12 +31,13 @@ struct SequenceSpec {
   uint64_t seed = 0;
   std::array<int64_t, 2> bounds{};  // the greatest rank and dimension, or length and step
   Centres centres;
+  bool aims = false;  // whether aimed cases are among the random ones; they may be far larger
 };
 
 class CaseSequence {
  public:
   // Throws std::invalid_argument if it would have no case, or too many.
-  explicit CaseSequence(const SequenceSpec& spec) : seed_(spec.seed) {
+  explicit CaseSequence(const SequenceSpec& spec) : seed_(spec.seed), aims_(spec.aims) {
     if (!spec.centres.calls.empty()) {
       neighbourhood_.emplace(spec.centres.calls, spec.scope, spec.backends);
       return;
@@ -52,7 +54,12 @@ class CaseSequence {
 
   bool is_random() const { return generator_ || neighbourhood_; }
   uint64_t size() const { return is_random() ? UINT64_MAX : enumeration_.size(); }
+  // Whether few other cases would meet the same faults.
+  bool is_rare(uint64_t index) const { return generator_ ? aims_ && is_aimed(*generator_, index) : !neighbourhood_; }
   Case at(uint64_t index) const {
+    if (generator_ && is_rare(index)) {
+      if (std::optional<Case> c = draw_aimed(*generator_, seed_, index)) return *std::move(c);
+    }
     if (neighbourhood_) return neighbourhood_->draw(seed_, index);
     return generator_ ? generator_->draw(seed_, index) : enumeration_.at(index);
   }
@@ -60,6 +67,7 @@ class CaseSequence {
 
  private:
   uint64_t seed_;
+  bool aims_;
   std::optional<Generator> generator_;
   std::optional<Neighbourhood> neighbourhood_;
   Enumeration enumeration_;

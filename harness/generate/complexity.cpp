@@ -36,8 +36,8 @@ uint64_t weight(const Ints& shape, const std::optional<reference::View>& view) {
   if (!view) return 0;
   const reference::Layout layout = layout_of(shape, view);
   const bool is_small = extent_of(shape) <= 4096 && buffer_elements(layout) <= 65536;
-  uint64_t sum = 1 + view->offset + (is_small && overlaps(layout) ? uint64_t{1} << 40 : 0);
-  for (const int64_t stride : view->strides) sum += stride == 0 ? 8 : weight(stride);
+  uint64_t sum = 1 + view->offset + (is_small && overlaps(layout) ? uint64_t{1} << 50 : 0);
+  for (const int64_t stride : view->strides) sum += stride == 0 ? 8 : weight(stride) + magnitude(stride);
   return sum;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/model/dialects.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 
@@ -16,9 +17,11 @@ bool has_room(const Call& call, size_t entries) {
 }
 
 bool has_parts_in_limits(const Call& call) {
+  if (!has_sizes_in_limits({call})) return false;
   if (!has_value(call.op) && !has_steps(call.op)) return true;
   return call.value.shape.size() <= kMaxRank && reference::resolve(call).rule.label != reference::kTooLarge.label &&
-         largest_elements(call) <= reference::kMaxListedElements &&
+         std::max(element_count(call.value.shape), buffer_elements(call.value.shape, call.value.view)) <=
+             reference::kMaxListedElements &&
          std::ranges::all_of(call.steps, [](const Step& step) { return step.numbers.size() <= kMaxRank; });
 }
 

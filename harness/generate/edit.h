@@ -15,7 +15,7 @@ inline size_t entry_count(const SliceArgs& args) { return args.index.size() + ar
 // Whether every list of the call's slices is shorter than this.
 bool has_room(const Call& call, size_t entries);
 
-// Whether the value and the steps, which follow from other changes, are still within the limits of a case.
+// Whether the sizes, the value and the steps, which follow from other changes, are still within the limits of a case.
 bool has_parts_in_limits(const Call& call);
 
 // Removes the entry from the index and the lists. The masks are left as they are.

@@ -9,11 +9,12 @@
 #include "harness/generate/rng.h"
 #include "harness/model/capabilities.h"
 #include "harness/model/operations.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 
-// No generated buffer is larger, which bounds the memory of a run of any length.
-inline constexpr int64_t kMaxGeneratedBytes = int64_t{8} << 20;
+// No buffer of a random case is larger.
+inline constexpr int64_t kMaxGeneratedBytes = kMaxSmallBytes;
 
 // The cases before this index take the sizes in turn. From it on, all are drawn alike.
 inline constexpr uint64_t kOpeningCases = 256;
@@ -33,6 +34,11 @@ class Generator {
 
   Case draw(uint64_t seed, uint64_t index) const;
 
+  // Of the scope, but perhaps outside every backend's limits.
+  Case draw_any(Rng& rng, const Sizing& sizing) const;
+  bool is_wanted(const Call& call) const;
+  bool has_slow_calls() const { return slow_calls_; }
+
  private:
   struct Kind {
     Op op;
@@ -47,9 +53,7 @@ class Generator {
   void list_rules();
   std::optional<Case> draw_idiom_case(Rng& rng) const;
   std::optional<Case> draw_under_rule(Rng& rng, const Kind& kind, std::string_view label) const;
-  Case draw_any(Rng& rng, const Sizing& sizing) const;
   static Case draw_of_kind(Rng& rng, const Kind& kind, const Sizing& sizing, const DrawShares& shares);
-  bool is_wanted(const Call& call) const;
 
   std::vector<Capabilities> backends_;
   std::vector<Kind> kinds_;  // the native ones first

@@ -103,8 +103,11 @@ void change_once(Rng& rng, Case& c, const std::vector<Dtype>& dtypes) {
 
 Case draw_neighbour(Rng& rng, const Case& c, const std::vector<Dtype>& dtypes) {
   Case other{c.call, c.data.seeded()};
-  for (int64_t changes = rng.between(1, 3); changes > 0; --changes) change_once(rng, other, dtypes);
-  return has_parts_in_limits(other.call) ? other : Case{c.call, c.data.seeded()};
+  for (int64_t changes = rng.between(1, 3); changes > 0; --changes) {
+    change_once(rng, other, dtypes);
+    if (!has_parts_in_limits(other.call)) return {c.call, c.data.seeded()};
+  }
+  return other;
 }
 
 }  // namespace slicecheck

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "harness/generate/edit.h"
-#include "harness/generate/generator.h"
 #include "harness/model/operations.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 namespace {
@@ -35,14 +35,14 @@ Shrinker::Shrinker(const Case& c)
     : call_(c.call),
       ruling_(reference::resolve(call_)),
       limit_(complexity(c, ruling_)),
+      most_work_bytes_(std::max(2 * work_bytes(call_), kMaxSmallBytes)),
+      most_input_bytes_(std::max(2 * input_bytes(call_), kMaxSmallBytes)),
       base_{.call = call_, .data = c.data, .labels = c.labels} {}
 
 void Shrinker::keep(Case c) {
-  const Ruling ruling = reference::resolve(c.call);
-  if (inputs_of(c.call).elements * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
   // A tensor of fewer elements can still lie in a far larger buffer, which takes seconds to fill.
-  const int64_t largest = largest_elements(c.call);
-  if (largest > kMaxGeneratedBytes && largest > largest_elements(call_)) return;
+  if (!has_sizes_in_limits(c) || work_bytes(c.call) > most_work_bytes_ || input_bytes(c.call) > most_input_bytes_) return;
+  const Ruling ruling = reference::resolve(c.call);
   if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
   if (adds_dispute(ruling_, ruling)) return;
   if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
@@ -54,6 +54,8 @@ int64_t Shrinker::view_margin() const {
 }
 
 void Shrinker::offer(Call call) {
+  if (call.view) call.view->offset = 0;
+  if (!has_input_in_limits(call)) return;
   if (call.view) call.view->offset = least_offset(call.shape, call.view->strides) + view_margin();
   keep_call(std::move(call));
 }
@@ -61,6 +63,9 @@ void Shrinker::offer(Call call) {
 void Shrinker::keep_call(Call call) {
   const bool same_sizes = call.shape == call_.shape && call.value.shape == call_.value.shape &&
                           call.value.index.has_value() == call_.value.index.has_value();
+  // Runs follow the shape, so in another shape the seed is as good as any.
+  for (uint64_t other = 1; other < 6 && base_.data.values == Values::kRuns && call.shape != call_.shape; ++other)
+    keep({.call = call, .data = {(base_.data.seed + other) % 65536, {}, Values::kRuns}, .labels = base_.labels});
   keep({.call = std::move(call), .data = same_sizes ? base_.data : base_.data.seeded(), .labels = base_.labels});
 }
 
@@ -78,6 +83,7 @@ void Shrinker::shrink_shape(int64_t each_size_below) {
   for (size_t axis = 0; axis < call_.shape.size(); ++axis) {
     const int64_t size = call_.shape[axis];
     Ints dims = towards(size, 1);
+    if (size > 64) dims.insert(dims.end(), {size / 2, size / 3, size / 5});
     for (int64_t dim = 2; dim < std::min<int64_t>(size, each_size_below); ++dim) dims.push_back(dim);
     for (const int64_t dim : dims) {
       edit([&](Call& call) { call.shape[axis] = dim; });

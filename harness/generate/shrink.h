@@ -49,6 +49,7 @@ class Shrinker {
   const Call& call_;
   Ruling ruling_;
   Complexity limit_;
+  int64_t most_work_bytes_, most_input_bytes_;
   Case base_;
   std::vector<std::pair<Complexity, Case>> found_;
 };

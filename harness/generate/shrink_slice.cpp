@@ -125,6 +125,7 @@ class SliceShrinker {
     for (int64_t count = 2; count < std::min<int64_t>(cut.count, 70); ++count) counts.push_back(count);
     for (int64_t block = 2; block < cut.count; block *= 2)
       counts.insert(counts.end(), {block, block + 1, cut.count - block});
+    for (int64_t parts = 2; parts < 8 && cut.count > 64; ++parts) counts.push_back(cut.count / parts);  // of tiles
     for (const int64_t count : counts) rebuild(before, cut.step, count, after);
     rebuild(0, cut.step, cut.count, 0);
     for (const int64_t margin : towards(before, 0)) rebuild(margin, cut.step, cut.count, after);

@@ -69,7 +69,7 @@ Case draw_sibling(Rng& rng, Case c, const std::vector<Dtype>& dtypes) {
     edit_leading(call, [&](Call& leading) { change_dim(rng, leading); });
   } else if (how < 80) {
     call.dtype = rng.from(dtypes);
-  } else if (how < 92 && has_input(call.op)) {
+  } else if (how < 92 && has_input(call.op) && element_count(call.shape) <= reference::kMaxListedElements) {
     call.view = call.view && rng.percent(50) ? std::nullopt : std::optional(draw_view(rng, call.shape, {false, false}));
   }
   c.data.seed = (c.data.seed + 1 + rng.below(255)) % 256;

@@ -23,6 +23,7 @@ struct Limits {
   bool conversions = true;    // fills whose value has another dtype than the target
   bool broadcasts = true;     // valid assignments whose value has another shape than the slice
   bool aliases = true;        // assignments whose value is a part of the target
+  bool huge = true;           // buffers above 2 GiB. Without them, no buffer is sparse
   bool operator==(const Limits&) const = default;
 };
 

@@ -73,12 +73,14 @@ inline constexpr size_t kMaxRank = 16;
 inline constexpr size_t kMaxEntries = 64;
 inline constexpr size_t kMaxSteps = 8;
 inline constexpr size_t kMaxEarlierCalls = 4096;
-inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 31;
-inline constexpr int64_t kMaxViewStride = int64_t{1} << 30;
+inline constexpr int64_t kMaxTensorBytes = int64_t{1} << 31;  // but for an input that is sparse
+inline constexpr int64_t kMaxSparseBytes = int64_t{1} << 40;
+inline constexpr int64_t kMaxViewStride = kMaxSparseBytes;
+inline constexpr int64_t kMaxCount = int64_t{1} << 30;  // of a padding or a step's number, and an empty view's stride
 
 // What a seed stands for. Random bits tell elements apart, and never hold the values that real tensors are full of.
-enum class Values : uint8_t { kBits, kPlain, kZeros };
-inline constexpr std::array<std::string_view, 3> kValuesNames{"bits", "plain", "zeros"};
+enum class Values : uint8_t { kBits, kPlain, kZeros, kRuns };
+inline constexpr std::array<std::string_view, 4> kValuesNames{"bits", "plain", "zeros", "runs"};
 
 struct Data {
   uint64_t seed = 0;
@@ -149,11 +151,16 @@ inline const Ints& shape_before(const Call& call, const Ruling& ruling, size_t s
   return step == 0 ? call.shape : ruling.steps[step - 1].shape;
 }
 
+// Of the smallest buffer that holds the tensor.
+inline int64_t buffer_elements(const Ints& shape, const std::optional<reference::View>& view) {
+  return view ? buffer_elements(layout_of(shape, view)) : element_count(shape);
+}
+
 // Of the largest tensor or buffer that the call has.
 inline int64_t largest_elements(const Call& call) {
   int64_t most = std::max(element_count(call.shape), element_count(call.value.shape));
-  if (call.view) most = std::max(most, buffer_elements(input_layout(call)));
-  if (call.value.view) most = std::max(most, buffer_elements(layout_of(call.value.shape, call.value.view)));
+  if (call.view) most = std::max(most, buffer_elements(call.shape, call.view));
+  if (call.value.view) most = std::max(most, buffer_elements(call.value.shape, call.value.view));
   if (!has_steps(call.op)) return most;
   for (const reference::StepAnswer& step : reference::resolve(call).steps)
     most = std::max(most, element_count(step.shape));

@@ -105,7 +105,8 @@ Ints draw_broadcast_shape(Rng& rng, Ints shape) {
 
 void draw_assigned_value(Rng& rng, Call& call, const Selection& selection) {
   call.value = {output_shape(selection)};
-  if (syntax_of(call.dialect).takes_index() && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15))
+  const bool may_alias = syntax_of(call.dialect).takes_index() && element_count(call.shape) <= reference::kMaxListedElements;
+  if (may_alias && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15))
     return spell_alias(draw_alias(rng, call, selection), call, rng.percent(40) ? &rng : nullptr);
   if (is_like_numpy(call.dialect) && rng.percent(40)) call.value.shape = draw_broadcast_shape(rng, call.value.shape);
   if (rng.percent(20)) draw_value_view(rng, call);
@@ -134,7 +135,7 @@ void draw_assign(Rng& rng, Call& call, const Sizing& sizing) {
 }
 
 DrawShares assign_shares(Dialect dialect, const Sizing& /*sizing*/) {
-  return {16, 25, dialect == Dialect::kTorch ? 3U : 35U, 4, 5};
+  return {16, 25, dialect == Dialect::kTorch ? 3U : 35U, 4, 10};
 }
 
 Call assign_leading(const Call& call) {

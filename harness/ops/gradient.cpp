@@ -27,7 +27,7 @@ void draw_gradient(Rng& rng, Call& call, const Sizing& sizing) {
   if (rng.percent(20)) draw_value_view(rng, call);
 }
 
-DrawShares gradient_shares(Dialect /*dialect*/, const Sizing& /*sizing*/) { return {14, 0, 0, 0, 5}; }
+DrawShares gradient_shares(Dialect /*dialect*/, const Sizing& /*sizing*/) { return {14, 0, 0, 0, 10}; }
 
 void mutate_gradient(Rng& rng, Call& call) {
   if (call.dialect == Dialect::kCann && rng.percent(3)) {

@@ -33,7 +33,7 @@ void draw_slice(Rng& rng, Call& call, const Sizing& sizing) {
 
 // No torch tensor has a negative stride, so those views are drawn seldom.
 DrawShares slice_shares(Dialect dialect, const Sizing& sizing) {
-  return {18, sizing.slow_calls ? 20U : 14U, dialect == Dialect::kTorch ? 4U : 35U, 20, 10};
+  return {18, sizing.slow_calls ? 20U : 14U, dialect == Dialect::kTorch ? 4U : 35U, 20, 16};
 }
 
 bool translate_slice(const Call& /*from*/, const Ruling& ruling, Call& to) {

@@ -22,6 +22,15 @@ CoverageGroup paths_of(const BackendResults& backend) {
   return group;
 }
 
+std::vector<std::string> missed_code(const BackendResults& backend, size_t most) {
+  std::vector<std::string> places = backend.search.never_reached;
+  if (const size_t count = places.size(); count > most) {
+    places.resize(most);
+    places.push_back("and " + std::to_string(count - most) + " more");
+  }
+  return places;
+}
+
 std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scope& scope) {
   const Capabilities& takes = backend.info.capabilities;
   const Limits& limits = takes.limits;
@@ -83,7 +92,10 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
                                                       limits.max_rank > 5,
                                                       limits.views,
                                                       limits.views && limits.negative_strides,
-                                                      any_case([](Op op, Dialect) { return has_scalar(op); })};
+                                                      any_case([](Op op, Dialect) { return has_scalar(op); }),
+ false,  // too rare to be missed
+ limits.huge && limits.max_elements > int64_t{1} << 32 &&
+ any_case([&](Op op, Dialect) { return has_input(op) && !has_steps(op) && (limits.views || has_slice(op)); })};
   for (size_t trait = 0; trait < kTraitNames.size(); ++trait)
     add(kTraitNames[trait], tally.by_trait[trait], possible[trait]);
   return groups;

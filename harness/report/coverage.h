@@ -24,4 +24,7 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
 // The same for the backend's own paths.
 CoverageGroup paths_of(const BackendResults& backend);
 
+// The first of an instrumented backend's lines that no call reached, and how many more there are.
+std::vector<std::string> missed_code(const BackendResults& backend, size_t most);
+
 }  // namespace slicecheck

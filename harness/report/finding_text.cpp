@@ -86,7 +86,7 @@ std::string captioned(std::string_view caption, std::string text) {
 std::string evidence_lines(const Evidence& evidence) {
   std::string text;
   for (const auto& [caption, said] : evidence) {
-    if (caption != kStackCaption) {
+    if (caption != kStackCaption && caption != kReportCaption) {
       text += captioned(caption, said);
       continue;
     }

@@ -151,6 +151,11 @@ std::string matrices_html(const Results& results) {
                  key + "<span>A blank had no case. Point at a cell for its counts.</span>");
 }
 
+std::string meter_html(std::string_view name, uint64_t reached, uint64_t all) {
+  return fmt::format(R"(<span class="meter{}" style="--part:{}%">{} <small>{} of {}</small></span>)",
+                     reached == all ? "" : " short", 100 * reached / all, name, reached, all);
+}
+
 std::string coverage_html(const BackendResults& backend, const Scope& scope) {
   std::vector<CoverageGroup> groups = coverage_of(backend, scope);
   groups.push_back(paths_of(backend));
@@ -165,10 +170,13 @@ std::string coverage_html(const BackendResults& backend, const Scope& scope) {
           fmt::format("<span{}>{} <small>{}</small></span> ", count > 0 ? "" : R"( class="missed")", escaped(what),
                       count > 0 ? grouped(count) : "never");
     }
-    meters += fmt::format(R"(<span class="meter{}" style="--part:{}%">{} <small>{} of {}</small></span>)",
-                          missed.empty() ? "" : " short", 100 * count_reached / group.counts.size(), group.name,
-                          count_reached, group.counts.size());
+    meters += meter_html(group.name, count_reached, group.counts.size());
     lists += fmt::format(R"(<dt>{}</dt><dd class="chips">{}{}</dd>)", group.name, missed, reached);
+  }
+  if (const SearchSummary& search = backend.search; search.blocks > 0) {
+    meters += meter_html("blocks", search.reached_blocks, search.blocks);
+    if (!search.never_reached.empty())
+      lists += line_html("code", fmt::format("never {}", fmt::join(missed_code(backend, 1000), ", ")));
   }
   if (const std::string idle = idle_modes_text(backend); !idle.empty()) lists += line_html("modes", idle);
   for (const auto& [reason, count] : backend.tally.unsupported_by_reason)

@@ -74,6 +74,11 @@ std::string gaps_markdown(const BackendResults& backend, const Scope& scope) {
     list += fmt::format("- {}: {}\n", group.name, fmt::join(missed, ", "));
     totals.push_back(fmt::format("{} of {} {}", missed.size(), group.counts.size(), group.name));
   }
+  if (std::vector<std::string> places = missed_code(backend, 100); !places.empty()) {
+    for (std::string& place : places) place = code_span(place);
+    list += fmt::format("- code: {}\n", fmt::join(places, ", "));
+    totals.push_back(fmt::format("{} of {} blocks", backend.search.blocks - backend.search.reached_blocks, backend.search.blocks));
+  }
   if (list.empty()) return "";
   return fmt::format("By {}:\n\n{}", code_span(backend.name), folded(fmt::to_string(fmt::join(totals, ", ")), list));
 }

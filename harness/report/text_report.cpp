@@ -91,6 +91,16 @@ std::string paths_text(const BackendResults& backend) {
                      backend.info.paths.size(), wrapped("cases", reached), wrapped("missed", paths.missed()));
 }
 
+std::string search_text(const BackendResults& backend) {
+  constexpr size_t kMostPlaces = 30;
+  const SearchSummary& search = backend.search;
+  if (search.blocks == 0) return "";
+  const std::string effort = fmt::format("{} calls, of which it kept {}", grouped(search.calls), grouped(search.kept));
+  return fmt::format("{} reached {} of its {} blocks\n{}{}\n", printable(backend.name), grouped(search.reached_blocks),
+                     grouped(search.blocks), search.calls > 0 ? captioned("search", effort) : "",
+                     wrapped("missed", missed_code(backend, kMostPlaces)));
+}
+
 std::string gaps_text(const BackendResults& backend, const Scope& scope) {
   std::string text;
   for (const CoverageGroup& group : coverage_of(backend, scope)) text += wrapped(group.name, group.missed());
@@ -103,7 +113,7 @@ std::string reach_text(const Results& results) {
     return "With --backend NAME or --report FILE.html, a run also shows what it reached and what was unsupported.\n\n";
   std::string text;
   for (const BackendResults& backend : results.backends)
-    text += paths_text(backend) +
+    text += paths_text(backend) + search_text(backend) +
             (results.seed && results.sequence.centres.calls.empty() ? gaps_text(backend, results.scope) : "");
   return text;
 }

@@ -36,6 +36,9 @@ class FeatureList {
   size_t count_ = 0;
 };
 
+// Of sizes and offsets that only aimed cases have.
+void add_large_sizes(FeatureList& list, const Call& call, const Ruling& ruling);
+
 // Of an assignment's or a gradient's value, and of a chain's steps.
 void add_value_tensor(FeatureList& list, const Call& call, const Ruling& ruling);
 void add_steps(FeatureList& list, const Call& call, const Ruling& ruling);

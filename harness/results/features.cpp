@@ -348,7 +348,7 @@ void add_order(FeatureList& list, const Call& call) {
   list.add(surplus, "a mask is set past the last entry");
 }
 
-void add_value(FeatureList& list, const Call& call) {
+void add_value(FeatureList& list, const Call& call, const Ruling& ruling) {
   const bool fill = has_scalar(call.op);
   const Dtype held = call.fill.value_dtype;
   const reference::Number value = fill ? decode(held, call.fill.value) : reference::Number{1};
@@ -361,6 +361,7 @@ void add_value(FeatureList& list, const Call& call) {
   list.add(value.im != 0, "the value has an imaginary part");
   list.add(std::signbit(value.re), "the value is negative");
   list.add(std::signbit(value.re) || std::signbit(value.im), "a part of the value is negative");
+  list.add(ruling.element[width_bytes(call.dtype) - 1] >> 7U != 0, "the element to write has its top bit set");
   list.add(value.re == 0, "the value's real part is 0");
   list.add(std::isnan(value.re), "the value is NaN");
   list.add(!finite, "the value is not finite");
@@ -411,6 +412,9 @@ void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
   const std::vector<Item> index = has_slice(call.op) && ruling.valid() ? index_as_written(call) : std::vector<Item>();
   const auto rank = std::ssize(call.shape);
   const auto taken = std::ranges::count(index, kRange, &Item::kind) + std::ranges::count(index, kPick, &Item::kind);
+  const auto has_zero = [&](std::optional<int64_t> Item::* bound) {
+    return std::ranges::any_of(index, [&](const Item& item) { return item.kind == kRange && item.*bound == 0; });
+  };
   for (const auto& [what, bound] : {std::pair("a begin", &Item::begin), {"an end", &Item::end}}) {
     bool past = false, before = false;
     for (int64_t axis = 0; const Item& item : index) {
@@ -423,7 +427,9 @@ void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
     }
     list.add(past, "{} is above its side", what);
     list.add(before, "{} is below minus its side", what);
+    list.add(has_zero(bound), "{} is 0", what);
   }
+  list.add(has_zero(&Item::begin) || has_zero(&Item::end), "a bound is 0");
 }
 
 struct Listing {
@@ -437,7 +443,7 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   FeatureList list(texts);
   add_kind(list, call, ruling);
   add_view(list, call);
-  add_value(list, call);
+  add_value(list, call, ruling);
   add_value_tensor(list, call, ruling);
   add_steps(list, call, ruling);
   const auto added_since = [&](size_t first) { return ~Features() >> (kFeatureCount - list.size() + first) << first; };
@@ -455,6 +461,7 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   Features of_spelling = added_since(first);
   first = list.size();
   add_further_cuts(list, axes);
+  add_large_sizes(list, call, ruling);
   const auto dropped = std::ranges::count(ruling.selection, Cut::Kind::kPick, &Cut::kind);
   for (const int64_t rank : {1, 2, 3, 4, 5, 6, 7, 8, 9})
     list.add(std::ssize(ruling.selection) - dropped >= rank, "the output's rank is at least {}", rank);
@@ -463,6 +470,7 @@ Listing list_features(const Call& call, const Ruling& ruling, Values values = {}
   first = list.size();
   add_clamping(list, call, ruling);
   of_spelling |= added_since(first);
+  list.add(values == Values::kRuns, "the data has runs of equal values");
   list.add(values != Values::kBits, "the data is plain values or zeros");
   Listing listing{list.bits(), of_selection, of_selection | of_spelling};
   if (has_steps(call.op)) listing.present = (listing.present & ~listing.of_slice) | features_of_slices(call, ruling);

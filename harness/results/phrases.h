@@ -11,9 +11,37 @@
 
 namespace slicecheck {
 
-// A feature's position, or that plus kFeatureCount for its negation.
-using Phrase = size_t;
-using Phrases = std::bitset<2 * kFeatureCount>;
+// A feature's position, or that plus kFeatureCount for its negation, or an exact amount.
+using Phrase = uint64_t;
+inline constexpr Phrase kFirstExact = 2 * kFeatureCount;
+constexpr bool is_negation(Phrase phrase) { return phrase >= kFeatureCount && phrase < kFirstExact; }
+constexpr Phrase exact_phrase(size_t kind, int64_t amount) { return kFirstExact + amount * kAmountTexts.size() + kind; }
+constexpr size_t kind_of_exact(Phrase phrase) { return (phrase - kFirstExact) % kAmountTexts.size(); }
+constexpr int64_t amount_of_exact(Phrase phrase) {
+  return static_cast<int64_t>((phrase - kFirstExact) / kAmountTexts.size());
+}
+
+// A set of phrases. Of each kind of amount it has none (0), one (n), or all but those (~0, ~n).
+struct Phrases {
+  std::bitset<2 * kFeatureCount> bits;
+  Amounts amounts{};
+
+  bool operator[](Phrase phrase) const {
+    if (phrase < kFirstExact) return bits[phrase];
+    const int64_t own = amounts[kind_of_exact(phrase)];
+    return own >= 0 ? own == amount_of_exact(phrase) : ~own != amount_of_exact(phrase);
+  }
+  void insert(Phrase phrase);
+  // But for amounts that it has all of.
+  std::vector<Phrase> listed() const;
+
+  Phrases operator~() const;
+  // Of two sets that each lack one amount, the result lacks only the first's.
+  Phrases& operator&=(const Phrases& other);
+  Phrases operator&(const Phrases& other) const { return Phrases(*this) &= other; }
+  Phrases& operator|=(const Phrases& other) { return *this = ~(~*this & ~other); }
+};
+
 // All of its phrases must hold.
 using Condition = std::vector<Phrase>;
 
@@ -24,11 +52,10 @@ inline constexpr std::string_view kAfterEarlierCalls = "the earlier calls come f
 Phrases phrases_of(const Capabilities& backend, const Case& c);
 
 // Those whose opposite does not hold too.
-inline Phrases certain(const Phrases& phrases) {
-  return phrases & ~(phrases << kFeatureCount | phrases >> kFeatureCount);
-}
+Phrases certain(Phrases phrases);
 
-inline Phrases without_negations(const Phrases& phrases) { return phrases << kFeatureCount >> kFeatureCount; }
+// Neither negations nor amounts.
+inline Phrases only_features(const Phrases& phrases) { return {phrases.bits << kFeatureCount >> kFeatureCount}; }
 
 bool meets(const Phrases& phrases, const Condition& condition);
 

@@ -59,7 +59,7 @@ std::pair<Phrase, double> best_addition(const Condition& condition, const std::v
   for (size_t i = 0; i < candidates.size(); ++i) {
     if (counts[i].all == 0 || counts[i].all < least_share * inside.all) continue;
     const double saved = bits_saved(inside - counts[i], whole);
-    const double gain = (saved - before) * (candidates[i] < kFeatureCount ? 1 : negation_weight);
+    const double gain = (saved - before) * (is_negation(candidates[i]) ? negation_weight : 1);
     if (gain > best_gain + 1e-9) best = {candidates[i], saved};
     best_gain = std::max(best_gain, gain);
   }
@@ -100,11 +100,17 @@ Condition narrowed(const Condition& wide, Samples samples) {
   }
 }
 
-std::vector<Phrase> listed(const Phrases& set) {
-  std::vector<Phrase> phrases;
-  for (Phrase phrase = 0; phrase < set.size(); ++phrase) {
-    if (set[phrase]) phrases.push_back(phrase);
-  }
+// The least size that fails is no exact size. So an amount counts only if all failures have it, and a larger one passes.
+std::vector<Phrase> worth_trying(const Phrases& candidates, const Samples& samples) {
+  std::vector<Phrase> phrases = candidates.listed();
+  std::erase_if(phrases, [&](Phrase phrase) {
+    if (phrase < kFirstExact) return false;
+    const auto has_more = [&](const Sample* sample) {
+      return sample->phrases.amounts[kind_of_exact(phrase)] > amount_of_exact(phrase);
+    };
+    return std::ranges::any_of(samples, [&](const Sample* sample) { return sample->failed && !sample->phrases[phrase]; }) ||
+           std::ranges::none_of(samples, has_more);
+  });
   return phrases;
 }
 
@@ -130,7 +136,7 @@ bool could_show(Verdict verdict, const Phrases& phrases) {
 // then chosen again beside the rest.
 Condition learn_condition(const Phrases& candidates, const Samples& samples, double least_bits, double least_share,
                           size_t most_phrases) {
-  const std::vector<Phrase> phrases = listed(candidates);
+  const std::vector<Phrase> phrases = worth_trying(candidates, samples);
   const Count whole = count_inside(samples, {});
   Condition condition;
   const auto extend = [&] {
@@ -152,7 +158,7 @@ std::optional<Condition> learn_condition_against(const Phrases& candidates, cons
                                                  const Samples& samples) {
   Condition condition = learn_condition(candidates, samples);
   if (!meets(excluded, condition)) return condition;
-  const std::vector<Phrase> telling = listed(candidates & ~excluded);
+  const std::vector<Phrase> telling = worth_trying(candidates & ~excluded, samples);
   if (telling.empty()) return std::nullopt;
   const auto [best, saved] = best_addition({}, telling, samples, count_inside(samples, {}), 0, 0.5);
   const Phrase first = saved > 0 ? best : telling.front();
@@ -168,13 +174,14 @@ std::optional<Condition> joint_condition(const Condition& one, const Condition& 
   const auto in_either = [&](const Phrases& phrases) { return meets(phrases, one) || meets(phrases, other); };
   const Count whole = count_inside(samples, {}), apart = count_where(samples, in_either);
   Phrases any, own;
-  for (const Phrase phrase : listed(shared)) {
+  for (const Phrase phrase : shared.listed()) {
     const auto uses = std::ranges::count(one, phrase) + std::ranges::count(other, phrase);
     const Count kept =
         count_where(samples, [&](const Phrases& phrases) { return phrases[phrase] && in_either(phrases); });
     // With new negations, a condition could be drawn round any two faults.
-    any[phrase] = (phrase < kFeatureCount || uses > 1) && kept.failed >= kLeastFailuresKept * apart.failed;
-    own[phrase] = any[phrase] && uses > 0;
+    if ((is_negation(phrase) && uses < 2) || kept.failed < kLeastFailuresKept * apart.failed) continue;
+    any.insert(phrase);
+    if (uses > 0) own.insert(phrase);
   }
   Condition joint = learn_condition(any, samples);
   const auto adds_passes = [&](const Samples& cases) {

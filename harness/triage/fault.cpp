@@ -54,11 +54,11 @@ const Hit* Fault::next_to_audit(const std::vector<Condition>& others) const {
     lacked_twice |= lacked_once & ~phrases;
     lacked_once |= ~phrases;
   }
-  const Phrases in_doubt = without_negations(of_witnesses) & ~lacked_twice;
+  const Phrases in_doubt = only_features(of_witnesses) & ~lacked_twice;
   const Hit* best = nullptr;
   std::pair<size_t, int64_t> most{0, 0};
   for (const Hit& hit : first_hits) {
-    const std::pair worth((in_doubt & ~hit.phrases).count(), -size_of(hit.filed.c));
+    const std::pair worth((in_doubt & ~hit.phrases).bits.count(), -size_of(hit.filed.c));
     if (worth <= most || std::ranges::count(audited, hit.index) > 0 ||
         size_of(hit.filed.c) > 64 * size_of(finding.witness) + 4096 ||
         std::ranges::any_of(others, [&](const Condition& condition) { return meets(hit.phrases, condition); }))

@@ -10,6 +10,7 @@
 #include "harness/generate/property.h"
 #include "harness/generate/translate.h"
 #include "harness/generate/variation.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 
@@ -50,8 +51,8 @@ std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) cons
 std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   Case other{.call = c.call, .data = c.data.seeded()};
   other.call.dtype = static_cast<Dtype>(dtype);
-  const int64_t elements = largest_elements(c.call);
-  if (!scope_.dtypes[dtype] || elements * width_bytes(other.call.dtype) > kMaxTensorBytes / 16) return std::nullopt;
+  if (!scope_.dtypes[dtype] || !has_sizes_in_limits(other) || work_bytes(other.call) > kMaxTensorBytes / 16)
+    return std::nullopt;
   const Ruling before = reference::resolve(c.call), after = reference::resolve(other.call);
   const bool same_rule = before.validity == after.validity && (before.valid() || before.rule.label == after.rule.label);
   if (!same_rule && !(after.valid() && !has_dtype(c.call.dialect, c.call.dtype))) return std::nullopt;
@@ -101,8 +102,10 @@ void Investigator::try_neighbours(const Case& witness) {
   prober_.begin_search(kShrinkBudget / 3);
   const std::vector<Dtype> dtypes = dtypes_to_try(scope_, prober_.info().capabilities, witness.call.dtype);
   const int64_t most_elements = 8 * std::max(size_of(witness), largest_elements(witness.call)) + 4096;
+  const int64_t own_bytes = work_bytes(witness.call), most_bytes = own_bytes + own_bytes / 2 + kMaxSmallBytes;
   const auto try_one = [&](const std::optional<Case>& c) {
-    return c && std::max(size_of(*c), largest_elements(c->call)) <= most_elements && fails(*c);
+    return c && std::max(size_of(*c), largest_elements(c->call)) <= most_elements && work_bytes(c->call) <= most_bytes &&
+           fails(*c);
   };
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) try_one(in_dialect(witness, dialect));
   for (const Dtype dtype : dtypes) try_one(in_dtype(witness, ordinal(dtype)));

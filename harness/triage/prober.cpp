@@ -4,14 +4,16 @@
 
 #include "harness/casefile/case_json.h"
 #include "harness/generate/admit.h"
+#include "harness/model/sparse.h"
 #include "harness/worker/batch_runner.h"
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
+#include "harness/worker/protocol.h"
 
 namespace slicecheck {
 namespace {
 
-constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 32768;
+constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 131072;
 constexpr int64_t kLargeElements = 2048;
 constexpr size_t kMostRemembered = 50'000;
 // A backend is slow if none of so many probes was quicker. Load on the machine seldom delays them all.
@@ -45,7 +47,7 @@ Outcome Prober::ask(const Case& c, const CallOptions& way, double seconds, bool 
       ++timed_probes_;
       quickest_seconds_ = std::min(quickest_seconds_, std::chrono::duration<double>(Clock::now() - began).count());
     }
-    budget_ -= 1 + element_count(c.call.shape) * width_bytes(c.call.dtype) / kBytesPerUnit + std::ssize(c.earlier) / 2 +
+    budget_ -= 1 + work_bytes(c.call) / kBytesPerUnit + std::ssize(c.earlier) / 2 +
                (is_fresh_ || !c.earlier.empty() ? kRestartCost : 0);
     if (outcome.worker_died && outcome.verdict == Verdict::kTimeout) budget_ -= kTimeoutCost;
     if (info_.compiles && outcome.verdict != Verdict::kUnsupported)
@@ -108,6 +110,15 @@ Worker::Script Prober::script(const Case& c, const Outcome& outcome) try {
   return worker_.script(c, outcome);
 } catch (const LoadError&) {
   return {.why_not = std::string(kLostReason)};
+}
+
+CodeCoverage Prober::code_coverage() try {
+  restart();
+  Json reply;
+  worker_.ask({{"coverage", spec_.health->reached()}}, reply, spec_.timeout_seconds);
+  return reply;
+} catch (const LoadError&) {
+  return {};
 }
 
 bool Prober::is_out_of_time() const {

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "harness/execute/signature.h"
+#include "harness/worker/instrumented.h"
 #include "harness/worker/worker.h"
 
 namespace slicecheck {
@@ -59,6 +60,8 @@ class Prober {
   // How long that waits for a call that is expected to hang.
   double seconds_to_show_hang(const Case& c) const;
   Worker::Script script(const Case& c, const Outcome& outcome);
+  // Of an instrumented backend, by the workers that have ended and this one. Empty if it cannot be had.
+  CodeCoverage code_coverage();
 
   // Searches are bounded by a count of probes and not by the clock, so findings repeat. Only the end of a timed run, a
   // second Ctrl-C, or the loss of the backend cuts them short.

@@ -19,7 +19,7 @@ constexpr size_t kMostLeftRunning = 2;
 // takes microseconds for each element.
 double hang_threshold_seconds(const WorkerSpec& spec, const BackendInfo& info, const Case& c) {
   const double slowest = spec.health->slowest_seconds();
-  const double for_elements = 5e-6 * static_cast<double>(element_count(c.call.shape));
+  const double for_elements = 5e-6 * static_cast<double>(std::min(element_count(c.call.shape), work_bytes(c.call)));
   if (slowest < 0) return spec.timeout_seconds;
   return std::min(spec.timeout_seconds, std::max(info.compiles ? 3 : 0.25, 10 * slowest) + for_elements);
 }
@@ -182,6 +182,10 @@ class BatchRunner::Pass {
     if (ending == Worker::Ending::kReplied) {
       collect(shared_results, false);
       if (shared_results.failure_count > 0 && worker.restarts_after_failure()) worker.stop();
+      return true;
+    }
+    if (worker.has_given_up_sparse(ending)) {
+      collect(shared_results, true);
       return true;
     }
     if (shared_results.heartbeat.in_batch && ending != Worker::Ending::kGivenUp) {

@@ -1,5 +1,6 @@
 #include "harness/worker/fault_watch.h"
 
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,10 +21,13 @@ bool g_wants_stack = false;
 
 void leave_stack(const std::string& lines) { lines.copy(g_watched->stack.data(), kMaxStackBytes); }
 
+void leave_guard(const void* address) {
+  if (const char* guard = g_judge->guard_at(address)) std::memcpy(g_watched->guard.data(), guard, std::strlen(guard) + 1);
+}
+
 // The handler is one-shot: the signal is raised again with its default action, and ends the worker.
 void on_fault(int signal, siginfo_t* info, void* /*context*/) {
-  if (const char* guard = signal == SIGSEGV ? g_judge->guard_at(info->si_addr) : nullptr)
-    std::memcpy(g_watched->guard.data(), guard, std::strlen(guard) + 1);
+  if (signal == SIGSEGV) leave_guard(info->si_addr);
   if (g_wants_stack) {
     // Reading a stack is not safe in a damaged process, so a copy does it, and its failure changes no verdict. fork()
     // would wait for the allocator's locks.
@@ -71,3 +75,25 @@ StackWatch::~StackWatch() {
 bool StackWatch::is_on() { return g_wants_stack; }
 
 }  // namespace slicecheck
+
+// The sanitizers' runtimes call these, if the program exports them.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+#pragma GCC visibility push(default)
+extern "C" {
+
+void __sanitizer_on_print(const char* text) {
+  using namespace slicecheck;
+  if (g_watched == nullptr) return;
+  size_t at = 0;
+  while (at < kMaxReportBytes && g_watched->report[at] != '\0') ++at;
+  while (at < kMaxReportBytes && *text != '\0') g_watched->report[at++] = *text++;
+}
+
+void __asan_on_error() {
+  using namespace slicecheck;
+  const auto address_of_error = reinterpret_cast<void* (*)()>(dlsym(RTLD_DEFAULT, "__asan_get_report_address"));
+  if (g_watched != nullptr && address_of_error != nullptr) leave_guard(address_of_error());
+}
+}
+#pragma GCC visibility pop
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

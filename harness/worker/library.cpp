@@ -18,6 +18,7 @@
 #include "harness/execute/judge.h"
 #include "harness/worker/ascend_operator.h"
 #include "harness/worker/runtimes.h"
+#include "harness/worker/sanitizers.h"
 #include "harness/worker/serve.h"
 
 namespace slicecheck {
@@ -99,8 +100,12 @@ std::string find_python(const std::string& chosen) {
 
 std::vector<std::string> worker_command(const std::string& name, const std::string& python, Purpose purpose) {
   constexpr std::string_view kPlugin = "plugin:", kPython = "py:", kOperator = "ascend-op:";
-  if (name.starts_with(kPlugin) && name != kPlugin)
-    return {own_program(), kWorkerFlag, fs::absolute(name.substr(kPlugin.size()))};
+  if (name.starts_with(kPlugin) && name != kPlugin) {
+    const fs::path plugin = fs::absolute(name.substr(kPlugin.size()));
+    std::vector<std::string> command = sanitizer_prefix(plugin);
+    command.insert(command.end(), {own_program(), kWorkerFlag, plugin});
+    return command;
+  }
   if (name.starts_with(kPython) && name != kPython) return python_command(name.substr(kPython.size()), python);
   if (name.starts_with(kOperator) && name != kOperator)
     return {own_program(), kWorkerFlag, build_ascend_operator(name.substr(kOperator.size()))};

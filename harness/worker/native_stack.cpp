@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <format>
+#include <ranges>
 #include <stacktrace>
 #include <string_view>
 #endif
@@ -36,7 +37,14 @@ std::string place_in_library(const std::stacktrace_entry& frame) {
 std::string native_stack() {
   constexpr size_t kOwnFrames = 3;  // this function, the handler, and the kernel's way back from it
   std::string text;
-  for (const std::stacktrace_entry& frame : std::stacktrace::current(kOwnFrames, kMostFrames)) {
+  const auto frames = std::stacktrace::current(kOwnFrames, 2 * kMostFrames);
+  // A sanitizer's report ends in abort(), and only the frames that led to the report count.
+  const auto is_sanitizer = [](const std::stacktrace_entry& frame) {
+    const std::string place = place_in_library(frame);
+    return place.starts_with("libasan.") || place.starts_with("libubsan.") || place.starts_with("libclang_rt.");
+  };
+  const auto first = std::find_if(frames.rbegin(), frames.rend(), is_sanitizer).base();
+  for (const std::stacktrace_entry& frame : std::ranges::subrange(first, frames.end()) | std::views::take(kMostFrames)) {
     const std::string function = frame.description().substr(0, kLongestName);
     if (!frame || is_outside_backend(function)) break;
     text += frame.source_line() > 0 ? std::format("{}:{}", frame.source_file(), frame.source_line())

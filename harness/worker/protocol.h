@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "harness/casefile/case_json.h"
+#include "harness/worker/instrumented.h"
 #include "harness/worker/worker.h"
 
 template <size_t kSize>
@@ -37,14 +38,15 @@ inline void from_json(const Json& json, Centres& centres) {
 }
 
 SLICECHECK_AS_JSON(Limits, min_rank, max_rank, max_elements, max_step, negative_steps, views, negative_strides, empty,
-                   invalid, int64_indices, disputed, nan_payloads, conversions, broadcasts, aliases)
+                   invalid, int64_indices, disputed, nan_payloads, conversions, broadcasts, aliases, huge)
 SLICECHECK_AS_JSON(Capabilities, native_by_op, translated_by_op, dtypes, limits, slow_calls, mode_limits)
-SLICECHECK_AS_JSON(BackendInfo, version, modes, paths, capabilities, writes_reproducers, compiles, batches)
+SLICECHECK_AS_JSON(BackendInfo, version, modes, paths, capabilities, writes_reproducers, compiles, batches, traces)
 SLICECHECK_AS_JSON(Scope, op, dialects, dtypes)
-SLICECHECK_AS_JSON(SequenceSpec, kind, scope, backends, seed, bounds, centres)
+SLICECHECK_AS_JSON(SequenceSpec, kind, scope, backends, seed, bounds, centres, aims)
 SLICECHECK_AS_JSON(WrongElements, count, runs)
 SLICECHECK_AS_JSON(Outcome, verdict, passed_calls, side, translated, mode, data_pattern, failed_modes, digest,
                    earlier_failure, evidence, wrong, wrong_shape)
+SLICECHECK_AS_JSON(CodeCoverage, blocks, reached_blocks, never_reached)
 SLICECHECK_AS_JSON(ModelledCall, mode, paths, model)
 
 }  // namespace slicecheck

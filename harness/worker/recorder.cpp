@@ -19,6 +19,7 @@ class Recorder {
   // Gives the case its `expect`, if the outcome is a pass.
   Outcome record(Case& c) {
     c.expect.reset();
+    if (is_huge(c.call)) return no_answer(Verdict::kUnsupported, "the limit on a recorded case's buffer is 2 GiB");
     if (Outcome first = run(c, 0); first.verdict != Verdict::kUnspecified || first.digest == 0) {
       if (first.reason == kShapeOnlyReason) return no_answer(Verdict::kUnsupported, "the mode gives only a shape");
       c.expect = Expect{.error = true};

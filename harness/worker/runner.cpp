@@ -20,10 +20,14 @@ using namespace std::chrono_literals;
 // All backends see the same cases. So one that the end of the run has stopped shortens the batch for the rest, but
 // never to before a case that another has not passed.
 void run_batch(Job& job, const Source& source, Batch& batch, const std::function<bool()>& over) {
-  size_t needed = 0;
+  size_t needed = batch.is_from_search ? batch.size : 0;
   for (BatchRunner& runner : job) {
-    const Batch::Results& results = batch.results.emplace_back(runner.run(source, batch, needed, over));
+    Batch::Results& results = batch.results.emplace_back(runner.run(source, batch, needed, over));
     batch.size = results.records.size();
+    for (const auto& [backend, position, failure] : batch.sightings) {
+      if (backend + 1 == batch.results.size() && !results.failures.contains(position) && !results.awaited.contains(position))
+        results.failures.emplace(position, failure);
+    }
     if (!results.failures.empty()) needed = std::max(needed, results.failures.rbegin()->first + 1);
     if (!results.awaited.empty()) needed = std::max(needed, results.awaited.rbegin()->first + 1);
     for (size_t position = needed; position < batch.size; ++position) {
@@ -83,9 +87,11 @@ class Pipeline {
     {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, stop, [&] { return error_ || issued_ < consumed_ + window_; });
-      if (error_ || (issued_ > 0 && out_of_time())) return std::nullopt;
+      if (error_ || has_ended_) return std::nullopt;
     }
-    batch = source_.next(size);
+    const bool is_over = issued_ > 0 && out_of_time();
+    has_ended_ = is_over && overtime_seconds() >= 0 && interrupt_count() == 0 && !stop.stop_requested();
+    batch = has_ended_ ? source_.last() : is_over ? Batch() : source_.next(size);
     if (batch.size == 0) return std::nullopt;
     return issued_++;
   }
@@ -96,6 +102,7 @@ class Pipeline {
 
   std::mutex source_mutex_;  // guards the source and `issued_`; reading a file does not hold up the consumer
   uint64_t issued_ = 0;
+  bool has_ended_ = false;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;

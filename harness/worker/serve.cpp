@@ -18,6 +18,7 @@
 #include "harness/worker/recorder.h"
 #include "harness/worker/repeater.h"
 #include "harness/worker/shared_results.h"
+#include "harness/worker/tracing.h"
 
 namespace slicecheck {
 namespace {
@@ -94,11 +95,10 @@ void run_sequence(const Json& request, Judge& judge, Batcher& batcher, SharedRes
     if (index >= first_batched) batcher.look_ahead(kSequence, index, first + shared_results.stop_at);
     const Case c = kSequence.at(index);
     const auto look = [&](const Ruling& ruling, uint32_t modes) {
-      if (kSequence.is_random())
-        return judge.screen(c, ruling, index % 2 == 0 ? GuardSide::kBack : GuardSide::kFront, modes);
-      // The cases of a set are few enough to meet both guards, and the narrow ones every data pattern.
-      const bool narrow = width_bytes(c.call.dtype) == 1 && element_count(c.call.shape) <= 64;
-      return narrow ? judge.run_all_patterns(c, ruling, modes) : judge.screen(c, ruling, std::nullopt, modes);
+      // The cases of a set are few enough to meet both guards.
+      const GuardSide side = (index + index / 64) % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
+      return judge.screen(c, ruling, kSequence.is_random() ? std::optional(side) : std::nullopt, modes,
+                          kSequence.is_rare(index));
     };
     if (!poster.run(c, look)) return;
   }
@@ -108,8 +108,11 @@ void run_cases(const Json& request, Judge& judge, SharedResults& shared_results)
   Poster poster(request, judge, shared_results);
   for (const Json& json : request["cases"]) {
     const Case c = case_from_json(json);
-    if (!poster.run(c, [&](const Ruling& ruling, uint32_t modes) { return judge.run_all_patterns(c, ruling, modes); }))
-      return;
+    const auto look = [&](const Ruling& ruling, uint32_t modes) {
+      return request.contains("rare") ? judge.screen(c, ruling, std::nullopt, modes, true)
+                                      : judge.run_all_patterns(c, ruling, modes);
+    };
+    if (!poster.run(c, look)) return;
   }
 }
 
@@ -128,13 +131,20 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
       return Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}};
     return {{"samples", samples}};
   }
+  if (kind == "coverage") return code_coverage(request[kind]);
   const Case c = request[kind];
   if (kind == "record") return answer_for_record(c, request["mode"], backend, shared_results.heartbeat);
   const Ruling ruling = reference::resolve(c.call);
+  if (kind == "traced") {
+    const Tracing tracing;
+    const Outcome outcome = judge.check(c, ruling, request["side"]);
+    if (is_finding(outcome.verdict)) return outcome;
+    return {{"verdict", outcome.verdict}, {"paths", outcome.paths}};
+  }
   std::optional<StackWatch> watch;
   if (request.value("stack", false)) watch.emplace();
   if (kind == "all_patterns") return judge.run_all_patterns(c, ruling, request["modes"]);
-  if (kind == "once") return judge.check(c, ruling, request["side"], request["modes"], request["traced"]);
+  if (kind == "once") return judge.check_rare(c, ruling, request["side"], request["modes"], request["traced"]);
   repeater.reset();
   std::vector<ModelledCall> calls;
   const Outcome outcome = judge.run_aligned(c, ruling, request.value("threads", 0), calls);
@@ -148,7 +158,7 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
 Json write_script(const Json& request, const slicecheck_backend& backend, const Judge& judge, const Extras& extras) {
   Json reproducer_request = reproducer_request_of(capabilities_of(backend), case_from_json(request["script"]),
                                                   request["mode"], request["data_pattern"], judge.modes());
-  if (reproducer_request.is_null()) return {{"why_not", "a script cannot check an output's padding"}};
+  if (reproducer_request.is_string()) return {{"why_not", reproducer_request}};
   reproducer_request["verdict"] = request["verdict"];
   reproducer_request["timeout"] = request["timeout"];
   return extras.write_script(reproducer_request);
@@ -171,7 +181,8 @@ void serve_requests(Channel& channel, const Load& load) {
                           capabilities_of(backend),
                           extras.write_script != nullptr,
                           backend.limits.slow_calls > 1,
-                          extras.run_batch != nullptr};
+                          extras.run_batch != nullptr,
+ watch_blocks(shared_results.trace)};
   info["unloads"] = backend.unload != nullptr || setup["exits"];
   channel.send(json_text(info));
   while (const std::optional<std::string> line = channel.receive(-1)) {

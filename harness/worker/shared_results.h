@@ -11,10 +11,11 @@
 #include "harness/execute/signature.h"
 #include "harness/execute/traits.h"
 #include "harness/model/case.h"
+#include "harness/worker/trace.h"
 
 namespace slicecheck {
 
-inline constexpr size_t kMaxBatch = 4096;
+inline constexpr size_t kMaxBatch = 4096, kMaxReportBytes = 8192;
 
 // What the tallies need of one case on one backend.
 struct Record {
@@ -78,11 +79,13 @@ struct SharedResults {
   std::atomic<uint32_t> stop_at = 0;             // the worker ends its request once so many are
   Text guard{};                                  // which guard the worker died on, if any
   std::array<char, kMaxStackBytes + 1> stack{};  // of its death, if that was asked for
+  std::array<char, kMaxReportBytes + 1> report{};  // what a sanitizer has printed
   uint32_t reason_count = 0;
   std::array<Text, 64> reasons{};
   std::array<Record, kMaxBatch + 1> records{};  // the one at `done` is in the making
   std::atomic<uint32_t> failure_count = 0;      // since the request began
   std::array<PostedFailure, 512> failures{};
+  SharedTrace trace;
 };
 
 }  // namespace slicecheck

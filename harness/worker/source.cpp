@@ -44,7 +44,9 @@ Batch FileSource::next(size_t size) {
   return batch;
 }
 
-Json FileSource::request(const Batch& batch, size_t from) const {
+Json FileSource::request(const Batch& batch, size_t from) const { return request_of_filed(batch, from); }
+
+Json request_of_filed(const Batch& batch, size_t from) {
   Json cases = Json::array();
   for (size_t at = from; at < batch.size; ++at) cases.push_back(case_to_json(batch.filed[at].c));
   return {{"cases", std::move(cases)}, {"from", from}};

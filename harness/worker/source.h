@@ -30,6 +30,15 @@ struct Batch {
   std::vector<FiledCase> filed;  // those of a sequence are made again when needed
   std::vector<Results> results;
 
+  // A search has chosen these cases, so the end of a timed run does not cut them short. Some have failed there, which
+  // counts even if they pass now.
+  struct Sighting {
+    size_t backend, position;
+    Failure failure;
+  };
+  bool is_from_search = false;
+  std::vector<Sighting> sightings;
+
   // A case with earlier calls has a batch to itself.
   bool needs_fresh_worker() const { return !filed.empty() && !filed.front().c.earlier.empty(); }
 };
@@ -39,12 +48,17 @@ struct Stretch {
   uint64_t first = 0, end = UINT64_MAX;
 };
 
+// The worker's request for a batch that has its cases.
+Json request_of_filed(const Batch& batch, size_t from);
+
 class Source {
  public:
   virtual ~Source() = default;
 
   // The next batch of at most `size` cases; an empty one at the end. Not for two threads at once.
   virtual Batch next(size_t size) = 0;
+  // Once, when a timed run is over: the cases that must still be run.
+  virtual Batch last() { return {}; }
   virtual FiledCase at(const Batch& batch, size_t position) const = 0;
   // The worker's request for the batch's cases from this position on.
   virtual Json request(const Batch& batch, size_t from) const = 0;
@@ -57,6 +71,8 @@ class SequenceSource final : public Source {
       : spec_(spec), sequence_(spec), cases_(std::min(stretch.end, sequence_.size())), issued_(stretch.first) {}
 
   const CaseSequence& sequence() const { return sequence_; }
+  // The cases that it has yet to give.
+  Stretch rest() const { return {issued_, cases_}; }
 
   Batch next(size_t size) override;
   FiledCase at(const Batch& batch, size_t position) const override { return {sequence_.at(batch.first + position)}; }

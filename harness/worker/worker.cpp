@@ -17,6 +17,7 @@
 #include "harness/worker/interrupt.h"
 #include "harness/worker/library.h"
 #include "harness/worker/protocol.h"
+#include "harness/worker/sanitizers.h"
 
 namespace slicecheck {
 namespace {
@@ -24,6 +25,8 @@ namespace {
 constexpr int kTickMilliseconds = 10, kUnloadMilliseconds = 10'000;
 // Allowed for loading a backend, and for the worker's own work between two calls of it.
 constexpr double kOwnWorkSeconds = 120;
+// A call that takes more for a sparse input is making a dense one.
+constexpr double kSparseGib = 0.25;
 constexpr int64_t kCopiesOfTensor = 8, kFillingBytes = 1 << 20;
 constexpr off_t kMostOutputBytes = 1 << 20;
 
@@ -75,6 +78,8 @@ BackendInfo Worker::start_process() {
   const Clock::time_point began = Clock::now();
   shared_results_->heartbeat.beats = 0;
   shared_results_->heartbeat.in_batch = false;
+  shared_results_->heartbeat.wants_dense = false;
+  shared_results_->report = {};
   shared_results_->stack = {};
   shared_results_->guard = {};
   channel_ = fork_server_.start_worker();
@@ -115,6 +120,8 @@ void Worker::stop_process() noexcept {
     channel_.receive(kUnloadMilliseconds);  // the worker answers by ending
   }
   status_ = fork_server_.stop_worker();
+  SharedTrace& trace = shared_results_->trace;
+  spec_.health->reach(std::span(trace.blocks).first(std::min<size_t>(trace.block_count.exchange(0), trace.blocks.size())));
 }
 
 void Worker::ensure_started() {
@@ -134,19 +141,21 @@ void Worker::send(const Json& request) {
   beats_ = shared_results_->heartbeat.beats;
   quiet_seconds_ = 0;
   first_bytes_ = 0;
+  shared_results_->heartbeat.only_dense = spec_.health->needs_dense.load();
   channel_.send(json_text(request));
 }
 
 // Time is counted in ticks that this process has sat through, so suspending the machine or the job is no timeout.
 Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up) {
-  for (;; quiet_seconds_ += kTickMilliseconds / 1000.0) {
+  for (bool is_large = false;; quiet_seconds_ += kTickMilliseconds / 1000.0) {
     const std::optional<std::string> line = channel_.receive(kTickMilliseconds);
     if (const uint64_t now = shared_results_->heartbeat.beats; now != beats_) {
-      if (now > 1) spec_.health->note(beats_ % 2 == 1 ? quiet_seconds_ : 0);
+      if (now > 1) spec_.health->note(beats_ % 2 == 1 && !is_large ? quiet_seconds_ : 0);
       beats_ = now;
       quiet_seconds_ = 0;
       first_bytes_ = 0;
     }
+    is_large = std::cmp_greater(shared_results_->heartbeat.tensor_bytes.load(), kMaxSmallBytes);  // it sets no pace
     if (line) {
       reply = Json::parse(*line, nullptr, false);
       if (reply.contains("error")) {
@@ -165,7 +174,8 @@ Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::func
       const int64_t bytes = resident_bytes();
       if (first_bytes_ == 0) first_bytes_ = most_bytes_ = bytes;
       const auto own_bytes = static_cast<double>(kCopiesOfTensor * shared_results_->heartbeat.tensor_bytes);
-      if (static_cast<double>(bytes - first_bytes_) > spec_.memory_gib * 0x1p30 + own_bytes) return Ending::kTooLarge;
+      const double most_gib = shared_results_->heartbeat.is_sparse ? std::min(spec_.memory_gib, kSparseGib) : spec_.memory_gib;
+      if (static_cast<double>(bytes - first_bytes_) > most_gib * 0x1p30 + own_bytes) return Ending::kTooLarge;
       // A call that is filling memory is not stuck, and the cap will end it.
       if (bytes >= most_bytes_ + kFillingBytes) quiet_seconds_ -= kTickMilliseconds / 1000.0;
       most_bytes_ = std::max(most_bytes_, bytes);
@@ -199,6 +209,15 @@ std::string Worker::last_output() const {
   return text.substr(text.rfind('\n') + 1);
 }
 
+bool Worker::has_given_up_sparse(Ending ending) {
+  const Heartbeat& heartbeat = shared_results_->heartbeat;
+  if (ending == Ending::kReplied || heartbeat.only_dense ||
+      !(heartbeat.wants_dense || (heartbeat.is_sparse && ending == Ending::kTooLarge)))
+    return false;
+  stop();
+  return spec_.health->needs_dense = true;
+}
+
 Outcome Worker::post_mortem(Ending ending) {
   stop();
   if (ending == Ending::kGivenUp || (ending == Ending::kDied && was_ended_from_outside()))
@@ -210,6 +229,7 @@ Outcome Worker::post_mortem(Ending ending) {
                   .mode = static_cast<uint8_t>(shared_results_->heartbeat.mode & 31),
                   .passed_calls = shared_results_->heartbeat.passed_calls,
                   .failed_modes = 1U << (shared_results_->heartbeat.mode & 31)};
+  const std::string_view report(shared_results_->report.data(), strnlen(shared_results_->report.data(), kMaxReportBytes));
   if (ending == Ending::kHung || ending == Ending::kCutShort) {
     outcome.verdict = Verdict::kTimeout;
     outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_)}};
@@ -221,12 +241,16 @@ Outcome Worker::post_mortem(Ending ending) {
   } else if (shared_results_->guard[0] != '\0') {
     outcome.verdict = Verdict::kOutOfBounds;
     outcome.evidence = {{"touched", fmt::format("memory {:.40}", shared_results_->guard.data())}};
+  } else if (!report.empty()) {
+    if (is_of_memory(report)) outcome.verdict = Verdict::kOutOfBounds;
+    outcome.evidence = {{"ended by", sanitizer_symptom(report)}};
   } else {
     spec_.health->has_crashed = true;
     outcome.evidence = {{"ended by", status_text(status_)}};
     if (std::string output = last_output(); !output.empty())
       outcome.evidence.emplace_back("it says", std::move(output));
   }
+  if (!report.empty()) outcome.evidence.emplace_back(kReportCaption, report_excerpt(report));
   if (const std::string_view stack = shared_results_->stack.data(); !stack.empty())
     outcome.evidence.emplace_back(kStackCaption, stack.substr(0, stack.find_last_not_of('\n') + 1));
   return outcome;
@@ -235,6 +259,7 @@ Outcome Worker::post_mortem(Ending ending) {
 Outcome Worker::ask(const Json& request, Json& reply, double timeout_seconds) {
   ensure_started();
   const Ending ending = exchange(request, reply, timeout_seconds);
+  if (has_given_up_sparse(ending)) return ask(request, reply, timeout_seconds);
   if (ending != Ending::kReplied) return reply = Json::object(), post_mortem(ending);
   Outcome outcome = reply;
   if (is_finding(outcome.verdict) && restarts_after_failure()) stop();

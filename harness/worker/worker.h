@@ -7,6 +7,8 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,7 @@ class Health {
  public:
   std::atomic<bool> has_crashed = false;
   std::atomic<bool> has_hung = false;  // for the whole timeout
+  std::atomic<bool> needs_dense = false;  // a sparse input has cost a worker
   // Of the first worker: all that it took to start, and the part that each later one repeats.
   std::atomic<double> load_seconds = -1, reload_seconds = 0;
 
@@ -42,10 +45,21 @@ class Health {
     if (lost_.empty()) lost_ = why.empty() ? "no reason given" : why;
   }
 
+  // Of instrumented code, by the workers that have ended.
+  std::set<CodePlace> reached() const {
+    const std::scoped_lock lock(mutex_);
+    return reached_;
+  }
+  void reach(std::span<const CodePlace> blocks) {
+    const std::scoped_lock lock(mutex_);
+    reached_.insert(blocks.begin(), blocks.end());
+  }
+
  private:
   std::atomic<double> slowest_seconds_ = -1;
   mutable std::mutex mutex_;
   std::string lost_;
+  std::set<CodePlace> reached_;
 };
 
 inline constexpr double kDefaultTimeoutSeconds = 10, kDefaultMemoryGib = 2;
@@ -71,6 +85,7 @@ struct BackendInfo {
   bool writes_reproducers = false;
   bool compiles = false;  // a call takes tens of milliseconds
   bool batches = false;
+  bool traces = false;  // it is instrumented
 
   // Empty if it has no modes.
   std::string mode_name(size_t mode) const { return mode < modes.size() ? modes[mode] : ""; }
@@ -117,6 +132,9 @@ class Worker {
   void send(const Json& request);
   // It may be called again after it has given up. `give_up` gets the seconds that the backend's call has taken so far.
   Ending wait(Json& reply, double timeout_seconds, const std::function<bool(double)>& give_up);
+  // Whether the call has ended so only because its input was sparse. If so, the process is ended, and the call is to be
+  // made again.
+  bool has_given_up_sparse(Ending ending);
   // Ends the process, and says what became of its call.
   Outcome post_mortem(Ending ending);
   // A failure may have damaged the heap, and innocent calls would then crash. Beside a compilation a restart is cheap.

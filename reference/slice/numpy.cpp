@@ -6,10 +6,13 @@
 
 namespace slicecheck::reference {
 
-// It counts by walking instead of dividing, so it shares no length formula with a kernel.
+// It counts by walking instead of dividing, so it shares no length formula with a kernel. Its leaps double, since an
+// axis may have 2^40 positions.
 Cut walk(Wide start, Wide stop, int64_t step) {
+  const auto is_short = [&](Wide at) { return step > 0 ? at < stop : at > stop; };
   int64_t count = 0;
-  for (Wide at = start; step > 0 ? at < stop : at > stop; at += step) ++count;
+  for (int64_t leap = 1; is_short(start + Wide{count} * step); count += leap)
+    leap = is_short(start + Wide{count + 2 * leap - 1} * step) ? 2 * leap : 1;
   return Cut::range(count == 0 ? 0 : static_cast<int64_t>(start), step, count);
 }
 

@@ -1,6 +1,6 @@
 # What build.py links an operator project with, and all else that it needs, in one folder beside the backends.
 set(folder ${PROJECT_BINARY_DIR}/lib/slicecheck/ascend-op)
-add_library(slicecheck-ascend-op STATIC describe.cpp driver.cpp operands.cpp $<TARGET_OBJECTS:slicecheck-ascend-host>)
+add_library(slicecheck-ascend-op STATIC describe.cpp driver.cpp operands.cpp untraced.cpp $<TARGET_OBJECTS:slicecheck-ascend-host>)
 target_link_libraries(slicecheck-ascend-op PRIVATE slicecheck-backends slicecheck-ascend-host)
 set_target_properties(slicecheck-ascend-op PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${folder})
 add_dependencies(slicecheck slicecheck-ascend-op)

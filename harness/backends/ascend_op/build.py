@@ -31,6 +31,9 @@ TYPES = {
     **{f"DT_FLOAT8_{name.upper()}": f"fp8_{name}_t" for name in ("e5m2", "e4m3fn", "e8m0")},
 }
 
+# The search learns from the host code's and the kernel's edges and comparisons, and reports name their lines.
+TRACED = ["-g1", "-fsanitize-coverage=trace-pc,trace-cmp"]
+
 
 def compiler() -> list[str]:
     return shlex.split(os.environ.get("CXX", "")) or [shutil.which(SETTINGS["compiler"]) or "g++"]
@@ -87,7 +90,7 @@ class Builder:
 
     def build_host(self) -> list[Path]:
         folders = self.project.include_folders("op_host")
-        flags = ["-O1", "-DOP_TILING_LIB", f"-DASCEND_HOST_CHIPS={json.dumps(CHIPS[self.arch])[1:-1]}"]
+        flags = ["-O1", *TRACED, "-DOP_TILING_LIB", f"-DASCEND_HOST_CHIPS={json.dumps(CHIPS[self.arch])[1:-1]}"]
         steps = [self.compile(path.name, path, flags, folders) for path in self.project.host_sources(self.arch)]
         run_all("the host code", steps)
         return [step.output for step in steps]
@@ -160,6 +163,7 @@ class Builder:
         # of two dtypes give different code the same names.
         flags = [
             "-O1",
+            *TRACED,
             f"-D__NPU_ARCH__={self.arch}",
             "-DASCENDC_CPU_DEBUG",  # samples keep their <<<>>> launches behind this or the next
             "-D__CCE_KT_TEST__",

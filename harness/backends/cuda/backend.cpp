@@ -73,7 +73,7 @@ slicecheck_backend describe() {
                                  .fill = [](const slicecheck_call* call) { return run_fill(*call, fill_target); },
                                  .modes = kModeList.data(),
                                  .paths = path_list.data(),
-                                 .limits = {.slow_calls = 1}});
+                                 .limits = {.refusals = SLICECHECK_NO_HUGE, .slow_calls = 1}});
 }
 
 }  // namespace

@@ -21,6 +21,11 @@ slicecheck_result simulate(const slicecheck_call& call, Device& device, Body bod
   static std::string message;
   try {
     device.reset();
+    if (call.sparse != 0) {  // it is too large to copy
+      const int64_t width = call.tensor.dtype.bits / 8;
+      device.share(static_cast<uint8_t*>(call.tensor.data) - call.offset_elements * width,
+                   (call.offset_elements + 1) * width);
+    }
     const slicecheck_result result = body();
     const Cost cost = device.cost();
     *call.model = {device.chip().cores, cost.busy_cores,    cost.calls,

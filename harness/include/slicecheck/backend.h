@@ -173,6 +173,9 @@ typedef struct slicecheck_call {
   const slicecheck_slice_args* value_index; /* null if the case has none */
   const slicecheck_step* steps;             /* of a chain */
   int32_t step_count;
+  /* 1 if the buffer of `tensor` has memory only for the pages that the call uses, and gets others as they are touched.
+   * It starts on a page. A backend that reads all of it gets no more such calls. */
+  int32_t sparse;
 } slicecheck_call;
 
 typedef struct slicecheck_result {
@@ -192,7 +195,8 @@ enum slicecheck_refusal {
   SLICECHECK_NO_NAN_PAYLOADS = 128,   /* keeps no case out: a NaN may come back as any NaN, such as a quiet one */
   SLICECHECK_NO_CONVERSIONS = 256,    /* fills whose value has another dtype than the target */
   SLICECHECK_NO_BROADCASTS = 512,     /* valid assignments whose value has another shape than the slice */
-  SLICECHECK_NO_ALIASES = 1024        /* assignments whose value is a part of the target */
+  SLICECHECK_NO_ALIASES = 1024,       /* assignments whose value is a part of the target */
+  SLICECHECK_NO_HUGE = 2048           /* buffers above 2 GiB; no call is then `sparse` */
 };
 
 /* A case outside these never reaches the backend, and the generator keeps inside them. A zero sets no limit. */

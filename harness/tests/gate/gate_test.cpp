@@ -147,10 +147,10 @@ struct Mixes {
 };
 
 TEST_CASE("a condition has the phrases that a fault needs, and no other") {
-  Condition learnt = learn_condition(63, Mixes([](const Phrases& has) { return has[1] && has[4]; }).samples);
+  Condition learnt = learn_condition({63}, Mixes([](const Phrases& has) { return has[1] && has[4]; }).samples);
   std::ranges::sort(learnt);
   CHECK(learnt == Condition{1, 4});
-  CHECK(learn_condition(63, Mixes([](const Phrases&) { return true; }).samples).empty());
+  CHECK(learn_condition({63}, Mixes([](const Phrases&) { return true; }).samples).empty());
 }
 
 TEST_CASE("two conditions are joined only if the cases between them fail too") {

@@ -57,6 +57,8 @@ uint8_t* Device::output(void* host, size_t bytes, size_t skew_bytes) {
   return machine_->global.add(detail::GlobalMemory::Kind::kOutput, host, host, bytes, skew_bytes);
 }
 
+void Device::share(const void* host, size_t bytes) { machine_->global.share(host, bytes); }
+
 uint8_t* Device::workspace(size_t bytes) {
   return machine_->global.add(detail::GlobalMemory::Kind::kWorkspace, nullptr, nullptr, bytes, 0);
 }

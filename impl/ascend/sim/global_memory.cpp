@@ -30,8 +30,28 @@ bool is_canary(const uint8_t* first) {
 
 void GlobalMemory::Unmap::operator()(uint8_t* mapping) const { munmap(mapping, bytes); }
 
+uint8_t* GlobalMemory::add_shared(Kind kind, const void* host, size_t bytes) {
+  Buffer& buffer = buffers_[count_] = {.is_shared = true, .kind = kind};
+  const auto address = reinterpret_cast<uintptr_t>(host);
+  const auto skew = static_cast<int64_t>(address % kBufferAlignment);
+  buffer.data = static_cast<uint8_t*>(const_cast<void*>(host));
+  buffer.bytes = static_cast<int64_t>(bytes);
+  buffer.usable_bytes = chip_.enforces(Rule::kLastBlock) ? buffer.bytes : whole_blocks(skew + buffer.bytes) - skew;
+  if (kind == Kind::kOutput) {
+    void* marks =
+        mmap(nullptr, buffer.usable_bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (marks == MAP_FAILED) throw std::bad_alloc();
+    buffer.mapping = {static_cast<uint8_t*>(marks), {static_cast<size_t>(buffer.usable_bytes + 1)}};
+    madvise(marks, buffer.usable_bytes, MADV_NOHUGEPAGE);
+  }
+  ++count_;
+  return buffer.data;
+}
+
 uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t bytes, size_t skew_bytes) {
   if (count_ == buffers_.size()) buffers_.emplace_back();
+  if (reinterpret_cast<uintptr_t>(contents) - reinterpret_cast<uintptr_t>(shared_.data()) < shared_.size())
+    return add_shared(kind, contents, bytes);
   Buffer& buffer = buffers_[count_];
   if (buffer.room < bytes + 4 * kBufferAlignment) {
     const size_t room = std::max(bytes + 4 * kBufferAlignment, kMostKeptBytes), all = room + 2 * kMarginBytes;
@@ -40,6 +60,7 @@ uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t b
     buffer = {};
     buffer.mapping = {static_cast<uint8_t*>(mapping), {all}};
     if (mprotect(buffer.mapping.get() + kMarginBytes, room, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+    if (kind != Kind::kWorkspace && room > 2 * kMostKeptBytes) madvise(buffer.mapping.get() + kMarginBytes, room, MADV_HUGEPAGE);
     buffer.room = room;
     lowest_ = std::min(lowest_, reinterpret_cast<uintptr_t>(mapping));
     highest_ = std::max(highest_, reinterpret_cast<uintptr_t>(mapping) + all);
@@ -61,8 +82,10 @@ uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t b
 // A workspace is often large and hardly used, so it costs only what is touched.
 void GlobalMemory::clear() {
   for (Buffer& buffer : buffers_) {
-    if (buffer.room > kMostKeptBytes && (buffer.kind != Kind::kWorkspace || buffer.used_bytes > 0)) buffer = {};
+    const bool is_large = buffer.room > kMostKeptBytes && (buffer.kind != Kind::kWorkspace || buffer.used_bytes > 0);
+    if (is_large || buffer.is_shared) buffer = {};
   }
+  shared_ = {};
   count_ = 0;
 }
 
@@ -74,8 +97,10 @@ uint64_t GlobalMemory::total_bytes() const {
 }
 
 void GlobalMemory::forget_accesses() {
-  for (Buffer& buffer : buffers_ | std::views::take(count_))
-    buffer.marks.assign(buffer.kind == Kind::kOutput ? buffer.usable_bytes : 0, 0);
+  for (Buffer& buffer : buffers_ | std::views::take(count_)) {
+    if (!buffer.is_shared) buffer.own_marks.assign(buffer.kind == Kind::kOutput ? buffer.usable_bytes : 0, 0);
+    if (buffer.is_shared && buffer.mapping) madvise(buffer.marks(), buffer.usable_bytes, MADV_DONTNEED);
+  }
 }
 
 void GlobalMemory::begin_core(int core) {
@@ -85,6 +110,7 @@ void GlobalMemory::begin_core(int core) {
 
 void GlobalMemory::end_launch() {
   for (const Buffer& buffer : buffers_ | std::views::take(count_)) {
+    if (buffer.is_shared) continue;
     const bool before = !is_canary(buffer.data - kCanaryBytes);
     if (before || !is_canary(buffer.data + buffer.usable_bytes))
       fail(Rule::kBounds, "a __gm__ pointer has written ", before ? "before " : "past ", name_of(buffer.kind));
@@ -102,7 +128,9 @@ void GlobalMemory::check_bounds(const Buffer& buffer, int64_t offset, int64_t sp
 
 void GlobalMemory::check_raw(uintptr_t address, int64_t bytes, bool writes) {
   for (Buffer& buffer : buffers_ | std::views::take(count_)) {
-    if (address - reinterpret_cast<uintptr_t>(buffer.mapping.get()) >= buffer.mapping.get_deleter().bytes) continue;
+    if (buffer.is_shared ||
+        address - reinterpret_cast<uintptr_t>(buffer.mapping.get()) >= buffer.mapping.get_deleter().bytes)
+      continue;
     const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(buffer.data));
     check_bounds(buffer, offset, bytes, writes);
     if (buffer.kind != Kind::kInput) mark(buffer, offset, bytes, writes);
@@ -131,8 +159,8 @@ GlobalMemory::Buffer& GlobalMemory::buffer_of(Global place, const Rows& rows, bo
 
 void GlobalMemory::check_other_cores(const Buffer& buffer, int64_t offset, int64_t bytes, bool writes) const {
   for (int64_t at = offset; at < offset + bytes; ++at) {
-    const int owner = buffer.marks[at] & ~kWritten;
-    const bool written = (buffer.marks[at] & kWritten) != 0;
+    const int owner = buffer.marks()[at] & ~kWritten;
+    const bool written = (buffer.marks()[at] & kWritten) != 0;
     if (owner == 0 || owner == own_mark_ || !(writes || written)) continue;
     const std::string other = owner == kSeveralReaders ? "another core" : "core " + std::to_string(owner - 1);
     report(Rule::kTwoCores, "it ", writes ? "writes" : "reads", " byte ", at, " of ", name_of(buffer.kind), ", which ",
@@ -173,9 +201,9 @@ bool GlobalMemory::mark(Buffer& buffer, int64_t offset, int64_t bytes, bool writ
     const int64_t end = std::min(offset + bytes, buffer.bytes);
     if (end > buffer.used_bytes)
       std::fill(buffer.data + std::exchange(buffer.used_bytes, end), buffer.data + end, kCanary);
-    buffer.marks.resize(std::max<size_t>(buffer.marks.size(), offset + bytes));
+    buffer.own_marks.resize(std::max<size_t>(buffer.own_marks.size(), offset + bytes));
   }
-  uint8_t* marks = buffer.marks.data() + offset;
+  uint8_t* marks = buffer.marks() + offset;
   uint8_t joined = 0;
   for (int64_t i = 0; i < bytes; ++i) joined |= marks[i];
   if (joined != 0) check_other_cores(buffer, offset, bytes, writes);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "impl/ascend/sim/pipes.h"
@@ -22,6 +23,7 @@ class GlobalMemory {
 
   // `home` is where an output is copied back to.
   uint8_t* add(Kind kind, const void* contents, void* home, size_t bytes, size_t skew_bytes);
+  void share(const void* host, size_t bytes) { shared_ = {static_cast<const uint8_t*>(host), bytes}; }
   void clear();
   uint64_t total_bytes() const;
 
@@ -49,13 +51,17 @@ class GlobalMemory {
     // Wide margins that take no access keep a stray pointer from other memory.
     std::unique_ptr<uint8_t, Unmap> mapping{nullptr, {0}};
     size_t room = 0;
-    std::vector<uint8_t> marks;  // as far as the launch has touched it
+    std::vector<uint8_t> own_marks;  // as far as the launch has touched it
+    bool is_shared = false;          // then `data` is the host's, and the mapping has its marks
     uint8_t* data = nullptr;
     int64_t bytes = 0;
     int64_t usable_bytes = 0;  // with the rest of its last block, unless the rule forbids that
     int64_t used_bytes = 0;    // of a workspace
     Kind kind = Kind::kInput;
     void* home = nullptr;
+
+    const uint8_t* marks() const { return is_shared ? mapping.get() : own_marks.data(); }
+    uint8_t* marks() { return is_shared ? mapping.get() : own_marks.data(); }
   };
   struct Access {
     const uint8_t* first;
@@ -64,6 +70,7 @@ class GlobalMemory {
     bool writes;
   };
 
+  uint8_t* add_shared(Kind kind, const void* host, size_t bytes);
   Buffer& buffer_of(Global place, const Rows& rows, bool writes, int64_t& offset);
   static void check_bounds(const Buffer& buffer, int64_t offset, int64_t span, bool writes);
   // Returns whether the launch has touched any of the bytes before.
@@ -77,6 +84,7 @@ class GlobalMemory {
   uintptr_t lowest_ = UINTPTR_MAX, highest_ = 0;  // of the mappings
   std::deque<Buffer> buffers_;                    // those from `count_` on are kept for their storage, if that is small
   size_t count_ = 0;
+  std::span<const uint8_t> shared_;
   uint8_t own_mark_ = 0;
   std::array<std::vector<Access>, kPipeCount> accesses_;  // this core's, to outputs
 };

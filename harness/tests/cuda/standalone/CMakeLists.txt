@@ -30,8 +30,9 @@ foreach(folder reference harness/model harness/generate harness/ops impl/cuda ha
 endforeach()
 
 set(execute ${checkout}/harness/execute)
-add_executable(cuda-check ../check.cpp ${execute}/abi_call.cpp ${execute}/answer.cpp ${execute}/input_data.cpp)
-target_link_libraries(cuda-check PRIVATE slicecheck-cuda-backend slicecheck-generate)
+add_executable(cuda-check ../check.cpp ${execute}/abi_call.cpp ${execute}/answer.cpp ${execute}/arena.cpp
+  ${execute}/guarded_lists.cpp ${execute}/input_data.cpp ${execute}/runs.cpp)
+target_link_libraries(cuda-check PRIVATE slicecheck-cuda-backend slicecheck-generate ${CMAKE_DL_LIBS})
 
 if(NOT SLICECHECK_CUDA)
   target_link_libraries(cuda-check PRIVATE slicecheck-cuda-emulated)

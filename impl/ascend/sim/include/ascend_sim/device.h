@@ -105,6 +105,9 @@ class Device {
   uint8_t* input(const void* host, size_t bytes, size_t skew_bytes = 0);
   uint8_t* output(void* host, size_t bytes, size_t skew_bytes = 0);
 
+  // Until the next reset, a buffer that starts in these bytes of the host is used where it lies, with no canary.
+  void share(const void* host, size_t bytes);
+
   // A buffer for the kernel's own use, which starts as garbage.
   uint8_t* workspace(size_t bytes);
 

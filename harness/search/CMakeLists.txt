@@ -1,0 +1,1 @@
+slicecheck_add_layer(search slicecheck-results)

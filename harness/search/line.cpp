@@ -1,0 +1,175 @@
+#include "harness/search/line.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace slicecheck {
+namespace {
+
+constexpr int64_t kFarthest = int64_t{3} << 31, kCheapCost = 4 * kCallCost;
+constexpr int kMostFailures = 3;  // the run's triage does the rest
+constexpr size_t kMostPoints = 400;
+
+// Of the numbers from `low` to `high`, the one with the most factors of 2.
+int64_t roundest(int64_t low, int64_t high) {
+  return low >= high ? low : high & -static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>((low - 1) ^ high)));
+}
+
+int zeros_of(int64_t value) { return std::countr_zero(static_cast<uint64_t>(value)); }
+
+}  // namespace
+
+// Instrumentation makes a call dearer than its bytes say, by as much as it did at the nearest point below.
+int64_t Line::expected_cost(int64_t value) const {
+  const int64_t plain = subject_.cost(value);
+  auto below = points_.upper_bound(value);
+  if (plain == 0 || below == points_.begin()) return plain;
+  --below;
+  const auto own = static_cast<double>(subject_.cost(below->first));
+  return static_cast<int64_t>(std::min(0x1p60, static_cast<double>(plain) * static_cast<double>(below->second.cost) / own));
+}
+
+bool Line::visit(int64_t value, int64_t most_cost) {
+  if (value < subject_.least || value > kFarthest || failures_ >= kMostFailures || points_.size() >= kMostPoints ||
+      tried_.contains(value))
+    return false;
+  if (const int64_t cost = expected_cost(value); cost == 0 || cost > most_cost) return false;
+  tried_.insert(value);
+  std::optional<Footprint> footprint = subject_.run(value);
+  if (!footprint) return false;
+  // A call that fails may not have got to its end, so its signals say nothing.
+  if (footprint->failed) return ++failures_, false;
+  points_.emplace(value, *std::move(footprint));
+  return true;
+}
+
+void Line::climb() {
+  visit(subject_.start, kMostCost);
+  visit(subject_.least, most_cost_);
+  for (int64_t rung = rng_.between(2, 7); rung <= kFarthest; rung *= 4) visit(rung, most_cost_);
+}
+
+void Line::leap() {
+  if (points_.size() < 2) return;
+  const auto& [far, at_far] = *points_.rbegin();
+  const auto& [near, at_near] = *std::next(points_.rbegin());
+  std::vector<std::pair<int64_t, Signal>> goals;
+  for (const Footprint::Comparison& now : at_far.comparisons) {
+    const Footprint::Comparison* before = at_near.comparison(now.site);
+    const double left = now.difference(), gone = before == nullptr ? 0 : before->difference() - left;
+    const Signal beyond = now.site | (left < 0 ? TraceEntry::kAbove : TraceEntry::kBelow);
+    if (left * gone <= 0) continue;
+    const uint32_t times = knowledge_.leaps[beyond];
+    if (rng_.below(size_t{1} + times * times * (knowledge_.seen.contains(beyond) ? 8 : 1)) > 0) continue;
+    const double value = static_cast<double>(far) + left / gone * static_cast<double>(far - near);
+    if (value < kFarthest) goals.emplace_back(static_cast<int64_t>(value * 1.04) + 2, beyond);
+  }
+  std::ranges::sort(goals);
+  for (const auto& [value, signal] : goals) {
+    const bool is_reached = std::ranges::binary_search(points_.rbegin()->second.signals, signal);
+    if (!is_reached && visit(value, knowledge_.seen.contains(signal) ? 4 * most_cost_ : kMostCost)) ++knowledge_.leaps[signal];
+  }
+}
+
+// A change that lines of this kind have often found is seldom sought again, and the dearer the less.
+bool Line::is_wanted(Signal signal, int64_t cost) const {
+  if (explained_.contains(signal)) return false;
+  const auto found = knowledge_.bisections.find(signal + subject_.kind);
+  const uint64_t times = found == knowledge_.bisections.end() ? 0 : found->second;
+  return mix(signal + salt_) % (1 + times * times * (cost > kCheapCost ? 8 : 2)) == 0;
+}
+
+// The best guess is where the signal changed before, and the next where its comparison's operands would meet.
+int64_t Line::next_between(const Points::value_type& low, const Points::value_type& high, Signal signal,
+                           bool may_guess) const {
+  const auto is_new = [&](int64_t value) { return value > low.first && value < high.first && !tried_.contains(value); };
+  const int64_t gap = high.first - low.first;
+  std::vector<int64_t> guesses;
+  if (const auto known = knowledge_.changes.find(signal); known != knowledge_.changes.end()) {
+    const auto [value, bytes, output_bytes] = known->second;
+    for (const auto& [amount, unit] : {std::pair(output_bytes, subject_.unit_bytes), {bytes, subject_.width}, {value, 1}}) {
+      if (unit > 0) guesses.insert(guesses.end(), {amount / unit, amount / unit - 1, amount / unit + 1});
+    }
+  }
+  const Footprint::Comparison *from = low.second.comparison(signal), *to = high.second.comparison(signal);
+  if (may_guess && from != nullptr && to != nullptr && from->difference() != to->difference() &&
+      from->difference() * to->difference() <= 0) {
+    const double share = from->difference() / (from->difference() - to->difference());
+    guesses.push_back(low.first + std::clamp<int64_t>(std::llround(share * static_cast<double>(gap)), 1, gap - 1));
+  }
+  // An end that has stayed while the gap has shrunk to a fraction of its roundness is likely the threshold itself.
+  if (gap * 16 <= int64_t{1} << std::min(zeros_of(low.first), 40) && low.first > 0) guesses.push_back(low.first + 1);
+  if (gap * 16 <= int64_t{1} << std::min(zeros_of(high.first), 40)) guesses.push_back(high.first - 1);
+  guesses.push_back(roundest(low.first + (gap + 3) / 4, high.first - (gap + 3) / 4));
+  const auto best = std::ranges::find_if(guesses, is_new);
+  return best == guesses.end() ? low.first : *best;
+}
+
+void Line::note_change(int64_t value, const std::vector<Signal>& signals) {
+  bool is_new = false;
+  for (const Signal signal : signals) {
+    if (!explained_.insert(signal).second) continue;
+    is_new |= !knowledge_.changes.contains(signal);
+    knowledge_.changes[signal] = {value, value * subject_.width, value * subject_.unit_bytes};
+    ++knowledge_.bisections[signal + subject_.kind];
+  }
+  thresholds_.push_back(value);
+  if (is_new && value > 2 && value < 1024 && subject_.unit_bytes > 0) knowledge_.small_thresholds.push_back(value);
+}
+
+// From the left, since a signal that comes and goes is cheapest to explain there.
+void Line::bisect() {
+  bool may_guess = true;
+  for (auto low = points_.begin(); low != points_.end() && std::next(low) != points_.end();) {
+    const auto high = std::next(low);
+    std::vector<Signal> differing;
+    std::ranges::set_symmetric_difference(low->second.signals, high->second.signals, std::back_inserter(differing));
+    const int64_t cost = std::max(low->second.cost, high->second.cost);
+    const auto is_comparison = [&](Signal signal) {
+      const Footprint::Comparison *from = low->second.comparison(signal), *to = high->second.comparison(signal);
+      return from != nullptr && to != nullptr && from->difference() * to->difference() < 0;
+    };
+    std::vector<Signal> wanted;
+    std::ranges::copy_if(differing, std::back_inserter(wanted), [&](Signal signal) { return is_wanted(signal, cost); });
+    if (!wanted.empty() && high->first - low->first > 1) {
+      const auto crossing = std::ranges::find_if(wanted, is_comparison);
+      const int64_t value = next_between(*low, *high, crossing != wanted.end() ? *crossing : wanted.front(), may_guess);
+      may_guess = !may_guess || rng_.percent(60);  // interpolation alone can creep
+      if (visit(value, 2 * kMostCost)) continue;
+    } else if (!wanted.empty()) {
+      note_change(high->first, differing);
+    }
+    ++low;
+  }
+}
+
+void Line::try_multiples() {
+  const int64_t block = std::max<int64_t>(32 / subject_.width, 2);
+  for (const int64_t threshold : std::vector(thresholds_)) {
+    if (threshold < 8) continue;
+    const int64_t period = roundest(threshold - 1, threshold);
+    const int tries = expected_cost(period) > kCheapCost ? 4 : 8;
+    for (int i = 0; i < tries; ++i) {
+      const std::vector<int64_t>& counts = knowledge_.small_thresholds;
+      const int64_t times = i < 2                                ? 2 + i
+                            : rng_.percent(50) || counts.empty() ? rng_.one_of({1, 1, 2, 3, 4, 5, 8, 16})
+                                                                 : rng_.from(counts) - rng_.between(0, 1);
+      const int64_t off = i < 2 || (times > 1 && rng_.percent(40)) ? 0
+                          : rng_.percent(50)                       ? rng_.one_of({1, 1, -1})
+                                                                   : rng_.between(-block, block + 1);
+      visit(period * times + off, std::min(std::max(most_cost_, 4 * expected_cost(period)), kMostCost));
+    }
+  }
+}
+
+std::vector<int64_t> Line::scan() {
+  climb();
+  leap();
+  bisect();
+  try_multiples();
+  bisect();
+  return thresholds_;
+}
+
+}  // namespace slicecheck
