@@ -14,7 +14,7 @@ namespace slicecheck {
 namespace {
 
 constexpr size_t kGuardBytes = size_t{16} << 20, kGranuleBytes = size_t{1} << 20, kCanaryBytes = 256;
-constexpr size_t kHugePageBytes = size_t{2} << 20;
+constexpr size_t kHugePageBytes = size_t{2} << 20, kUsualReserveBytes = size_t{112} << 20;
 
 }  // namespace
 
@@ -28,28 +28,36 @@ void Arena::lift_poison() {
 
 void Arena::release() {
   lift_poison();
-  if (usable_ != nullptr) munmap(usable_ - kGuardBytes, capacity_ + 2 * kGuardBytes);
+  if (usable_ != nullptr) munmap(usable_ - kGuardBytes, reserved_ + 2 * kGuardBytes);
   usable_ = nullptr;
-  capacity_ = 0;
+  capacity_ = reserved_ = 0;
+}
+
+// A fresh page costs more than the check of its bytes, so the pages that it has stay where they are.
+void Arena::grow(size_t bytes) {
+  const bool is_small = bytes <= kGranuleBytes;
+  const size_t capacity = is_small ? kGranuleBytes : bytes + -bytes % kHugePageBytes;
+  if (capacity > reserved_) {
+    release();
+    const size_t reserved = is_small ? capacity : std::max(capacity, kUsualReserveBytes);
+    void* mapping = mmap(nullptr, reserved + 2 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mapping a buffer");
+    usable_ = static_cast<uint8_t*>(mapping) + kGuardBytes;
+    reserved_ = reserved;
+    if (!is_small) madvise(usable_, reserved_, MADV_HUGEPAGE);
+  }
+  if (mprotect(usable_, capacity, PROT_READ | PROT_WRITE) != 0)
+    throw std::system_error(errno, std::generic_category(), "mapping a buffer");
+  capacity_ = capacity;
 }
 
 uint8_t* Arena::place(size_t wanted_bytes, GuardSide side) {
   size_t bytes = wanted_bytes + padding_bytes_;
   if (alignment_bytes_ > 0) bytes += -bytes % alignment_bytes_;
   lift_poison();
-  shrink_to(bytes);
-  if (bytes + kCanaryBytes > capacity_) {
-    release();
-    const size_t granule = bytes < kGranuleBytes / 2 ? kGranuleBytes : kHugePageBytes;
-    const size_t capacity = (bytes + bytes / 8 + kCanaryBytes) / granule * granule + granule;
-    void* mapping = mmap(nullptr, capacity + 2 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mapping a buffer");
-    usable_ = static_cast<uint8_t*>(mapping) + kGuardBytes;
-    capacity_ = capacity;
-    if (mprotect(usable_, capacity_, PROT_READ | PROT_WRITE) != 0)
-      throw std::system_error(errno, std::generic_category(), "mapping a buffer");
-    if (granule == kHugePageBytes) madvise(usable_, capacity_, MADV_HUGEPAGE);  // first touches then cost a tenth
-  }
+  if (bytes > kMostKeptBytes / 2) idle_turns_ = 0;
+  pass();
+  if (bytes + kCanaryBytes > capacity_) grow(bytes + kCanaryBytes);
   uint8_t* buffer = side == GuardSide::kFront ? usable_ : usable_ + capacity_ - bytes;
   canary_ = side == GuardSide::kFront ? buffer + bytes : buffer - kCanaryBytes;
   canary_side_ = side == GuardSide::kFront ? GuardSide::kBack : GuardSide::kFront;

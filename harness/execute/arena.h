@@ -24,9 +24,9 @@ class Arena {
   // A buffer that touches the guard on `side`, and has a canary on the other. The mapping is reused.
   uint8_t* place(size_t wanted_bytes, GuardSide side);
 
-  // Gives back a large mapping, if a buffer of this size has no use for it.
-  void shrink_to(size_t bytes) {
-    if (capacity_ > kMostKeptBytes && bytes < capacity_ / 16) release();
+  // In place of a buffer. A large mapping is given back once it has long had no large one.
+  void pass() {
+    if (capacity_ > kMostKeptBytes && ++idle_turns_ > kMostIdleTurns) release();
   }
 
   // Until the next check, AddressSanitizer reports any access to the canary.
@@ -37,14 +37,16 @@ class Arena {
   std::optional<GuardSide> guard_at(const void* address) const;
 
  private:
-  static constexpr size_t kMostKeptBytes = size_t{16} << 20;
+  static constexpr size_t kMostKeptBytes = size_t{26} << 20, kMostIdleTurns = 4096;
 
+  void grow(size_t bytes);
   void lift_poison();
   void release();
 
   size_t alignment_bytes_, padding_bytes_;
   uint8_t* usable_ = nullptr;
-  size_t capacity_ = 0;
+  size_t capacity_ = 0, reserved_ = 0;  // the rest of what is reserved is a part of the guard
+  size_t idle_turns_ = 0;
   uint8_t* canary_ = nullptr;
   GuardSide canary_side_ = GuardSide::kFront;
   bool is_poisoned_ = false;

@@ -123,18 +123,40 @@ void InputData::choose(const Case& c, int64_t buffer_elements, int data_pattern)
 void InputData::write(int64_t first, int64_t count, uint8_t* to) const {
   const size_t width = width_bytes(dtype_), bytes = count * width, period = cycle_.bytes.size();
   if (values_ == Values::kRuns) return runs_->write(first, count, to);
-  for (size_t at = 0, from = (cycle_.start + first * width) % period; at < bytes; at += period - std::exchange(from, 0))
+  const int bits = digit_bits(dtype_), shift = bits * (data_pattern_ - 2);
+  if (data_pattern_ >= 2 && width == 1) {
+    const uint8_t mask = (1U << bits) - 1;
+    for (int64_t at = 0; at < count; ++at) to[at] = static_cast<uint8_t>((first + at) >> shift) & mask;
+    return;
+  }
+  size_t from = cycle_.start + first * width;
+  if (from >= period) from %= period;
+  for (size_t at = 0; at < bytes; at += period - std::exchange(from, 0))
     std::memcpy(to + at, &cycle_.bytes[from], std::min(period - from, bytes - at));
   if (data_pattern_ == 1) {
-    const uint8_t bits = dtype_ == Dtype::kBool ? 1U : 0xffU;
-    for (uint8_t& byte : std::span(to, bytes)) byte ^= bits;
+    const uint8_t all = dtype_ == Dtype::kBool ? 1U : 0xffU;
+    for (uint8_t& byte : std::span(to, bytes)) byte ^= all;
   }
-  if (data_pattern_ < 2) return;
-  const int bits = digit_bits(dtype_), shift = bits * (data_pattern_ - 2);
-  for (int64_t at = 0; at < count; ++at) {
+  for (int64_t at = 0; data_pattern_ >= 2 && at < count; ++at) {
     const uint64_t digit = static_cast<uint64_t>(first + at) >> shift & ((uint64_t{1} << bits) - 1);
     for (int byte = 0; byte * 8 < bits; ++byte) to[at * width + byte] = static_cast<uint8_t>(digit >> (8 * byte));
   }
+}
+
+std::optional<int64_t> InputData::first_change(const uint8_t* buffer, int64_t count) {
+  constexpr size_t kChunkBytes = 16384;
+  const size_t width = width_bytes(dtype_), bytes = count * width;
+  const bool is_cycle = data_pattern_ == 0 && values_ != Values::kRuns;
+  uint8_t* chunk = scratch_.place(kChunkBytes, GuardSide::kFront);
+  for (size_t at = 0, size = 0; at < bytes; at += size) {
+    const size_t from = (cycle_.start + at) % cycle_.bytes.size();
+    size = std::min(bytes - at, is_cycle ? cycle_.bytes.size() - from : kChunkBytes);
+    if (!is_cycle) write(static_cast<int64_t>(at / width), static_cast<int64_t>(size / width), chunk);
+    const uint8_t* due = is_cycle ? &cycle_.bytes[from] : chunk;
+    if (std::memcmp(buffer + at, due, size) != 0)
+      return (std::mismatch(buffer + at, buffer + at + size, due).first - buffer) / width;
+  }
+  return std::nullopt;
 }
 
 const uint8_t* InputData::buffer(const Case& c, const Inputs& inputs, int data_pattern) {
@@ -144,7 +166,7 @@ const uint8_t* InputData::buffer(const Case& c, const Inputs& inputs, int data_p
   choose(c, inputs.elements, data_pattern);
   const size_t bytes = inputs.elements * width;
   if (data_pattern == 0 && !c.data.is_given() && values_ != Values::kRuns && cycle_.start + bytes <= cycle_.bytes.size()) {
-    scratch_.shrink_to(bytes);
+    scratch_.pass();
     return &cycle_.bytes[cycle_.start];
   }
   uint8_t* scratch = scratch_.place(bytes, GuardSide::kFront);

@@ -171,11 +171,10 @@ Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32
   return in_each_mode(c, ruling, run, modes);
 }
 
-// Two bytes are equal once in 256, and runs of equal values far more often. The digits of their positions never are.
+// Two bytes are equal once in 256, and two bools once in 2. All the digits of their positions never are.
 Outcome Judge::call_told_apart(const Case& c, const Call& call, const Answer& answer, Setting& setting, bool traced) {
   Outcome outcome = call_once(c, call, answer, setting, traced);
-  if (compiles_ || answer.validity != Validity::kValid || has_scalar(call.op) ||
-      (width_bytes(call.dtype) > 1 && c.data.values == Values::kBits))
+  if (compiles_ || answer.validity != Validity::kValid || has_scalar(call.op) || width_bytes(call.dtype) > 1)
     return outcome;
   const int data_patterns = InputData::data_pattern_count(c, answer.inputs.elements);
   for (int data_pattern = 2; outcome.verdict == Verdict::kPass && data_pattern < data_patterns; ++data_pattern) {

@@ -110,7 +110,7 @@ std::vector<SparseBuffer::Range> Trial::input_ranges() const {
 
 Element Trial::input_under(const Case& c, const Answer& answer, int data_pattern, int64_t position) {
   Element element{};
-  if (answer.sparse) {
+  if (!c.data.is_given()) {
     data_.choose(c, answer.inputs.elements, data_pattern);
     data_.write(position, 1, element.data());
   } else {
@@ -119,7 +119,8 @@ Element Trial::input_under(const Case& c, const Answer& answer, int data_pattern
   return element;
 }
 
-std::optional<int64_t> Trial::first_change() const {
+std::optional<int64_t> Trial::first_change() {
+  if (pristine_ == input_) return data_.first_change(input_, static_cast<int64_t>(input_bytes_) / width_);
   const auto change_in = [&](size_t begin, size_t end) -> std::optional<int64_t> {
     if (std::memcmp(input_ + begin, pristine_ + begin, end - begin) == 0) return std::nullopt;
     return (std::mismatch(input_ + begin, input_ + end, pristine_ + begin).first - input_) / width_;
@@ -223,6 +224,15 @@ uint8_t* Trial::place(Arena& arena, const uint8_t* contents, size_t bytes) {
 bool Trial::place_inputs(const Case& c, const Answer& answer, int data_pattern) {
   sparse_.reset();
   heartbeat_.is_sparse.store(answer.sparse.has_value(), std::memory_order_relaxed);
+  constexpr size_t kLargeBytes = 128 << 10;
+  const bool needs_copy = has_value(c.call.op) || (answer.in_place && c.call.view) || c.data.is_given();
+  if (!answer.sparse && input_bytes_ > kLargeBytes && !needs_copy) {
+    pristine_ = input_ = input_arena_.place(input_bytes_, side_);
+    data_.choose(c, answer.inputs.elements, data_pattern);
+    data_.write(0, answer.inputs.elements, input_);
+    input_arena_.poison();
+    return true;
+  }
   if (!answer.sparse) {
     pristine_ = data_.buffer(c, answer.inputs, data_pattern);
     input_ = place(input_arena_, pristine_, input_bytes_);
@@ -255,9 +265,9 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   if (has_value(call.op) && !call.value.index) {
     value_ = place(value_arena_, pristine_ + input_bytes_, value_bytes_);
   } else {
-    value_arena_.shrink_to(0);
+    value_arena_.pass();
   }
-  if (answer.in_place) output_arena_.shrink_to(0);
+  if (answer.in_place) output_arena_.pass();
 
   const int64_t due_bytes = element_count(answer.buffer_shape()) * width_;
   const int64_t own_bytes = answer.sparse ? answer.sparse->bytes : element_count(call.shape) * width_;

@@ -74,7 +74,7 @@ class Trial {
   slicecheck_result call_backend(const slicecheck_call& call) noexcept;
   uint8_t* place(Arena& arena, const uint8_t* contents, size_t bytes);
   bool place_inputs(const Case& c, const Answer& answer, int data_pattern);
-  std::optional<int64_t> first_change() const;
+  std::optional<int64_t> first_change();
   std::optional<Outcome> check_memory(const Answer& answer);
   Outcome judge_shape(const Answer& answer, const char* message);
   Outcome judge_output(const Answer& answer, const char* message);
@@ -96,7 +96,7 @@ class Trial {
   std::string call_text_;
   GuardSide side_ = GuardSide::kBack;
   int64_t width_ = 1;
-  const uint8_t* pristine_ = nullptr;
+  const uint8_t* pristine_ = nullptr;  // a large input that is only read is its own, once it is seen not to have changed
   uint8_t *input_ = nullptr, *value_ = nullptr;  // the value's is null if it has no buffer of its own
   size_t input_bytes_ = 0, value_bytes_ = 0, output_limit_bytes_ = 0;
   Output output_;

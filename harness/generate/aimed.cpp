@@ -10,9 +10,9 @@ namespace slicecheck {
 namespace {
 
 constexpr int kAimedAttempts = 24, kMostDoublings = 13;
-constexpr int64_t kLeastAimedBytes = 8 << 10, kBlockBytes = 32;
+constexpr int64_t kLeastAimedBytes = 12 << 10, kBlockBytes = 32;
 // One aimed case in so many is huge.
-constexpr uint64_t kHugeTurns = 17;
+constexpr uint64_t kHugeTurns = 9;
 
 // Hidden and feed-forward widths, vocabularies, lengths, and the sides of images and feature maps.
 constexpr auto kModelSizes = std::to_array<int64_t>(
@@ -20,7 +20,7 @@ constexpr auto kModelSizes = std::to_array<int64_t>(
      1280, 1500, 1536, 1920, 2304,  2560,  3000,  3072,  3584,  5120,  7168,  11008, 12288, 13824,  14336,  16000, 18944,
      28672, 30522, 32000, 49408, 50257, 51865, 128256, 151936, 256000});
 
-uint64_t aimed_period(const Generator& generator) { return generator.has_slow_calls() ? 16 : 64; }
+uint64_t aimed_period(const Generator& generator) { return generator.has_slow_calls() ? 16 : 128; }
 
 // From half of `most` up to it: an odd number of few digits times a power of two, as buffers and tiles are.
 int64_t draw_round(Rng& rng, int64_t most) {
@@ -155,18 +155,22 @@ std::optional<Case> draw_aimed(const Generator& generator, uint64_t seed, uint64
   Rng rng(~seed, index);
   const uint64_t turn = (index - 2 * kOpeningCases) / aimed_period(generator);
   // The first of the largest comes early, so that a run of a few seconds has one.
-  constexpr uint64_t kFirstLargest = 2048;
-  const int doublings = std::min(std::countr_zero(turn - kFirstLargest), kMostDoublings);
+  constexpr uint64_t kFirstLargest = 1000;
+  const int doublings = std::countr_zero((turn - kFirstLargest + (1U << kMostDoublings)) | 2U << kMostDoublings) %
+                        (kMostDoublings + 1);
   for (int attempt = 0; attempt < kAimedAttempts; ++attempt) {
     std::optional<Case> pattern = draw_pattern(rng, generator);
     if (!pattern) break;
     const bool huge = turn % kHugeTurns == 0 && doublings < kMostDoublings - 1 && attempt < kAimedAttempts / 2;
     if (huge && !has_input(pattern->call.op)) continue;
+    // A narrow dtype takes several calls, and other data than bits long to make.
+    if (doublings > 4 && width_bytes(pattern->call.dtype) == 1 && attempt < kAimedAttempts / 2 && rng.percent(80)) continue;
     if (doublings > 4) pattern->data.values = Values::kBits;
-    const int64_t most = 2 * kLeastAimedBytes << (attempt < kAimedAttempts - 4 ? doublings : 0);
+    const int64_t most = kLeastAimedBytes << (attempt < kAimedAttempts - 4 ? doublings : 0);
     const std::optional<Case> c =
         (huge ? draw_huge_outline(rng, *pattern) : draw_round_outline(rng, *pattern, most - rng.between(0, most / 4))).build();
-    if (c && is_affordable(generator, c->call)) return c;
+    const bool falls_short = c && doublings == kMostDoublings && input_bytes(c->call) < 64 << 20;
+    if (c && !(falls_short && attempt < kAimedAttempts - 8) && is_affordable(generator, c->call)) return c;
   }
   return std::nullopt;
 }

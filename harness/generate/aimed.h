@@ -11,7 +11,7 @@
 namespace slicecheck {
 
 // No aimed case that is dense has a larger buffer.
-inline constexpr int64_t kMaxAimedBytes = int64_t{136} << 20;
+inline constexpr int64_t kMaxAimedBytes = int64_t{104} << 20;
 
 // A random valid case for an outline to be like, or nothing if the generator has none.
 std::optional<Case> draw_pattern(Rng& rng, const Generator& generator);

@@ -10,6 +10,7 @@ namespace {
 constexpr int64_t kFarthest = int64_t{3} << 31, kCheapCost = 4 * kCallCost;
 constexpr int kMostFailures = 3;  // the run's triage does the rest
 constexpr size_t kMostPoints = 400;
+constexpr int64_t kCallsOfLine = 200, kMostCostOfLine = 5 * kMostCost;
 
 // Of the numbers from `low` to `high`, the one with the most factors of 2.
 int64_t roundest(int64_t low, int64_t high) {
@@ -32,12 +33,13 @@ int64_t Line::expected_cost(int64_t value) const {
 
 bool Line::visit(int64_t value, int64_t most_cost) {
   if (value < subject_.least || value > kFarthest || failures_ >= kMostFailures || points_.size() >= kMostPoints ||
-      tried_.contains(value))
+      spent_ > std::min(kCallsOfLine * most_cost_, kMostCostOfLine) || tried_.contains(value))
     return false;
   if (const int64_t cost = expected_cost(value); cost == 0 || cost > most_cost) return false;
   tried_.insert(value);
   std::optional<Footprint> footprint = subject_.run(value);
   if (!footprint) return false;
+  spent_ += std::min(footprint->cost, 4 * most_cost_);
   // A call that fails may not have got to its end, so its signals say nothing.
   if (footprint->failed) return ++failures_, false;
   points_.emplace(value, *std::move(footprint));

@@ -64,7 +64,7 @@ class Line {
   Subject subject_;
   Knowledge& knowledge_;
   Rng& rng_;
-  int64_t most_cost_;
+  int64_t most_cost_, spent_ = 0;
   uint64_t salt_;
   Points points_;
   std::unordered_set<int64_t> tried_;
@@ -74,6 +74,6 @@ class Line {
 };
 
 // No call of a search is expected to cost more.
-inline constexpr int64_t kMostCost = int64_t{300} << 20;
+inline constexpr int64_t kMostCost = int64_t{200} << 20;
 
 }  // namespace slicecheck

@@ -54,7 +54,7 @@ class Search {
   std::unordered_set<uint64_t> seen_by_kind_, constants_tried_;
   std::vector<Base> bases_;
   int64_t spent_ = 0;
-  std::array<int64_t, 4> spent_by_class_{};  // on random cases, and on lines of each cost
+  std::array<int64_t, 4> spent_by_class_{0, 1, 30 << 20, kMostCost / 2};  // on random cases, and on lines of each cost; the dear start late
 };
 
 }  // namespace slicecheck

@@ -96,7 +96,7 @@ void run_sequence(const Json& request, Judge& judge, Batcher& batcher, SharedRes
     const Case c = kSequence.at(index);
     const auto look = [&](const Ruling& ruling, uint32_t modes) {
       // The cases of a set are few enough to meet both guards.
-      const GuardSide side = (index + index / 64) % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
+      const GuardSide side = (index + mix(index / 16)) % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
       return judge.screen(c, ruling, kSequence.is_random() ? std::optional(side) : std::nullopt, modes,
                           kSequence.is_rare(index));
     };
