@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "harness/generate/speller.h"
+#include "harness/generate/translate.h"
 #include "harness/model/sparse.h"
 
 namespace slicecheck {
@@ -45,6 +47,19 @@ int64_t draw_size(Rng& rng, int64_t most, int64_t width) {
   if (fitting > 0 && most < 2 * kModelSizes.back() && rng.percent(12))
     return kModelSizes[rng.between(std::max<int64_t>(fitting - 5, 0), fitting - 1)];
   return draw_beside(rng, draw_round(rng, most), width);
+}
+
+// An outline is spelled plainly, and its view runs forwards.
+Call varied(Rng& rng, Call call) {
+  if (call.view && rng.percent(12)) {
+    const size_t axis = rng.below(call.shape.size());
+    call.view->offset += (call.shape[axis] - 1) * call.view->strides[axis];
+    call.view->strides[axis] *= -1;
+  }
+  edit_leading(call, [&](Call& leading) {
+    if (has_slice(leading.op)) respell(reference::resolve(leading).selection, leading.dialect, &rng, leading);
+  });
+  return call;
 }
 
 }  // namespace
@@ -101,9 +116,10 @@ Outline draw_round_outline(Rng& rng, const Case& pattern, int64_t bytes) {
 
 Outline draw_huge_outline(Rng& rng, const Case& pattern) {
   const int64_t width = width_bytes(pattern.call.dtype);
-  Outline outline = outline_like(pattern, rng.one_of({1, 2, 2, 2, 3}));
+  Outline outline = outline_like(pattern, rng.one_of({1, 2, 2, 2, 3, 3, 4}));
   for (Outline::Axis& axis : outline.axes) {
-    axis = {.count = rng.between(1, 3), .after = rng.between(0, 1), .is_backward = rng.percent(20)};
+    axis = {.count = rng.one_of({1, 2, 2, 3}), .after = rng.between(0, 1), .is_backward = rng.percent(20)};
+    if (has_scalar(outline.op) && rng.percent(&axis == &outline.axes.back() ? 25 : 70)) axis.gap = rng.between(1, 3);
   }
   Outline::Axis& row = outline.axes.back();
   if (rng.percent(60)) row.count = rng.percent(70) ? rng.between(2, 288 / width) : draw_size(rng, 16384 / width, width);
@@ -140,7 +156,7 @@ Outline draw_huge_outline(Rng& rng, const Case& pattern) {
 
 bool is_affordable(const Generator& generator, const Call& call) {
   // The reference lists the sources of a value's op, and a slow backend may loop over the elements in Python.
-  const int64_t most_elements = int64_t{1} << (has_value(call.op) || generator.has_slow_calls() ? 23 : 27);
+  const int64_t most_elements = int64_t{1} << (has_value(call.op) ? 21 : generator.has_slow_calls() ? 23 : 27);
   const int64_t elements = largest_elements(call);
   const bool fits = is_huge(call) ? work_bytes(call) <= kMaxSmallBytes
                                   : elements <= most_elements && elements * width_bytes(call.dtype) <= kMaxAimedBytes;
@@ -167,8 +183,14 @@ std::optional<Case> draw_aimed(const Generator& generator, uint64_t seed, uint64
     if (doublings > 4 && width_bytes(pattern->call.dtype) == 1 && attempt < kAimedAttempts / 2 && rng.percent(80)) continue;
     if (doublings > 4) pattern->data.values = Values::kBits;
     const int64_t most = kLeastAimedBytes << (attempt < kAimedAttempts - 4 ? doublings : 0);
-    const std::optional<Case> c =
+    std::optional<Case> c =
         (huge ? draw_huge_outline(rng, *pattern) : draw_round_outline(rng, *pattern, most - rng.between(0, most / 4))).build();
+    if (c && rng.percent(60)) {
+      Call other = varied(rng, c->call);
+      if (const Ruling ruling = reference::resolve(other);
+          ruling.valid() && same_output(ruling.selection, reference::resolve(c->call).selection))
+        c->call = std::move(other);
+    }
     const bool falls_short = c && doublings == kMostDoublings && input_bytes(c->call) < 64 << 20;
     if (c && !(falls_short && attempt < kAimedAttempts - 8) && is_affordable(generator, c->call)) return c;
   }

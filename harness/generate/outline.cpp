@@ -1,11 +1,13 @@
 #include "harness/generate/outline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/generate/refit.h"
 #include "harness/model/dialects.h"
 #include "harness/model/operations.h"
 #include "harness/model/sparse.h"
+#include "reference/fill/number.h"
 
 namespace slicecheck {
 
@@ -43,6 +45,15 @@ Outline outline_like(const Case& c, int64_t rank) {
   const Call& call = c.call;
   if (has_slice(call.op)) rank = std::max(rank, grammar_of(call.dialect).min_rank);
   return {call.op, call.dialect, call.dtype, call.fill, c.data.seeded(), std::vector<Outline::Axis>(rank)};
+}
+
+Outline with_dtype(Outline outline, Dtype dtype) {
+  const int64_t from = width_bytes(std::exchange(outline.dtype, dtype)), to = width_bytes(dtype);
+  Outline::Axis& row = outline.axes.back();
+  for (int64_t* size : {&row.count, &row.before, &row.after, &outline.margin}) *size = (*size * from + to - 1) / to;
+  for (Outline::Axis& axis : outline.axes) axis.gap = &axis == &row ? axis.gap : (axis.gap * from + to - 1) / to;
+  if (has_scalar(outline.op)) outline.fill = {dtype, encode(dtype, {1}), outline.fill.value_shape};
+  return outline;
 }
 
 std::optional<Outline> outline_of(const Case& c) {

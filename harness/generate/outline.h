@@ -32,6 +32,9 @@ struct Outline {
 // if the dialect needs that.
 Outline outline_like(const Case& c, int64_t rank);
 
+// Its rows keep their bytes, rounded up. A fill gets a value of that dtype.
+Outline with_dtype(Outline outline, Dtype dtype);
+
 // Nothing for a call that is not valid, selects nothing, or is a chain. Of a view, only the gaps are kept.
 std::optional<Outline> outline_of(const Case& c);
 

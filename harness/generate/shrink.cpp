@@ -1,6 +1,7 @@
 #include "harness/generate/shrink.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "harness/generate/edit.h"
@@ -28,6 +29,13 @@ Ints towards(int64_t value, int64_t goal) {
   Ints steps;
   for (__int128 gap = static_cast<__int128>(value) - goal; gap != 0; gap /= 2)
     steps.push_back(static_cast<int64_t>(value - gap));
+  if (const uint64_t size = magnitude(value); size > 1U << 16 && value != INT64_MIN && magnitude(goal) <= 1) {
+    std::vector sizes{std::bit_floor(size), std::bit_floor(size) + 1};  // a large threshold is often a power of two
+    for (uint64_t less = size >> 4U; less > 16; less >>= 4U) sizes.push_back(less);
+    for (const uint64_t other : sizes) {
+      if (other < size) steps.push_back(static_cast<int64_t>(other) * (value < 0 ? -1 : 1));
+    }
+  }
   return steps;
 }
 

@@ -14,6 +14,7 @@ Footprint::Footprint(uint64_t paths, std::span<const TraceEntry> trace) {
     if (entry.seen == 0) {
       // A loop's second and third turns are where a tile or a double buffer is first full.
       for (uint32_t least = 1; least <= std::min(entry.count, 3U); ++least) signals.push_back(signal_of(entry.site, least));
+      if (entry.count >= 3) loops.emplace_back(signal_of(entry.site, 4), entry.count);
       continue;
     }
     comparisons.push_back({signal_of(entry.site, 0), entry.left, entry.right, entry.bytes});
@@ -23,6 +24,18 @@ Footprint::Footprint(uint64_t paths, std::span<const TraceEntry> trace) {
   }
   std::ranges::sort(signals);
   std::ranges::sort(comparisons, {}, &Comparison::site);
+  std::ranges::sort(loops);
+}
+
+std::vector<Signal> Footprint::differences(const Footprint& other) const {
+  std::vector<Signal> differing;
+  std::ranges::set_symmetric_difference(signals, other.signals, std::back_inserter(differing));
+  auto theirs = other.loops.begin();
+  for (const auto& [loop, turns] : loops) {
+    while (theirs != other.loops.end() && theirs->first < loop) ++theirs;
+    if (theirs != other.loops.end() && theirs->first == loop && theirs->second != turns) differing.push_back(loop);
+  }
+  return differing;
 }
 
 const Footprint::Comparison* Footprint::comparison(Signal signal) const {

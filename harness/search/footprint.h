@@ -30,11 +30,16 @@ struct Footprint {
   Footprint() = default;
   Footprint(uint64_t paths, std::span<const TraceEntry> trace);
 
+  // The signals that only one of the two has, and the loops that turn more often in one.
+  std::vector<Signal> differences(const Footprint& other) const;
+
   // Of the signal's site, or null.
   const Comparison* comparison(Signal signal) const;
 
   std::vector<Signal> signals;          // sorted
   std::vector<Comparison> comparisons;  // the same, by site
+  // The edges that were taken more often than signals say, each with its count.
+  std::vector<std::pair<Signal, uint32_t>> loops;
   int64_t cost = kCallCost;
   bool failed = false;
 };

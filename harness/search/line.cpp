@@ -52,25 +52,48 @@ void Line::climb() {
   for (int64_t rung = rng_.between(2, 7); rung <= kFarthest; rung *= 4) visit(rung, most_cost_);
 }
 
-void Line::leap() {
-  if (points_.size() < 2) return;
-  const auto& [far, at_far] = *points_.rbegin();
-  const auto& [near, at_near] = *std::next(points_.rbegin());
-  std::vector<std::pair<int64_t, Signal>> goals;
-  for (const Footprint::Comparison& now : at_far.comparisons) {
-    const Footprint::Comparison* before = at_near.comparison(now.site);
-    const double left = now.difference(), gone = before == nullptr ? 0 : before->difference() - left;
-    const Signal beyond = now.site | (left < 0 ? TraceEntry::kAbove : TraceEntry::kBelow);
-    if (left * gone <= 0) continue;
-    const uint32_t times = knowledge_.leaps[beyond];
-    if (rng_.below(size_t{1} + times * times * (knowledge_.seen.contains(beyond) ? 8 : 1)) > 0) continue;
-    const double value = static_cast<double>(far) + left / gone * static_cast<double>(far - near);
-    if (value < kFarthest) goals.emplace_back(static_cast<int64_t>(value * 1.04) + 2, beyond);
+// The secant method, on the difference of one comparison's operands.
+void Line::chase(Signal site, int64_t from, int64_t to) {
+  for (int steps = 0; steps < 5; ++steps) {
+    const Footprint::Comparison *before = points_.at(from).comparison(site), *now = points_.at(to).comparison(site);
+    if (before == nullptr || now == nullptr || before->difference() == now->difference()) return;
+    const double slope = (now->difference() - before->difference()) / static_cast<double>(to - from);
+    const double root = static_cast<double>(to) - now->difference() / slope;
+    if (root < 0 || root > kFarthest) return;
+    const int64_t value = std::llround(root), unit = std::max<int64_t>(std::llround(1 / std::fabs(slope)), 1);
+    if (std::abs(value - to) <= unit) {  // it is there, and now for both sides
+      for (const int64_t beside : {value, value + unit, value - unit}) visit(beside, kMostCost);
+      return;
+    }
+    if (!visit(value, kMostCost)) return;
+    from = std::exchange(to, value);
   }
-  std::ranges::sort(goals);
-  for (const auto& [value, signal] : goals) {
-    const bool is_reached = std::ranges::binary_search(points_.rbegin()->second.signals, signal);
-    if (!is_reached && visit(value, knowledge_.seen.contains(signal) ? 4 * most_cost_ : kMostCost)) ++knowledge_.leaps[signal];
+}
+
+// Those comparisons that have yet to be below, equal or above. One that has often been chased in vain seldom is again.
+void Line::chase_all(int64_t from, int64_t to) {
+  if (!points_.contains(from) || !points_.contains(to)) return;
+  std::vector<std::pair<double, Signal>> sites;
+  for (const Footprint::Comparison& now : points_.at(to).comparisons) {
+    const Footprint::Comparison* before = points_.at(from).comparison(now.site);
+    if (before == nullptr || before->difference() == now.difference()) continue;
+    const double root = static_cast<double>(to) -
+                        now.difference() * static_cast<double>(to - from) / (now.difference() - before->difference());
+    if (root >= static_cast<double>(subject_.least) && root <= kFarthest) sites.emplace_back(root, now.site);
+  }
+  std::ranges::sort(sites);
+  for (const auto& [root, site] : sites) {
+    const auto lacks = [&](const std::unordered_set<Signal>& seen, uint64_t kind) {
+      return std::ranges::any_of(std::array{TraceEntry::kBelow, TraceEntry::kEqual, TraceEntry::kAbove},
+                                 [&](uint8_t outcome) { return !seen.contains((site | outcome) + kind); });
+    };
+    if (!lacks(knowledge_.seen_by_kind, subject_.kind)) continue;
+    const int64_t cost = expected_cost(std::llround(root));
+    const bool is_dear = cost > 4 * most_cost_ && !lacks(knowledge_.seen, 0);
+    uint32_t& times = knowledge_.chases[site + subject_.kind];
+    if (cost == 0 || cost > kMostCost || rng_.below(1 + times * times + (is_dear ? 8 : 0)) > 0) continue;
+    ++times;
+    chase(site, from, to);
   }
 }
 
@@ -79,7 +102,8 @@ bool Line::is_wanted(Signal signal, int64_t cost) const {
   if (explained_.contains(signal)) return false;
   const auto found = knowledge_.bisections.find(signal + subject_.kind);
   const uint64_t times = found == knowledge_.bisections.end() ? 0 : found->second;
-  return mix(signal + salt_) % (1 + times * times * (cost > kCheapCost ? 8 : 2)) == 0;
+  const uint64_t weight = 2 + cost / kCheapCost, known = knowledge_.changes.contains(signal) ? cost / (16 * kCheapCost) : 0;
+  return mix(signal + salt_) % (1 + known + times * times * weight) == 0;
 }
 
 // The best guess is where the signal changed before, and the next where its comparison's operands would meet.
@@ -125,8 +149,7 @@ void Line::bisect() {
   bool may_guess = true;
   for (auto low = points_.begin(); low != points_.end() && std::next(low) != points_.end();) {
     const auto high = std::next(low);
-    std::vector<Signal> differing;
-    std::ranges::set_symmetric_difference(low->second.signals, high->second.signals, std::back_inserter(differing));
+    const std::vector<Signal> differing = low->second.differences(high->second);
     const int64_t cost = std::max(low->second.cost, high->second.cost);
     const auto is_comparison = [&](Signal signal) {
       const Footprint::Comparison *from = low->second.comparison(signal), *to = high->second.comparison(signal);
@@ -167,9 +190,20 @@ void Line::try_multiples() {
 
 std::vector<int64_t> Line::scan() {
   climb();
-  leap();
+  if (points_.size() > 1) chase_all(std::next(points_.rbegin())->first, points_.rbegin()->first);
   bisect();
   try_multiples();
+  bisect();
+  return thresholds_;
+}
+
+// A remainder shows its slope only over a short way, and a count of blocks or tiles only over a long one.
+std::vector<int64_t> Line::steer() {
+  const int64_t start = subject_.start, block = 32 / subject_.width;
+  if (!visit(start, kMostCost)) return {};
+  for (const int64_t step : {int64_t{1}, 2 * block, start / 4 + 4 * block}) {
+    if (visit(start + step, kMostCost)) chase_all(start + step, start);
+  }
   bisect();
   return thresholds_;
 }

@@ -1,7 +1,7 @@
 // Varies one size of a case, and finds the values at which the backend's way changes.
 //
 // A ladder of sizes comes first. Wherever two neighbours differ in a signal, the values between them are bisected, until
-// both sides of the change have been run. A comparison that draws nearer says where to look above the ladder. Last come
+// both sides of the change have been run. A comparison whose operands draw nearer says where they would meet. Last come
 // multiples of the thresholds, where a tile or a share comes out even again.
 #pragma once
 
@@ -22,10 +22,10 @@ struct Knowledge {
     int64_t value, bytes, output_bytes;  // of the first case past it; the second is the value in the elements' bytes
   };
 
-  std::unordered_set<Signal> seen;
+  std::unordered_set<Signal> seen, seen_by_kind;  // the second has each signal plus the kind of its case
   std::unordered_map<Signal, Change> changes;         // the latest of each signal
   std::unordered_map<uint64_t, uint32_t> bisections;  // by signal and kind of line
-  std::unordered_map<Signal, uint32_t> leaps;         // towards a signal that was never seen
+  std::unordered_map<uint64_t, uint32_t> chases;  // by comparison and kind of line
   std::vector<int64_t> small_thresholds;              // such as a count of cores, or a ring's length
 };
 
@@ -45,8 +45,10 @@ class Line {
   Line(Subject subject, Knowledge& knowledge, Rng& rng, int64_t most_cost)
       : subject_(std::move(subject)), knowledge_(knowledge), rng_(rng), most_cost_(most_cost), salt_(rng.bits()) {}
 
-  // Returns the first value past each change that it found.
+  // Each returns the first value past each change that it found.
   std::vector<int64_t> scan();
+  // With no ladder: only from the start, towards what comparisons have not shown yet.
+  std::vector<int64_t> steer();
 
  private:
   using Points = std::map<int64_t, Footprint>;
@@ -54,7 +56,8 @@ class Line {
   int64_t expected_cost(int64_t value) const;
   bool visit(int64_t value, int64_t most_cost);
   void climb();
-  void leap();
+  void chase(Signal site, int64_t from, int64_t to);
+  void chase_all(int64_t from, int64_t to);
   bool is_wanted(Signal signal, int64_t cost) const;
   int64_t next_between(const Points::value_type& low, const Points::value_type& high, Signal signal, bool may_guess) const;
   void note_change(int64_t value, const std::vector<Signal>& signals);

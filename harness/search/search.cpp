@@ -4,27 +4,19 @@
 #include <cmath>
 #include <cstring>
 
-#include "harness/execute/input_data.h"
+#include "harness/generate/edit.h"
 #include "harness/model/dialects.h"
 
 namespace slicecheck {
 namespace {
 
-// The dearest rung of each class of lines. The classes get equal shares of the search, and random cases half as much.
+enum Class : uint8_t { kRandomCases, kCheapLines, kMiddleLines, kDearLines, kGoals, kOtherWidths };
+constexpr std::array<int64_t, 6> kClassShares{1, 3, 3, 3, 6, 3};
+// The dearest rung of each class of lines.
 constexpr std::array<int64_t, 4> kClassCosts{0, 4 * kCallCost, int64_t{8} << 20, kMostCost};
 constexpr size_t kMostBases = 20'000;
 
 uint64_t kind_of(const Call& call) { return mix(ordinal(call.op) * 32 + width_bytes(call.dtype)); }
-
-// Rows keep their bytes.
-void change_dtype(Outline& outline, const Case& pattern) {
-  const int64_t from = width_bytes(outline.dtype), to = width_bytes(pattern.call.dtype);
-  Outline other = outline_like(pattern, std::ssize(outline.axes));
-  std::ranges::copy_backward(outline.axes, other.axes.end());
-  other.margin = outline.margin;
-  for (int64_t* size : {&other.axes.back().count, &other.axes.back().after}) *size = (*size * from + to - 1) / to;
-  outline = std::move(other);
-}
 
 }  // namespace
 
@@ -46,51 +38,86 @@ std::optional<Footprint> Search::observe(const Case& c) {
   spent_ += footprint ? footprint->cost : kCallCost;
   if (!footprint || footprint->failed) return footprint;
   bool is_new = false, is_new_to_kind = false;
+  const uint64_t kind = kind_of(c.call);
   uint64_t all = 0;
   for (const Signal signal : footprint->signals) {
     all += mix(signal);
-    if (!seen_by_kind_.insert(signal + kind_of(c.call)).second) continue;
+    if (!knowledge_.seen_by_kind.insert(signal + kind).second) continue;
     is_new_to_kind = true;
     is_new |= knowledge_.seen.insert(signal).second;
   }
   // Paths are few, so a new mix of them counts too.
-  if (footprint->comparisons.empty() && footprint->signals.size() <= 64) is_new |= seen_by_kind_.insert(all).second;
+  if (footprint->comparisons.empty() && footprint->signals.size() <= 64) is_new |= mixes_of_paths_.insert(all).second;
   if (is_new) backend_.keep(c);
   std::optional<Outline> outline = is_new || is_new_to_kind ? outline_of(c) : std::nullopt;
+  if (outline && is_new) novel_.push_back({*outline, footprint->cost});
   if (outline && bases_.size() < kMostBases) bases_.push_back({*std::move(outline), footprint->cost, is_new ? 0U : 2U});
-  if (is_new_to_kind) try_constants(c, *footprint);
+  note_goals(c, *footprint);
+  try_constants(c, *footprint);
   return footprint;
 }
 
-// A constant that a comparison has never equalled may be one that the kernel looks for in its data.
+void Search::note_goals(const Case& c, const Footprint& footprint) {
+  const uint64_t kind = kind_of(c.call);
+  std::optional<Outline> outline;
+  for (const Footprint::Comparison& comparison : footprint.comparisons) {
+    const double distance = std::fabs(comparison.difference());
+    const auto position = goal_positions_.find(comparison.site + kind);
+    Goal* goal = position == goal_positions_.end() ? nullptr : &goals_[position->second];
+    const bool is_better = goal == nullptr || (distance < goal->distance && footprint.cost < 16 * goal->cost) ||
+                           (distance <= 2 * goal->distance && footprint.cost < goal->cost / 2);
+    if (!is_better) continue;
+    if (!outline && !(outline = outline_of(c))) return;
+    if (goal == nullptr) goal_positions_[comparison.site + kind] = goals_.size();
+    const uint32_t tries = goal == nullptr ? 0 : goal->tries;
+    (goal == nullptr ? goals_.emplace_back() : *goal) = Goal{comparison.site, kind, *outline, distance, footprint.cost, tries};
+  }
+}
+
+// A constant that an element was compared with, and that none has equalled, may be one that the kernel treats apart.
 void Search::try_constants(const Case& c, const Footprint& footprint) {
   constexpr int64_t kMostBytes = 1024;
-  const int64_t width = width_bytes(c.call.dtype);
-  const Inputs inputs = inputs_of(c.call);
-  if (c.data.is_given() || c.call.view || c.call.value.view || inputs.elements * width > kMostBytes) return;
-  InputData data;
-  const std::span own = has_scalar(c.call.op) ? std::span(c.call.fill.value).first(width_bytes(c.call.fill.value_dtype))
-                                              : std::span(data.buffer(c, inputs, 0), inputs.elements * width);
+  constexpr uint32_t kMostTries = 6;
+  const Call& call = c.call;
+  const int64_t width = width_bytes(call.dtype);
+  if (c.data.is_given() || call.view || call.value.view || largest_elements(call) * width > kMostBytes || width == 1 ||
+      call.fill.value_dtype == Dtype::kBool)
+    return;
+  const Inputs inputs = inputs_of(call);
+  const uint8_t* first = has_scalar(call.op) ? call.fill.value.data() : data_.buffer(c, inputs, 0);
+  const Bytes own(first, first + (has_scalar(call.op) ? width_bytes(call.fill.value_dtype) : inputs.elements * width));
   for (const auto& [site, left, right, bytes] : footprint.comparisons) {
-    if (bytes < 2 || c.call.dtype == Dtype::kBool || c.call.fill.value_dtype == Dtype::kBool ||
-        knowledge_.seen.contains(site | TraceEntry::kEqual) || (right > -256 && right < 256))
-      continue;
-    Bytes changed(own.begin(), own.end());
-    const bool is_any = left == INT64_MIN || left == INT64_MAX;  // the trace has no such number exactly
+    if (bytes < 2 || magnitude(right) < 256 || magnitude(left) < 256) continue;
+    const bool is_cut_off = left == INT64_MIN || left == INT64_MAX;  // the trace does not have so large a number
+    if (!is_cut_off && memmem(own.data(), own.size(), &left, bytes) == nullptr) continue;
+    if (constants_tried_[site + kind_of(call)]++ >= kMostTries) continue;
+    Bytes changed = own;
     for (size_t at = 0; at + bytes <= own.size(); at += bytes) {
-      if (is_any || std::memcmp(&own[at], &left, bytes) == 0) std::memcpy(&changed[at], &right, bytes);
+      if (std::memcmp(&own[at], &left, bytes) == 0 || rng_.percent(40)) std::memcpy(&changed[at], &right, bytes);
     }
-    if (std::ranges::equal(changed, own) || !constants_tried_.insert(site + kind_of(c.call)).second) continue;
-    Case other = c;
-    const auto value = changed.begin() + (has_scalar(c.call.op) ? 0 : inputs.tensor_elements * width);
-    if (has_scalar(c.call.op)) {
+    Case other{call};
+    if (has_scalar(call.op)) {
       std::ranges::copy(changed, other.call.fill.value.begin());
     } else {
-      other.data = {};
-      if (has_input(c.call.op)) other.data.bytes.emplace(changed.begin(), value);
-      if (has_value(c.call.op) && !c.call.value.index) other.data.value_bytes.emplace(value, changed.end());
+      const auto value = changed.begin() + inputs.tensor_elements * width;
+      if (has_input(call.op)) other.data.bytes.emplace(changed.begin(), value);
+      if (has_value(call.op) && !call.value.index) other.data.value_bytes.emplace(value, changed.end());
     }
     observe(other);
+  }
+}
+
+// Kernels have code for each width, and most thresholds are in bytes.
+void Search::try_other_widths(const Outline& outline) {
+  std::bitset<17> tried;
+  tried.set(width_bytes(outline.dtype));
+  for (int tries = 0; tries < 24; ++tries) {
+    const std::optional<Case> pattern = draw_pattern(rng_, generator_);
+    if (!pattern || tried[width_bytes(pattern->call.dtype)]) continue;
+    const std::optional<Case> c = affordable(with_dtype(outline, pattern->call.dtype));
+    if (!c) continue;
+    tried.set(width_bytes(c->call.dtype));
+    observe(*c);
   }
 }
 
@@ -105,17 +132,17 @@ std::optional<Outline> Search::draw_base(int64_t most_cost) {
   }
   if (best == nullptr || rng_.percent(25)) {
     if (!pattern) return std::nullopt;
-    return draw_round_outline(rng_, *pattern, int64_t{16} << rng_.between(0, most_cost > kClassCosts[1] ? 12 : 8));
+    return draw_round_outline(rng_, *pattern, int64_t{16} << rng_.between(0, most_cost > kClassCosts[kCheapLines] ? 12 : 8));
   }
   ++best->uses;
   Outline outline = best->outline;
-  if (pattern && pattern->call.op == outline.op && rng_.percent(40)) change_dtype(outline, *pattern);
+  if (pattern && (rng_.percent(40) || outline.dtype == Dtype::kBool)) outline = with_dtype(outline, pattern->call.dtype);
   // Small axes only blur the sizes that a kernel compares.
   if (rng_.percent(50)) {
     const auto rank = std::max<size_t>(has_slice(outline.op) ? grammar_of(outline.dialect).min_rank : 1, 2);
     while (outline.axes.size() > rank) outline.axes.erase(std::ranges::min_element(outline.axes.begin(), outline.axes.end() - 1, {}, &Outline::Axis::count));
   }
-  if (most_cost > kClassCosts[1]) outline.data = {outline.data.seed};
+  if (most_cost > kClassCosts[kCheapLines]) outline.data = {outline.data.seed};
   return outline;
 }
 
@@ -125,54 +152,99 @@ std::optional<Case> Search::affordable(const Outline& outline) const {
   return c && is_affordable(generator_, c->call) ? c : std::nullopt;
 }
 
-void Search::scan(Outline outline, int64_t most_cost) {
-  using Axis = Outline::Axis;
-  const size_t rank = outline.axes.size();
-  Axis& axis = outline.axes[rank - 1 - (rng_.percent(80) ? rng_.below(std::min<size_t>(rank, 2)) : rng_.below(rank))];
-  // Other sizes than counts are cheap at any value, so the dear classes leave them alone.
-  const size_t how = most_cost > kClassCosts[1] ? 0 : rng_.below(10);
-  const bool is_count = how < 5;
-  int64_t& size = is_count                                 ? axis.count
-                  : how == 5                               ? (has_scalar(outline.op) ? outline.margin : axis.before)
-                  : how == 6 || has_scalar(outline.op)     ? axis.gap
-                  : how == 7                               ? axis.step
-                                                           : outline.axes.back().after;
-  if (!is_count) axis.count = std::max<int64_t>(axis.count, 2);
+void Search::follow(Outline& outline, int64_t& size, int64_t most_cost, std::vector<int64_t> (Line::*how)()) {
   const int64_t width = width_bytes(outline.dtype), start = size;
-  int64_t unit_bytes = is_count ? width : 0;
-  for (const Axis& other : outline.axes) unit_bytes *= &other == &axis ? 1 : other.count;
+  int64_t others = 1;
+  bool is_count = false, is_step = false;
+  for (const Outline::Axis& axis : outline.axes) {
+    is_count |= &axis.count == &size;
+    is_step |= &axis.step == &size;
+    others *= &axis.count == &size ? 1 : axis.count;
+  }
   const auto at = [&](int64_t value) {
     size = value;
     return affordable(outline);
   };
+  const auto cost = [&](int64_t value) {
+    const std::optional<Case> c = at(value);
+    return c ? plain_cost(c->call) : 0;
+  };
   Line line({.run = [&](int64_t value) { return observe(at(value).value()); },
-             .cost =
-                 [&](int64_t value) {
-                   const std::optional<Case> c = at(value);
-                   return c ? plain_cost(c->call) : 0;
-                 },
-             .least = is_count || &size == &axis.step ? 1 : 0,
+             .cost = cost,
+             .least = is_count || is_step ? 1 : 0,
              .start = start,
              .width = width,
-             .unit_bytes = unit_bytes,
+             .unit_bytes = is_count ? others * width : 0,
              .kind = kind_of({.op = outline.op, .dtype = outline.dtype})},
             knowledge_, rng_, is_count ? most_cost : 4 * most_cost);
   // Another line may then vary another size, while this one stays at its threshold.
-  for (const int64_t threshold : line.scan()) {
-    const std::optional<Case> c = threshold > 4 ? at(threshold - rng_.between(0, 1)) : std::nullopt;
-    if (c && bases_.size() < kMostBases) bases_.push_back({outline, plain_cost(c->call), 1});
+  for (const int64_t threshold : (line.*how)()) {
+    const int64_t own = threshold > 4 ? cost(threshold - rng_.between(0, 1)) : 0;
+    if (own > 0 && bases_.size() < kMostBases) bases_.push_back({outline, own, 1});
+  }
+  size = start;
+}
+
+void Search::scan(Outline outline, int64_t most_cost) {
+  const size_t rank = outline.axes.size();
+  Outline::Axis& axis =
+      outline.axes[rank - 1 - (rng_.percent(80) ? rng_.below(std::min<size_t>(rank, 2)) : rng_.below(rank))];
+  // Other sizes than counts are cheap at any value, so the dear classes leave them alone.
+  if (most_cost > kClassCosts[kCheapLines] || rng_.percent(50)) return follow(outline, axis.count, most_cost, &Line::scan);
+  axis.count = std::max<int64_t>(axis.count, 2);
+  int64_t* size = has_scalar(outline.op)
+                      ? rng_.one_of<int64_t*>({&outline.margin, &axis.gap, &axis.gap})
+                      : rng_.one_of<int64_t*>({&axis.before, &axis.gap, &axis.step, &outline.axes.back().after});
+  follow(outline, *size, most_cost, &Line::scan);
+}
+
+// Of a few goals, one that no case of any kind has met is best, and then one that has cost little so far.
+void Search::steer() {
+  Goal* best = nullptr;
+  double least = INFINITY;
+  for (int tries = 0; tries < 200 && !goals_.empty(); ++tries) {
+    Goal& goal = goals_[rng_.below(goals_.size())];
+    const auto lacks = [&](uint8_t outcome) { return !knowledge_.seen.contains(goal.site | outcome); };
+    const auto kind_lacks = [&](uint8_t outcome) { return !knowledge_.seen_by_kind.contains((goal.site | outcome) + goal.kind); };
+    const double odds = lacks(TraceEntry::kEqual)                                 ? 1
+                        : kind_lacks(TraceEntry::kEqual)                          ? 8
+                        : lacks(TraceEntry::kAbove) || lacks(TraceEntry::kBelow) ? 30
+                                                                                  : INFINITY;
+    const double price = odds * std::sqrt(goal.cost) * std::pow(4, goal.tries);
+    if (price < least) std::tie(least, best) = std::pair(price, &goal);
+  }
+  if (best == nullptr) return;
+  ++best->tries;
+  Outline outline = best->outline;
+  const int64_t most_cost = std::max(2 * best->cost, kClassCosts[kCheapLines]);
+  const size_t rank = outline.axes.size();
+  for (size_t i = rank; i-- > 0 && i + 3 >= rank;) {
+    Outline::Axis& axis = outline.axes[i];
+    follow(outline, axis.count, most_cost, &Line::steer);
+    if (most_cost > kClassCosts[kMiddleLines] || i + 2 < rank) continue;
+    for (int64_t* size : has_scalar(outline.op) ? std::vector{&axis.gap} : std::vector{&axis.step, &axis.before, &axis.after})
+      follow(outline, *size, most_cost, &Line::steer);
   }
 }
 
 void Search::step() {
   const int64_t before = spent_;
-  const size_t least_served = std::ranges::min_element(spent_by_class_) - spent_by_class_.begin();
-  if (least_served == 0) {
+  const size_t turn = std::ranges::min_element(spent_by_class_) - spent_by_class_.begin();
+  if (turn == kRandomCases) {
     for (int i = 0; i < 256; ++i) observe(generator_.draw(~seed_, drawn_++));
-  } else if (std::optional<Outline> base = draw_base(kClassCosts[least_served])) {
-    scan(*std::move(base), kClassCosts[least_served]);
+  } else if (turn == kGoals) {
+    steer();
+  } else if (turn == kOtherWidths) {
+    if (!novel_.empty()) {
+      const auto cheapest = std::ranges::min_element(novel_, {}, &Base::cost);
+      const Outline outline = std::move(cheapest->outline);
+      novel_.erase(cheapest);
+      try_other_widths(outline);
+    }
+  } else if (std::optional<Outline> base = draw_base(kClassCosts[turn])) {
+    scan(*std::move(base), kClassCosts[turn]);
   }
-  spent_by_class_[least_served] += (spent_ - before) * (least_served == 0 ? 2 : 1) + kCallCost;
+  spent_by_class_[turn] += (spent_ - before + 8 * kCallCost) / kClassShares[turn];
 }
 
 }  // namespace slicecheck

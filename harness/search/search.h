@@ -2,10 +2,12 @@
 // paths. It depends on nothing but its arguments and what its calls show, so it repeats.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <vector>
 
+#include "harness/execute/input_data.h"
 #include "harness/generate/aimed.h"
 #include "harness/search/line.h"
 
@@ -28,7 +30,7 @@ class Search {
 
   // Runs a case to start from.
   void offer(const Case& c) { observe(c); }
-  // Runs a few random cases, and scans one line.
+  // Runs a few random cases, or follows a few lines: whichever kind of work has had the least.
   void step();
 
   size_t threshold_count() const { return knowledge_.changes.size(); }
@@ -40,21 +42,42 @@ class Search {
     uint32_t uses = 0;
   };
 
+  // The case that has come closest in one comparison, for one op and width.
+  struct Goal {
+    Signal site;
+    uint64_t kind;
+    Outline outline;
+    double distance;
+    int64_t cost;
+    uint32_t tries = 0;
+  };
+
   std::optional<Footprint> observe(const Case& c);
+  void note_goals(const Case& c, const Footprint& footprint);
   void try_constants(const Case& c, const Footprint& footprint);
+  void try_other_widths(const Outline& outline);
   std::optional<Outline> draw_base(int64_t most_cost);
   std::optional<Case> affordable(const Outline& outline) const;
+  // `size` is one of the outline's.
+  void follow(Outline& outline, int64_t& size, int64_t most_cost, std::vector<int64_t> (Line::*how)());
   void scan(Outline outline, int64_t most_cost);
+  void steer();
 
   const Generator& generator_;
   Backend backend_;
   uint64_t seed_, drawn_ = 0;
   Rng rng_;
   Knowledge knowledge_;
-  std::unordered_set<uint64_t> seen_by_kind_, constants_tried_;
+  std::unordered_set<uint64_t> mixes_of_paths_;
+  std::unordered_map<uint64_t, uint32_t> constants_tried_;  // by comparison and kind
+  std::unordered_map<uint64_t, size_t> goal_positions_;     // the same
+  std::vector<Goal> goals_;
+  std::deque<Base> novel_;  // kept, and not yet tried in other widths
+  InputData data_;
   std::vector<Base> bases_;
   int64_t spent_ = 0;
-  std::array<int64_t, 4> spent_by_class_{0, 1, 30 << 20, kMostCost / 2};  // on random cases, and on lines of each cost; the dear start late
+  // On random cases, on lines of each cost, on goals, and on other widths. The dear start late.
+  std::array<int64_t, 6> spent_by_class_{0, 1, 10 << 20, 40 << 20, 2, 3};
 };
 
 }  // namespace slicecheck

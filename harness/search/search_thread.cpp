@@ -13,9 +13,9 @@ namespace {
 constexpr int64_t kStageCost = int64_t{1} << 28, kEventCost = 12, kRestartCostOfSearch = 8 << 20;
 constexpr size_t kMostAhead = 3, kMostFoundInStage = 512;
 // What the run spends on one of its own cases, and on each event of it, which is not traced there.
-constexpr int64_t kOwnCaseCost = 12'000, kOwnEventCost = 12;
+constexpr int64_t kOwnCaseCost = 16'000, kOwnEventCost = 12;
 // An instrumented backend's search gets as much as its random cases do. Paths show less, and get one part in so many.
-constexpr int64_t kPartsWithPaths = 14;
+constexpr int64_t kPartsWithPaths = 18;
 constexpr uint64_t kFirstIndexTraced = 1024, kFirstIndexWithPaths = 20'000;
 
 }  // namespace
@@ -45,7 +45,7 @@ void SearchThread::run(const std::stop_token& stop) {
     for (const Case& c : saved_) search.offer(c);
     for (;;) {
       search.step();
-      stage_cost_ += kCallCost;  // so that a stage ends even if no case can be made
+      stage_cost_ += kCallCost / 4;  // so that a stage ends even if no case can be made
       if (stage_cost_ >= kStageCost) end_stage(stop);
     }
   } catch (const Ended&) {  // NOLINT(bugprone-empty-catch): it is the way out

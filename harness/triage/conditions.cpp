@@ -100,16 +100,16 @@ Condition narrowed(const Condition& wide, Samples samples) {
   }
 }
 
-// The least size that fails is no exact size. So an amount counts only if all failures have it, and a larger one passes.
+// The least size that fails is no exact size. So an amount counts only if a little more was tried, and never failed.
 std::vector<Phrase> worth_trying(const Phrases& candidates, const Samples& samples) {
   std::vector<Phrase> phrases = candidates.listed();
   std::erase_if(phrases, [&](Phrase phrase) {
     if (phrase < kFirstExact) return false;
-    const auto has_more = [&](const Sample* sample) {
-      return sample->phrases.amounts[kind_of_exact(phrase)] > amount_of_exact(phrase);
-    };
-    return std::ranges::any_of(samples, [&](const Sample* sample) { return sample->failed && !sample->phrases[phrase]; }) ||
-           std::ranges::none_of(samples, has_more);
+    const int64_t amount = amount_of_exact(phrase);
+    const Count more = count_where(samples, [&](const Phrases& other) {
+      return other.amounts[kind_of_exact(phrase)] > amount && other.amounts[kind_of_exact(phrase)] < 2 * amount - 1;
+    });
+    return more.all == 0 || more.failed > 0;
   });
   return phrases;
 }

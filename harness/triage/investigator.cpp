@@ -7,10 +7,12 @@
 #include <array>
 
 #include "harness/casefile/case_json.h"
+#include "harness/generate/outline.h"
 #include "harness/generate/property.h"
 #include "harness/generate/translate.h"
 #include "harness/generate/variation.h"
 #include "harness/model/sparse.h"
+#include "reference/fill/number.h"
 
 namespace slicecheck {
 
@@ -51,6 +53,8 @@ std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) cons
 std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   Case other{.call = c.call, .data = c.data.seeded()};
   other.call.dtype = static_cast<Dtype>(dtype);
+  if (reference::FillArgs& fill = other.call.fill; has_scalar(c.call.op) && !prober_.info().capabilities.limits.conversions)
+    fill = {other.call.dtype, hold(other.call.dtype, decode(fill.value_dtype, fill.value)).value_or(encode(other.call.dtype, {1})), fill.value_shape};
   if (!scope_.dtypes[dtype] || !has_sizes_in_limits(other) || work_bytes(other.call) > kMaxTensorBytes / 16)
     return std::nullopt;
   const Ruling before = reference::resolve(c.call), after = reference::resolve(other.call);
@@ -71,6 +75,10 @@ Case Investigator::in_plainest_kind(Case c) {
     }
   }
   std::optional<Case> other = in_dtype(c, ordinal(Dtype::kFloat32));
+  if (other && fails(*other)) return *std::move(other);
+  const bool may_widen = width_bytes(c.call.dtype) < 4 && size_of(c) > 4096 && scope_.dtypes[ordinal(Dtype::kFloat32)];
+  const std::optional<Outline> outline = may_widen ? outline_of(c) : std::nullopt;
+  other = outline ? with_dtype(*outline, Dtype::kFloat32).build() : std::nullopt;  // with the same bytes
   return other && fails(*other) ? *std::move(other) : c;
 }
 

@@ -74,7 +74,7 @@ bool is_of_memory(std::string_view report) { return !first_group(std::string(rep
 std::string report_excerpt(std::string_view report) {
   constexpr size_t kMostLines = 12;
   static const std::regex kNoise(R"(==\d+==| at pc 0x.*| thread T0| \(/.*\+0x\w+\).*)"), kAddress("0x[0-9a-f]{9,}");
-  static const std::regex kLeftOut(R"(^\s*(#\d+ .*|=*|HINT: .*|\(longjmp.*|.* by here:)$)");
+  static const std::regex kLeftOut(R"(^\s*(#\d+ .*|=*|HINT: .*|\(longjmp.*|.* by here:|.* wild pointer .*|.* points here|[0-9a-f ^]*)$)");
   std::istringstream lines{std::string(report.substr(0, report.find("SUMMARY: ")))};
   std::string excerpt;
   size_t count = 0;

@@ -1,5 +1,6 @@
 #include "harness/worker/serve.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -212,6 +213,9 @@ void serve_requests(Channel& channel, const Load& load) {
 
 void serve(const std::function<pid_t()>& fork_process, const Load& load) {
   if (const char* descriptor = std::getenv(kInProcessVariable)) std::exit(run_in_process(std::stoi(descriptor), load));
+  // The reference's lists for a large case would otherwise be fresh pages each time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   become_worker(fork_process);
   Channel channel{Descriptor(kWorkerSocket)};
   try {
