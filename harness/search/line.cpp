@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kFarthest = int64_t{3} << 31, kCheapCost = 4 * kCallCost;
 constexpr int kMostFailures = 3;  // the run's triage does the rest
 constexpr size_t kMostPoints = 400;
-constexpr int64_t kCallsOfLine = 200, kMostCostOfLine = 5 * kMostCost;
+constexpr int64_t kCallsOfLine = 80, kMostCostOfLine = 4 * kMostCost;
 
 // Of the numbers from `low` to `high`, the one with the most factors of 2.
 int64_t roundest(int64_t low, int64_t high) {
@@ -39,7 +39,7 @@ bool Line::visit(int64_t value, int64_t most_cost) {
   tried_.insert(value);
   std::optional<Footprint> footprint = subject_.run(value);
   if (!footprint) return false;
-  spent_ += std::min(footprint->cost, 4 * most_cost_);
+  spent_ += footprint->cost;
   // A call that fails may not have got to its end, so its signals say nothing.
   if (footprint->failed) return ++failures_, false;
   points_.emplace(value, *std::move(footprint));
@@ -62,10 +62,10 @@ void Line::chase(Signal site, int64_t from, int64_t to) {
     if (root < 0 || root > kFarthest) return;
     const int64_t value = std::llround(root), unit = std::max<int64_t>(std::llround(1 / std::fabs(slope)), 1);
     if (std::abs(value - to) <= unit) {  // it is there, and now for both sides
-      for (const int64_t beside : {value, value + unit, value - unit}) visit(beside, kMostCost);
+      for (const int64_t beside : {value, value + unit, value - unit}) visit(beside, reach_);
       return;
     }
-    if (!visit(value, kMostCost)) return;
+    if (!visit(value, reach_)) return;
     from = std::exchange(to, value);
   }
 }
@@ -83,15 +83,12 @@ void Line::chase_all(int64_t from, int64_t to) {
   }
   std::ranges::sort(sites);
   for (const auto& [root, site] : sites) {
-    const auto lacks = [&](const std::unordered_set<Signal>& seen, uint64_t kind) {
-      return std::ranges::any_of(std::array{TraceEntry::kBelow, TraceEntry::kEqual, TraceEntry::kAbove},
-                                 [&](uint8_t outcome) { return !seen.contains((site | outcome) + kind); });
-    };
-    if (!lacks(knowledge_.seen_by_kind, subject_.kind)) continue;
+    const auto is_seen = [&](uint8_t outcome) { return knowledge_.seen_by_kind.contains((site | outcome) + subject_.kind); };
+    if (std::ranges::all_of(std::array{TraceEntry::kBelow, TraceEntry::kEqual, TraceEntry::kAbove}, is_seen)) continue;
     const int64_t cost = expected_cost(std::llround(root));
-    const bool is_dear = cost > 4 * most_cost_ && !lacks(knowledge_.seen, 0);
+    if (cost > reach_ && cost <= kMostCost) subject_.defer(site, std::llround(root), cost);
     uint32_t& times = knowledge_.chases[site + subject_.kind];
-    if (cost == 0 || cost > kMostCost || rng_.below(1 + times * times + (is_dear ? 8 : 0)) > 0) continue;
+    if (cost == 0 || cost > reach_ || rng_.below(1 + times * times * (cost > kCheapCost ? 2 : 1) / 2) > 0) continue;
     ++times;
     chase(site, from, to);
   }
@@ -183,7 +180,7 @@ void Line::try_multiples() {
       const int64_t off = i < 2 || (times > 1 && rng_.percent(40)) ? 0
                           : rng_.percent(50)                       ? rng_.one_of({1, 1, -1})
                                                                    : rng_.between(-block, block + 1);
-      visit(period * times + off, std::min(std::max(most_cost_, 4 * expected_cost(period)), kMostCost));
+      visit(period * times + off, reach_);
     }
   }
 }
@@ -202,7 +199,7 @@ std::vector<int64_t> Line::steer() {
   const int64_t start = subject_.start, block = 32 / subject_.width;
   if (!visit(start, kMostCost)) return {};
   for (const int64_t step : {int64_t{1}, 2 * block, start / 4 + 4 * block}) {
-    if (visit(start + step, kMostCost)) chase_all(start + step, start);
+    if (visit(start + step, most_cost_)) chase_all(start + step, start);
   }
   bisect();
   return thresholds_;

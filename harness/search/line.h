@@ -16,6 +16,9 @@
 
 namespace slicecheck {
 
+// No call of a search is expected to cost more.
+inline constexpr int64_t kMostCost = int64_t{200} << 20;
+
 // What all lines of a search have learnt.
 struct Knowledge {
   struct Change {
@@ -36,14 +39,16 @@ class Line {
     std::function<std::optional<Footprint>(int64_t value)> run;
     // About what that would cost, where nothing is instrumented; 0 if there is no such case.
     std::function<int64_t(int64_t value)> cost;
+    // For a comparison whose operands would meet at a value that is too dear for this line.
+    std::function<void(Signal site, int64_t value, int64_t cost)> defer;
     int64_t least, start;
     int64_t width, unit_bytes;  // of an element, and of the output for each 1 of a count; the latter is otherwise 0
     uint64_t kind;              // lines of one op and width are of a kind
   };
 
-  // No rung of the ladder costs more than `most_cost`.
+  // No rung of the ladder costs more than `most_cost`, and no other call more than three times that.
   Line(Subject subject, Knowledge& knowledge, Rng& rng, int64_t most_cost)
-      : subject_(std::move(subject)), knowledge_(knowledge), rng_(rng), most_cost_(most_cost), salt_(rng.bits()) {}
+      : subject_(std::move(subject)), knowledge_(knowledge), rng_(rng), most_cost_(most_cost), reach_(std::min(3 * most_cost, kMostCost)), salt_(rng.bits()) {}
 
   // Each returns the first value past each change that it found.
   std::vector<int64_t> scan();
@@ -67,7 +72,7 @@ class Line {
   Subject subject_;
   Knowledge& knowledge_;
   Rng& rng_;
-  int64_t most_cost_, spent_ = 0;
+  int64_t most_cost_, reach_, spent_ = 0;
   uint64_t salt_;
   Points points_;
   std::unordered_set<int64_t> tried_;
@@ -75,8 +80,5 @@ class Line {
   std::vector<int64_t> thresholds_;
   int failures_ = 0;
 };
-
-// No call of a search is expected to cost more.
-inline constexpr int64_t kMostCost = int64_t{200} << 20;
 
 }  // namespace slicecheck

@@ -10,10 +10,10 @@
 namespace slicecheck {
 namespace {
 
-enum Class : uint8_t { kRandomCases, kCheapLines, kMiddleLines, kDearLines, kGoals, kOtherWidths };
-constexpr std::array<int64_t, 6> kClassShares{1, 3, 3, 3, 6, 3};
+enum Class : uint8_t { kRandomCases, kCheapLines, kMiddleLines, kDearLines, kCheapGoals, kDearGoals, kOtherWidths };
+constexpr std::array<int64_t, 7> kClassShares{1, 3, 4, 3, 3, 5, 2};
 // The dearest rung of each class of lines.
-constexpr std::array<int64_t, 4> kClassCosts{0, 4 * kCallCost, int64_t{8} << 20, kMostCost};
+constexpr std::array<int64_t, 4> kClassCosts{0, 4 * kCallCost, int64_t{4} << 20, kMostCost / 2};
 constexpr size_t kMostBases = 20'000;
 
 uint64_t kind_of(const Call& call) { return mix(ordinal(call.op) * 32 + width_bytes(call.dtype)); }
@@ -169,14 +169,29 @@ void Search::follow(Outline& outline, int64_t& size, int64_t most_cost, std::vec
     const std::optional<Case> c = at(value);
     return c ? plain_cost(c->call) : 0;
   };
-  Line line({.run = [&](int64_t value) { return observe(at(value).value()); },
+  const uint64_t kind = kind_of({.op = outline.op, .dtype = outline.dtype});
+  const auto run = [&](int64_t value) {
+    Case c = at(value).value();
+    if (value != start) return observe(c);
+    if (c != start_.first) start_ = {c, observe(c)};
+    return start_.second;
+  };
+  const auto defer = [&](Signal site, int64_t value, int64_t its_cost) {
+    const auto position = goal_positions_.find(site + kind);
+    if (position == goal_positions_.end()) return;
+    size = value;
+    Goal& goal = goals_[position->second];
+    if (goal.distance > 0 || its_cost < goal.cost) goal = {site, kind, outline, 0, its_cost, goal.tries};
+  };
+  Line line({.run = run,
              .cost = cost,
+             .defer = defer,
              .least = is_count || is_step ? 1 : 0,
              .start = start,
              .width = width,
              .unit_bytes = is_count ? others * width : 0,
-             .kind = kind_of({.op = outline.op, .dtype = outline.dtype})},
-            knowledge_, rng_, is_count ? most_cost : 4 * most_cost);
+             .kind = kind},
+            knowledge_, rng_, is_count ? most_cost : 2 * most_cost);
   // Another line may then vary another size, while this one stays at its threshold.
   for (const int64_t threshold : (line.*how)()) {
     const int64_t own = threshold > 4 ? cost(threshold - rng_.between(0, 1)) : 0;
@@ -199,11 +214,12 @@ void Search::scan(Outline outline, int64_t most_cost) {
 }
 
 // Of a few goals, one that no case of any kind has met is best, and then one that has cost little so far.
-void Search::steer() {
+void Search::steer(bool dear) {
   Goal* best = nullptr;
   double least = INFINITY;
-  for (int tries = 0; tries < 200 && !goals_.empty(); ++tries) {
+  for (int tries = 0; tries < (dear ? 2000 : 200) && !goals_.empty(); ++tries) {
     Goal& goal = goals_[rng_.below(goals_.size())];
+    if ((goal.cost > kClassCosts[kMiddleLines]) != dear) continue;
     const auto lacks = [&](uint8_t outcome) { return !knowledge_.seen.contains(goal.site | outcome); };
     const auto kind_lacks = [&](uint8_t outcome) { return !knowledge_.seen_by_kind.contains((goal.site | outcome) + goal.kind); };
     const double odds = lacks(TraceEntry::kEqual)                                 ? 1
@@ -216,12 +232,12 @@ void Search::steer() {
   if (best == nullptr) return;
   ++best->tries;
   Outline outline = best->outline;
-  const int64_t most_cost = std::max(2 * best->cost, kClassCosts[kCheapLines]);
+  const int64_t most_cost = std::max(best->cost + best->cost / 2, kClassCosts[kCheapLines]);
   const size_t rank = outline.axes.size();
   for (size_t i = rank; i-- > 0 && i + 3 >= rank;) {
     Outline::Axis& axis = outline.axes[i];
     follow(outline, axis.count, most_cost, &Line::steer);
-    if (most_cost > kClassCosts[kMiddleLines] || i + 2 < rank) continue;
+    if (dear || i + 2 < rank) continue;
     for (int64_t* size : has_scalar(outline.op) ? std::vector{&axis.gap} : std::vector{&axis.step, &axis.before, &axis.after})
       follow(outline, *size, most_cost, &Line::steer);
   }
@@ -232,8 +248,8 @@ void Search::step() {
   const size_t turn = std::ranges::min_element(spent_by_class_) - spent_by_class_.begin();
   if (turn == kRandomCases) {
     for (int i = 0; i < 256; ++i) observe(generator_.draw(~seed_, drawn_++));
-  } else if (turn == kGoals) {
-    steer();
+  } else if (turn == kCheapGoals || turn == kDearGoals) {
+    steer(turn == kDearGoals);
   } else if (turn == kOtherWidths) {
     if (!novel_.empty()) {
       const auto cheapest = std::ranges::min_element(novel_, {}, &Base::cost);

@@ -61,7 +61,7 @@ class Search {
   // `size` is one of the outline's.
   void follow(Outline& outline, int64_t& size, int64_t most_cost, std::vector<int64_t> (Line::*how)());
   void scan(Outline outline, int64_t most_cost);
-  void steer();
+  void steer(bool dear);
 
   const Generator& generator_;
   Backend backend_;
@@ -73,11 +73,12 @@ class Search {
   std::unordered_map<uint64_t, size_t> goal_positions_;     // the same
   std::vector<Goal> goals_;
   std::deque<Base> novel_;  // kept, and not yet tried in other widths
+  std::pair<Case, std::optional<Footprint>> start_;  // of the last line, which the next may share
   InputData data_;
   std::vector<Base> bases_;
   int64_t spent_ = 0;
-  // On random cases, on lines of each cost, on goals, and on other widths. The dear start late.
-  std::array<int64_t, 6> spent_by_class_{0, 1, 10 << 20, 40 << 20, 2, 3};
+  // On random cases, on lines of each cost, on cheap and dear goals, and on other widths. The dear start late.
+  std::array<int64_t, 7> spent_by_class_{0, 1, 10 << 20, 40 << 20, 2, 40 << 20, 3};
 };
 
 }  // namespace slicecheck
