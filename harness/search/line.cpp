@@ -10,7 +10,7 @@ namespace {
 constexpr int64_t kFarthest = int64_t{3} << 31, kCheapCost = 4 * kCallCost;
 constexpr int kMostFailures = 3;  // the run's triage does the rest
 constexpr size_t kMostPoints = 400;
-constexpr int64_t kCallsOfLine = 80, kMostCostOfLine = 4 * kMostCost;
+constexpr int64_t kCallsOfLine = 80, kMostCostOfLine = 3 * kMostCost;
 
 // Of the numbers from `low` to `high`, the one with the most factors of 2.
 int64_t roundest(int64_t low, int64_t high) {
@@ -50,6 +50,10 @@ void Line::climb() {
   visit(subject_.start, kMostCost);
   visit(subject_.least, most_cost_);
   for (int64_t rung = rng_.between(2, 7); rung <= kFarthest; rung *= 4) visit(rung, most_cost_);
+  // The last rung is as high as may be.
+  if (points_.empty()) return;
+  const int64_t top = points_.rbegin()->first, room = most_cost_ / points_.rbegin()->second.cost;
+  if (room > 1 && room < 4) visit(top * room, most_cost_);
 }
 
 // The secant method, on the difference of one comparison's operands.

@@ -11,10 +11,11 @@ namespace slicecheck {
 namespace {
 
 enum Class : uint8_t { kRandomCases, kCheapLines, kMiddleLines, kDearLines, kCheapGoals, kDearGoals, kOtherWidths };
-constexpr std::array<int64_t, 7> kClassShares{1, 3, 4, 3, 3, 5, 2};
-// The dearest rung of each class of lines.
-constexpr std::array<int64_t, 4> kClassCosts{0, 4 * kCallCost, int64_t{4} << 20, kMostCost / 2};
+constexpr std::array<int64_t, 7> kClassShares{1, 3, 4, 5, 3, 5, 2};
+// The dearest rung of the first classes of lines.
+constexpr std::array<int64_t, 3> kClassCosts{0, 4 * kCallCost, int64_t{3} << 20};
 constexpr size_t kMostBases = 20'000;
+constexpr int64_t kMostRandomBytes = 16 << 10;
 
 uint64_t kind_of(const Call& call) { return mix(ordinal(call.op) * 32 + width_bytes(call.dtype)); }
 
@@ -213,6 +214,27 @@ void Search::scan(Outline outline, int64_t most_cost) {
   follow(outline, *size, most_cost, &Line::scan);
 }
 
+// Only long contiguous rows are cheap enough at tens of MiB. Each op takes its turn with one such row, many, and a few.
+void Search::scan_large() {
+  const uint64_t turn = large_lines_++, form = turn / kOpCount % 3, round = turn / kOpCount / 3;
+  std::optional<Case> pattern;
+  for (int tries = 0; tries < 32 && !(pattern && width_bytes(pattern->call.dtype) > 1); ++tries) {
+    std::optional<Case> other = draw_pattern(rng_, generator_);
+    if (other && ordinal(other->call.op) == turn % kOpCount) pattern = std::move(other);
+  }
+  if (!pattern) return;
+  Outline outline = outline_like({pattern->call}, form == 0 ? 1 : 2);
+  Outline::Axis& row = outline.axes.back();
+  Outline::Axis& rows = outline.axes[outline.axes.size() - (form == 0 ? 1 : 2)];
+  if (form > 0) {
+    row.count = rng_.between(4096, 12288) / width_bytes(outline.dtype);
+    rows.count = rng_.between(2, 5);
+    (has_scalar(outline.op) ? rows.gap : row.after) = rng_.between(1, 9);
+  }
+  const bool goes_far = form == 0 ? round % 2 == 0 : round % 4 == 1;
+  follow(outline, form == 1 ? rows.count : row.count, goes_far ? kMostCost / 3 : kMostCost / 6, &Line::scan);
+}
+
 // Of a few goals, one that no case of any kind has met is best, and then one that has cost little so far.
 void Search::steer(bool dear) {
   Goal* best = nullptr;
@@ -247,7 +269,12 @@ void Search::step() {
   const int64_t before = spent_;
   const size_t turn = std::ranges::min_element(spent_by_class_) - spent_by_class_.begin();
   if (turn == kRandomCases) {
-    for (int i = 0; i < 256; ++i) observe(generator_.draw(~seed_, drawn_++));
+    for (int i = 0; i < 256; ++i) {
+      const Case c = generator_.draw(~seed_, drawn_++);
+      if (work_bytes(c.call) <= kMostRandomBytes) observe(c);
+    }
+  } else if (turn == kDearLines) {
+    scan_large();
   } else if (turn == kCheapGoals || turn == kDearGoals) {
     steer(turn == kDearGoals);
   } else if (turn == kOtherWidths) {

@@ -61,11 +61,12 @@ class Search {
   // `size` is one of the outline's.
   void follow(Outline& outline, int64_t& size, int64_t most_cost, std::vector<int64_t> (Line::*how)());
   void scan(Outline outline, int64_t most_cost);
+  void scan_large();
   void steer(bool dear);
 
   const Generator& generator_;
   Backend backend_;
-  uint64_t seed_, drawn_ = 0;
+  uint64_t seed_, drawn_ = 0, large_lines_ = 0;
   Rng rng_;
   Knowledge knowledge_;
   std::unordered_set<uint64_t> mixes_of_paths_;
@@ -78,7 +79,7 @@ class Search {
   std::vector<Base> bases_;
   int64_t spent_ = 0;
   // On random cases, on lines of each cost, on cheap and dear goals, and on other widths. The dear start late.
-  std::array<int64_t, 7> spent_by_class_{0, 1, 10 << 20, 40 << 20, 2, 40 << 20, 3};
+  std::array<int64_t, 7> spent_by_class_{0, 1, 10 << 20, 20 << 20, 2, 40 << 20, 3};
 };
 
 }  // namespace slicecheck

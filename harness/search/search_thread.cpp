@@ -12,10 +12,10 @@ namespace {
 
 constexpr int64_t kStageCost = int64_t{1} << 28, kEventCost = 12, kRestartCostOfSearch = 8 << 20;
 constexpr size_t kMostAhead = 3, kMostFoundInStage = 512;
-// What the run spends on one of its own cases, and on each event of it, which is not traced there.
-constexpr int64_t kOwnCaseCost = 16'000, kOwnEventCost = 12;
-// An instrumented backend's search gets as much as its random cases do. Paths show less, and get one part in so many.
-constexpr int64_t kPartsWithPaths = 18;
+// Twice what the run spends on one of its own cases, and on each event of it, which is not traced there.
+constexpr int64_t kOwnCaseCost = 24'000, kOwnEventCost = 16;
+// The random cases get half as much as an instrumented backend's search. Paths show less, and then they get so many times that.
+constexpr int64_t kPartsWithPaths = 26;
 constexpr uint64_t kFirstIndexTraced = 1024, kFirstIndexWithPaths = 20'000;
 
 }  // namespace
