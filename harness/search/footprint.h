@@ -41,7 +41,7 @@ struct Footprint {
   // The edges that were taken more often than signals say, each with its count.
   std::vector<std::pair<Signal, uint32_t>> loops;
   int64_t cost = kCallCost;
-  bool failed = false;
+  bool failed = false;  // in a way that is new, or that leaves no trace
 };
 
 }  // namespace slicecheck

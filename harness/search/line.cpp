@@ -40,7 +40,6 @@ bool Line::visit(int64_t value, int64_t most_cost) {
   std::optional<Footprint> footprint = subject_.run(value);
   if (!footprint) return false;
   spent_ += footprint->cost;
-  // A call that fails may not have got to its end, so its signals say nothing.
   if (footprint->failed) return ++failures_, false;
   points_.emplace(value, *std::move(footprint));
   return true;

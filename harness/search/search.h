@@ -21,7 +21,7 @@ class Search {
   struct Backend {
     // Nothing if the case is not run. It may throw, to end the search.
     std::function<std::optional<Footprint>(const Case&)> run;
-    // For a case that has passed, and shown something new.
+    // For a case that has shown something new.
     std::function<void(const Case&)> keep;
   };
 

@@ -10,7 +10,8 @@
 namespace slicecheck {
 namespace {
 
-constexpr int64_t kStageCost = int64_t{1} << 28, kEventCost = 12, kRestartCostOfSearch = 8 << 20;
+constexpr int64_t kStageCost = int64_t{1} << 28, kEventCost = 12, kSignalCost = 100, kRestartCostOfSearch = 8 << 20;
+constexpr int64_t kSmallCost = 4096, kRareFailures = 24;
 constexpr size_t kMostAhead = 3, kMostFoundInStage = 512;
 // Twice what the run spends on one of its own cases, and on each event of it, which is not traced there.
 constexpr int64_t kOwnCaseCost = 24'000, kOwnEventCost = 16;
@@ -37,7 +38,8 @@ SearchThread::SearchThread(const WorkerSpec& spec, const BackendInfo& info, cons
 void SearchThread::run(const std::stop_token& stop) {
   const auto keep = [&](const Case& c) {
     kept_.push_back(c);
-    if (work_bytes(c.call) <= kMaxSmallBytes) stage_.found.push_back({c});
+    const bool is_listed = !stage_.found.empty() && stage_.found.back().c == c;
+    if (!is_listed && work_bytes(c.call) <= kMaxSmallBytes) stage_.found.push_back({c});
   };
   try {
     worker_.emplace(spec_);
@@ -65,25 +67,29 @@ std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token
   const GuardSide side = ++stage_.so_far.calls % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
   Json reply;
   const Outcome outcome = worker_->ask({{"traced", c}, {"side", side}}, reply, hang_threshold_seconds(spec_, info_, c));
-  const SharedTrace& trace = worker_->shared_results().trace;
-  Footprint footprint;
-  if (is_finding(outcome.verdict)) {
-    footprint.failed = true;
-    Found& found = stage_.found.emplace_back(Found{c, true});
-    const bool is_slow = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
-    if (!is_slow) found.failure = {signature_of(c, outcome), outcome.mode, outcome.side, Retry::kPassed, outcome.translated};
-    footprint.cost = 4 * plain_cost(c.call) + (is_slow ? kStageCost : outcome.worker_died ? kRestartCostOfSearch : 0);
-  } else if (outcome.verdict == Verdict::kPass || outcome.verdict == Verdict::kUnspecified) {
-    footprint = {reply["paths"], std::span(trace.entries).first(std::min<size_t>(trace.entry_count, trace.entries.size()))};
-    const int64_t plain = plain_cost(c.call), events = static_cast<int64_t>(trace.events);
-    footprint.cost = plain + kEventCost * events + 100 * std::ssize(footprint.signals);
-    if (plain < kCallCost + 4096) {
-      small_events_ += events;
-      ++small_calls_;
-    }
-  } else {
+  const int64_t plain = plain_cost(c.call);
+  const bool failed = is_finding(outcome.verdict);
+  if (!failed && outcome.verdict != Verdict::kPass && outcome.verdict != Verdict::kUnspecified) {
     stage_cost_ += kCallCost;
     return std::nullopt;
+  }
+  Footprint footprint;
+  if (!outcome.worker_died) {
+    const SharedTrace& trace = worker_->shared_results().trace;
+    const auto events = static_cast<int64_t>(trace.events);
+    footprint = {reply["paths"], std::span(trace.entries).first(std::min<size_t>(trace.entry_count, trace.entries.size()))};
+    footprint.cost = plain + kEventCost * events + kSignalCost * std::ssize(footprint.signals);
+    small_events_ += plain < kCallCost + kSmallCost ? events : 0;
+    small_calls_ += plain < kCallCost + kSmallCost ? 1 : 0;
+  }
+  if (failed) {
+    const Signature signature = signature_of(c, outcome);
+    const bool is_slow = outcome.verdict == Verdict::kTimeout && outcome.worker_died;
+    Found& found = stage_.found.emplace_back(Found{c, true});
+    if (!is_slow) found.failure = {signature, outcome.mode, outcome.side, Retry::kPassed, outcome.translated};
+    // A fault that most calls have, perhaps in one mode alone, must not keep the search from the others.
+    footprint.failed = outcome.worker_died || ++failures_[{signature, outcome.failed_modes}] <= kRareFailures;
+    footprint.cost += plain + (is_slow ? kStageCost : outcome.worker_died ? kRestartCostOfSearch : 0);
   }
   stage_cost_ += footprint.cost;
   return footprint;
@@ -92,7 +98,7 @@ std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token
 void SearchThread::end_stage(const std::stop_token& stop) {
   const int64_t case_cost = (info_.capabilities.slow_calls ? 10 : 1) * kOwnCaseCost +
                             kOwnEventCost * small_events_ / std::max<int64_t>(small_calls_, 1);
-  stage_.cases_until_next = 1 + std::exchange(stage_cost_, 0) / case_cost * (info_.traces ? 1 : kPartsWithPaths);
+  stage_.cases_until_next = 1 + stage_.found.size() + std::exchange(stage_cost_, 0) / case_cost * (info_.traces ? 1 : kPartsWithPaths);
   stage_.so_far.kept = kept_.size();
   stage_.so_far.thresholds = search_->threshold_count();
   index_ += stage_.cases_until_next;

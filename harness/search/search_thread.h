@@ -65,6 +65,7 @@ class SearchThread {
   std::optional<Worker> worker_;
   std::optional<Search> search_;
   Stage stage_;
+  std::map<std::pair<Signature, uint32_t>, int64_t> failures_;  // with their modes
   int64_t stage_cost_ = 0, small_events_ = 0, small_calls_ = 0;
 
   std::mutex mutex_;

@@ -13,7 +13,7 @@
 namespace slicecheck {
 namespace {
 
-constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 131072;
+constexpr int64_t kRestartCost = 60, kCompileCost = 75, kTimeoutCost = 1'000, kBytesPerUnit = 65536;
 constexpr int64_t kLargeElements = 2048;
 constexpr size_t kMostRemembered = 50'000;
 // A backend is slow if none of so many probes was quicker. Load on the machine seldom delays them all.

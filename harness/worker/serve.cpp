@@ -139,8 +139,9 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   if (kind == "traced") {
     const Tracing tracing;
     const Outcome outcome = judge.check(c, ruling, request["side"]);
-    if (is_finding(outcome.verdict)) return outcome;
-    return {{"verdict", outcome.verdict}, {"paths", outcome.paths}};
+    Json reply = is_finding(outcome.verdict) ? Json(outcome) : Json{{"verdict", outcome.verdict}};
+    reply["paths"] = outcome.paths;
+    return reply;
   }
   std::optional<StackWatch> watch;
   if (request.value("stack", false)) watch.emplace();

@@ -32,7 +32,8 @@ TYPES = {
 }
 
 # The search learns from the host code's and the kernel's edges and comparisons, and reports name their lines.
-TRACED = ["-g1", "-fsanitize-coverage=trace-pc,trace-cmp"]
+# Some releases of addr2line take a header of DWARF 5 for the file that includes it.
+TRACED = ["-gdwarf-4", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp"]
 
 
 def compiler() -> list[str]:
@@ -90,8 +91,12 @@ class Builder:
 
     def build_host(self) -> list[Path]:
         folders = self.project.include_folders("op_host")
-        flags = ["-O1", *TRACED, "-DOP_TILING_LIB", f"-DASCEND_HOST_CHIPS={json.dumps(CHIPS[self.arch])[1:-1]}"]
-        steps = [self.compile(path.name, path, flags, folders) for path in self.project.host_sources(self.arch)]
+        flags = ["-O1", "-DOP_TILING_LIB", f"-DASCEND_HOST_CHIPS={json.dumps(CHIPS[self.arch])[1:-1]}"]
+        own = (self.project.folder, *self.project.dependencies)
+        steps = [
+            self.compile(path.name, path, flags + (TRACED if any(map(path.is_relative_to, own)) else []), folders)
+            for path in self.project.host_sources(self.arch)
+        ]
         run_all("the host code", steps)
         return [step.output for step in steps]
 
