@@ -104,7 +104,7 @@ Source& Campaign::start_source() {
 
 // All workers have ended, and so have said which blocks they reached.
 void Campaign::finish_search(Results& results) {
-  for (size_t i = 0; GatedBackend & subject : subjects_) {
+  for (size_t i = 0; GatedBackend& subject : subjects_) {
     SearchSummary& summary = results.backends[i].search = searched_ ? searched_->summary(i) : SearchSummary();
     ++i;
     if (!subject.info.traces || interrupt_count() > 0) continue;

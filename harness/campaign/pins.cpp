@@ -179,7 +179,9 @@ std::vector<Tried> most_varied(std::vector<const Tried*> candidates, size_t coun
   Phrases seen;
   while (chosen.size() < count && !candidates.empty()) {
     // A case is unusual in the features that it has, and not in those that it lacks.
-    const auto novelty = [&](const Tried* tried) { return only_features(certain(tried->phrases) & ~seen).bits.count(); };
+    const auto novelty = [&](const Tried* tried) {
+      return only_features(certain(tried->phrases) & ~seen).bits.count();
+    };
     const auto best = std::ranges::max_element(candidates, {}, novelty);
     if (novelty(*best) == 0) seen = {};
     seen |= certain((*best)->phrases);

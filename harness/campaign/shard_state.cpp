@@ -34,7 +34,8 @@ SLICECHECK_AS_JSON(Fixed, waiver, witness)
 SLICECHECK_AS_JSON(Finding, witness, outcome, recurrence, against_reference, waiver, pinned, count, first_at, origins,
                    given, waited_seconds, reproducer, saved_as, reproducer_saved_as)
 SLICECHECK_AS_JSON(SearchSummary, calls, kept, thresholds, blocks, reached_blocks, never_reached)
-SLICECHECK_AS_JSON(BackendResults, name, info, invocation, tally, findings, fixed, changed_pins, lost, shortfalls, search)
+SLICECHECK_AS_JSON(BackendResults, name, info, invocation, tally, findings, fixed, changed_pins, lost, shortfalls,
+                   search)
 SLICECHECK_AS_JSON(Disagreement, count, simplest, answers)
 SLICECHECK_AS_JSON(Results::Slices, valid, non_empty)
 SLICECHECK_AS_JSON(Results::Set, description, size)

@@ -116,9 +116,10 @@ Case case_from_json(const Json& json) {
   if (const auto expect = root.find("expect")) c.expect = read_expect(*expect, call);
   if (!has_sizes_in_limits(c)) {
     root.at(call.view ? "view" : "shape")
-        .fail(fmt::format("the buffer would take {} bytes; the limit is 2 GiB, unless the case has seeded data and uses "
-                          "at most an eighth of it, in at most 8,192 pieces",
-                          input_bytes(call)));
+        .fail(
+            fmt::format("the buffer would take {} bytes; the limit is 2 GiB, unless the case has seeded data and uses "
+                        "at most an eighth of it, in at most 8,192 pieces",
+                        input_bytes(call)));
   }
   c.labels = read_labels(root);
   if (const auto earlier = root.find("earlier_calls")) c.earlier = read_earlier_calls(*earlier);

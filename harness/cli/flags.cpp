@@ -158,9 +158,9 @@ void add_fuzz_options(CLI::App& app, Options& options) {
                      "Run for this long (default: 10)")
       ->excludes(cases);
   add_draw_options(app, options);
-  CLI::Option* keep =
-      app.add_option("--keep", options.keep, "Start the search from the cases in this file, and add those that it keeps")
-          ->type_name("FILE.jsonl");
+  CLI::Option* keep = app.add_option("--keep", options.keep,
+                                     "Start the search from the cases in this file, and add those that it keeps")
+                          ->type_name("FILE.jsonl");
   for (const char* other : {"--near", "--shard", "PATH"}) {
     if (CLI::Option* option = app.get_option_no_throw(other)) keep->excludes(option);
   }

@@ -77,8 +77,8 @@ const slicecheck_slice_args* AbiCall::copy(const SliceArgs& args) {
                                                  .axes = copy(args.axes),
                                                  .end_is_size = args.end_is_size ? 1 : 0});
   for (const Item& item : args.index) {
-    *items++ = {static_cast<int32_t>(item.kind), item.begin ? 1 : 0, item.end ? 1 : 0, item.step ? 1 : 0,
-                item.begin.value_or(0), item.end.value_or(0), item.step.value_or(1)};
+    *items++ = {static_cast<int32_t>(item.kind), item.begin ? 1 : 0,   item.end ? 1 : 0,     item.step ? 1 : 0,
+                item.begin.value_or(0),          item.end.value_or(0), item.step.value_or(1)};
   }
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     slice.mask_bits[mask] = args.mask_bits[mask];
@@ -107,8 +107,8 @@ DLTensor AbiCall::tensor_of(Dtype dtype, const reference::Layout& layout, uint8_
           .strides = strides};
 }
 
-slicecheck_call& AbiCall::prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer,
-                                  uint8_t* value_buffer, GuardedLists* guarded) {
+slicecheck_call& AbiCall::prepare(const Call& call, const Inputs& inputs, uint8_t* tensor_buffer, uint8_t* value_buffer,
+                                  GuardedLists* guarded) {
   make_room(call);
   guarded_ = guarded;
   if (guarded != nullptr) guarded->clear();

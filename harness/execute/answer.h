@@ -27,7 +27,7 @@ struct Answer : reference::ElementMap {
   bool is_sum;
   Inputs inputs;
   std::optional<SparsePart> sparse;  // if the input is to be
-  reference::Padding padding;  // none in a translation
+  reference::Padding padding;        // none in a translation
   std::optional<Ints> padded_shape;
   bool any_nan = false;  // whether a copy may give one NaN for another, as a constant always may
 };

@@ -19,7 +19,7 @@ struct Heartbeat {
   // If the worker ends now, that is no fault of the backend's: it cannot take sparse inputs.
   std::atomic<bool> wants_dense = false;
   std::atomic<bool> only_dense = false;  // the watcher's word, once a worker has so ended
-  std::atomic<bool> in_batch = false;  // the backend is running several cases at once, and no call is to blame
+  std::atomic<bool> in_batch = false;    // the backend is running several cases at once, and no call is to blame
 };
 
 }  // namespace slicecheck

@@ -165,7 +165,8 @@ const uint8_t* InputData::buffer(const Case& c, const Inputs& inputs, int data_p
     throw InputError("this needs all of an input's data, so the limit on its buffer is 2 GiB");
   choose(c, inputs.elements, data_pattern);
   const size_t bytes = inputs.elements * width;
-  if (data_pattern == 0 && !c.data.is_given() && values_ != Values::kRuns && cycle_.start + bytes <= cycle_.bytes.size()) {
+  if (data_pattern == 0 && !c.data.is_given() && values_ != Values::kRuns &&
+      cycle_.start + bytes <= cycle_.bytes.size()) {
     scratch_.pass();
     return &cycle_.bytes[cycle_.start];
   }

@@ -198,7 +198,8 @@ Outcome Judge::retried(const Case& c, const Call& call, const Answer& answer, Se
   report(first, setting.mode);
   if (first.wrong.count > 0) {
     Outcome other = call_once(
-        c, call, answer, {setting.side == GuardSide::kBack ? GuardSide::kFront : GuardSide::kBack, setting.data_pattern, setting.mode});
+        c, call, answer,
+        {setting.side == GuardSide::kBack ? GuardSide::kFront : GuardSide::kBack, setting.data_pattern, setting.mode});
     if (other.verdict == Verdict::kOutOfBounds) return other;
     if (other.wrong.count > 0) first.repeat = Retry::kFailed;
   }
@@ -285,9 +286,11 @@ Outcome Judge::run_all_patterns_alone(const Case& c, const Ruling& ruling, uint3
 
 Evidence Judge::explain_wrong_element(const Case& c, const Call& call, const Answer& answer, Setting setting,
                                       const Difference& difference) {
-  const std::string first = answer.is_of_slice()
-                                ? subscript(call.shape, number_at(answer.inputs.tensor, position_of(answer.target(), difference.first)).value())
-                                : subscript(answer.shape, difference.first);
+  const std::string first =
+      answer.is_of_slice()
+          ? subscript(call.shape,
+                      number_at(answer.inputs.tensor, position_of(answer.target(), difference.first)).value())
+          : subscript(answer.shape, difference.first);
   const std::string wrong = fmt::format("{} of {} elements, first at {}{}", difference.wrong.count,
                                         element_count(answer.shape), answer.in_place ? "target" : "output", first);
   if (answer.constant) {

@@ -19,7 +19,8 @@ const std::vector<Element>& constants_of(Dtype dtype) {
   const auto add = [&](reference::Real value) { constants.push_back(encode(dtype, {value})); };
   for (const reference::Real value : {1.0L, -1.0L, lowest(part), greatest(part)}) add(value);
   if (is_real_float(part)) {
-    for (const reference::Real value : {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), -0.0L}) add(value);
+    for (const reference::Real value : {Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN(), -0.0L})
+      add(value);
   }
   if (dtype != Dtype::kBool) constants.emplace_back().fill(0xff);
   return constants;
@@ -61,7 +62,8 @@ void Runs::write_stretch(int64_t stretch, int64_t first, int64_t count, uint8_t*
   }
   const uint64_t equal_bits = style == 5 ? 1 + (key >> 8U) % 3 : 0;
   const int64_t period = std::min(count, row_);
-  for (int64_t at = 0; at < period; ++at) put(at, random(key + (static_cast<uint64_t>((first + at) % row_) >> equal_bits)));
+  for (int64_t at = 0; at < period; ++at)
+    put(at, random(key + (static_cast<uint64_t>((first + at) % row_) >> equal_bits)));
   repeat(to, period * width_, count * width_);
 }
 
@@ -75,7 +77,9 @@ void Runs::write(int64_t first, int64_t count, uint8_t* to) const {
   for (int64_t block = first / spacing_; block * spacing_ < end; ++block) {
     const uint64_t key = mix(~key_ + block), place = key % 8, other = key >> 8U;
     // A test of a whole row most often misses its last element.
-    const int64_t at = block * spacing_ + (place < 2 ? spacing_ - 1 : place == 2 ? 0 : static_cast<int64_t>(other % spacing_));
+    const int64_t at = block * spacing_ + (place < 2    ? spacing_ - 1
+                                           : place == 2 ? 0
+                                                        : static_cast<int64_t>(other % spacing_));
     if (at < first || at >= end) continue;
     const Element element = (key >> 3U) % 4 == 0 ? constant(other >> 32U) : random(key);
     std::memcpy(to + (at - first) * width_, element.data(), width_);

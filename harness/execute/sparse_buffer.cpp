@@ -53,7 +53,8 @@ bool SparseBuffer::back_pages(Range pages) {
   const auto [begin, end] = pages;
   if (mprotect(buffer() + begin, end - begin, PROT_READ | PROT_WRITE) != 0) return false;
   const size_t data_end = std::clamp(bytes_, begin, end);
-  data_.write(static_cast<int64_t>(begin / width_), static_cast<int64_t>((data_end - begin) / width_), pristine() + begin);
+  data_.write(static_cast<int64_t>(begin / width_), static_cast<int64_t>((data_end - begin) / width_),
+              pristine() + begin);
   std::copy(pristine() + begin, pristine() + data_end, buffer() + begin);
   std::fill(buffer() + data_end, buffer() + end, kCanary);
   backed_.push_back(pages);

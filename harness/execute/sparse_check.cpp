@@ -10,7 +10,7 @@ namespace slicecheck {
 namespace {
 
 constexpr int64_t kFirstBytes = 1 << 20, kGrowth = 32;
-constexpr double kSlowestSeconds = 0.05, kNoiseSeconds = 0.002;
+constexpr double kSlowestSeconds = 0.05, kNoiseSeconds = 0.0005;
 
 // Load on the machine hardly moves this clock.
 double thread_seconds() {

@@ -26,8 +26,8 @@ enum Trait : uint8_t {
   kPast32Bits
 };
 inline constexpr std::array<std::string_view, 11> kTraitNames{
-    "backward-step", "step-above-1", "negative-index",  "number-from-2^31-1", "empty",
-    "rank-above-5",  "view",         "negative-stride", "tensor-value", "dense-from-64-MiB", "element-past-2^32"};
+    "backward-step",   "step-above-1", "negative-index",    "number-from-2^31-1", "empty", "rank-above-5", "view",
+    "negative-stride", "tensor-value", "dense-from-64-MiB", "element-past-2^32"};
 
 struct Traits {
   static constexpr uint8_t kNoRule = UINT8_MAX;

@@ -96,7 +96,8 @@ class Trial {
   std::string call_text_;
   GuardSide side_ = GuardSide::kBack;
   int64_t width_ = 1;
-  const uint8_t* pristine_ = nullptr;  // a large input that is only read is its own, once it is seen not to have changed
+  const uint8_t* pristine_ =
+      nullptr;  // a large input that is only read is its own, once it is seen not to have changed
   uint8_t *input_ = nullptr, *value_ = nullptr;  // the value's is null if it has no buffer of its own
   size_t input_bytes_ = 0, value_bytes_ = 0, output_limit_bytes_ = 0;
   Output output_;

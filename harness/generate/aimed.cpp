@@ -18,9 +18,9 @@ constexpr uint64_t kHugeTurns = 9;
 
 // Hidden and feed-forward widths, vocabularies, lengths, and the sides of images and feature maps.
 constexpr auto kModelSizes = std::to_array<int64_t>(
-    {49,   56,   77,   80,   96,    112,   196,   197,   224,   299,   384,   448,   576,   640,    768,    1000,  1080,
-     1280, 1500, 1536, 1920, 2304,  2560,  3000,  3072,  3584,  5120,  7168,  11008, 12288, 13824,  14336,  16000, 18944,
-     28672, 30522, 32000, 49408, 50257, 51865, 128256, 151936, 256000});
+    {49,    56,    77,    80,    96,    112,   196,   197,   224,   299,   384,    448,    576,   640,   768,
+     1000,  1080,  1280,  1500,  1536,  1920,  2304,  2560,  3000,  3072,  3584,   5120,   7168,  11008, 12288,
+     13824, 14336, 16000, 18944, 28672, 30522, 32000, 49408, 50257, 51865, 128256, 151936, 256000});
 
 uint64_t aimed_period(const Generator& generator) { return generator.has_slow_calls() ? 16 : 128; }
 
@@ -86,7 +86,8 @@ Outline draw_round_outline(Rng& rng, const Case& pattern, int64_t bytes) {
   const int64_t rows_power = rank == 1         ? 0
                              : rng.percent(30) ? rng.between(0, 2)
                                                : rng.between(0, std::max<int64_t>(doublings - (is_large ? 7 : 0), 0));
-  const int64_t rows = rows_power < 3 ? rng.between(1, int64_t{1} << rows_power) : draw_size(rng, int64_t{1} << rows_power, kBlockBytes);
+  const int64_t rows =
+      rows_power < 3 ? rng.between(1, int64_t{1} << rows_power) : draw_size(rng, int64_t{1} << rows_power, kBlockBytes);
   row.count = draw_size(rng, elements / rows, width);
   if (!is_large && rng.percent(25)) (has_scalar(outline.op) ? row.gap : row.step) += rng.one_of({1, 1, 2, 3});
   row.is_backward = !is_large && rng.percent(15);
@@ -104,7 +105,8 @@ Outline draw_round_outline(Rng& rng, const Case& pattern, int64_t bytes) {
   }
   if (rng.percent(15)) return outline;
   const int64_t span = (row.count - 1) * (row.step + row.gap) + 1;
-  const int64_t spare = std::max<int64_t>(rng.percent(60) ? rng.between(1, 17) : draw_size(rng, span + span / 2 + 8, width) - span, 1);
+  const int64_t spare =
+      std::max<int64_t>(rng.percent(60) ? rng.between(1, 17) : draw_size(rng, span + span / 2 + 8, width) - span, 1);
   if (has_scalar(outline.op)) {
     outer.gap = spare;
   } else {
@@ -172,19 +174,21 @@ std::optional<Case> draw_aimed(const Generator& generator, uint64_t seed, uint64
   const uint64_t turn = (index - 2 * kOpeningCases) / aimed_period(generator);
   // The first of the largest comes early, so that a run of a few seconds has one.
   constexpr uint64_t kFirstLargest = 1000;
-  const int doublings = std::countr_zero((turn - kFirstLargest + (1U << kMostDoublings)) | 2U << kMostDoublings) %
-                        (kMostDoublings + 1);
+  const int doublings =
+      std::countr_zero((turn - kFirstLargest + (1U << kMostDoublings)) | 2U << kMostDoublings) % (kMostDoublings + 1);
   for (int attempt = 0; attempt < kAimedAttempts; ++attempt) {
     std::optional<Case> pattern = draw_pattern(rng, generator);
     if (!pattern) break;
     const bool huge = turn % kHugeTurns == 0 && doublings < kMostDoublings - 1 && attempt < kAimedAttempts / 2;
     if (huge && !has_input(pattern->call.op)) continue;
     // A narrow dtype takes several calls, and other data than bits long to make.
-    if (doublings > 4 && width_bytes(pattern->call.dtype) == 1 && attempt < kAimedAttempts / 2 && rng.percent(80)) continue;
+    if (doublings > 4 && width_bytes(pattern->call.dtype) == 1 && attempt < kAimedAttempts / 2 && rng.percent(80))
+      continue;
     if (doublings > 4) pattern->data.values = Values::kBits;
     const int64_t most = kLeastAimedBytes << (attempt < kAimedAttempts - 4 ? doublings : 0);
     std::optional<Case> c =
-        (huge ? draw_huge_outline(rng, *pattern) : draw_round_outline(rng, *pattern, most - rng.between(0, most / 4))).build();
+        (huge ? draw_huge_outline(rng, *pattern) : draw_round_outline(rng, *pattern, most - rng.between(0, most / 4)))
+            .build();
     if (c && rng.percent(60)) {
       Call other = varied(rng, c->call);
       if (const Ruling ruling = reference::resolve(other);

@@ -1,5 +1,5 @@
-// Cases at the sizes where kernels change their ways, which random ones hardly meet: round numbers and their neighbours,
-// the sizes of real models, large buffers, and offsets past 2^31 and 2^32.
+// Cases at the sizes where kernels change their ways, which random ones hardly meet: round numbers and their
+// neighbours, the sizes of real models, large buffers, and offsets past 2^31 and 2^32.
 #pragma once
 
 #include <cstdint>

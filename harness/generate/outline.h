@@ -28,8 +28,8 @@ struct Outline {
   std::optional<Case> build() const;
 };
 
-// One element, in the op, dialect and dtype of a valid case and with its data and a fill's value. The rank may be higher,
-// if the dialect needs that.
+// One element, in the op, dialect and dtype of a valid case and with its data and a fill's value. The rank may be
+// higher, if the dialect needs that.
 Outline outline_like(const Case& c, int64_t rank);
 
 // Its rows keep their bytes, rounded up. A fill gets a value of that dtype.

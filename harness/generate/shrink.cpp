@@ -49,7 +49,8 @@ Shrinker::Shrinker(const Case& c)
 
 void Shrinker::keep(Case c) {
   // A tensor of fewer elements can still lie in a far larger buffer, which takes seconds to fill.
-  if (!has_sizes_in_limits(c) || work_bytes(c.call) > most_work_bytes_ || input_bytes(c.call) > most_input_bytes_) return;
+  if (!has_sizes_in_limits(c) || work_bytes(c.call) > most_work_bytes_ || input_bytes(c.call) > most_input_bytes_)
+    return;
   const Ruling ruling = reference::resolve(c.call);
   if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
   if (adds_dispute(ruling_, ruling)) return;

@@ -105,7 +105,8 @@ Ints draw_broadcast_shape(Rng& rng, Ints shape) {
 
 void draw_assigned_value(Rng& rng, Call& call, const Selection& selection) {
   call.value = {output_shape(selection)};
-  const bool may_alias = syntax_of(call.dialect).takes_index() && element_count(call.shape) <= reference::kMaxListedElements;
+  const bool may_alias =
+      syntax_of(call.dialect).takes_index() && element_count(call.shape) <= reference::kMaxListedElements;
   if (may_alias && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15))
     return spell_alias(draw_alias(rng, call, selection), call, rng.percent(40) ? &rng : nullptr);
   if (is_like_numpy(call.dialect) && rng.percent(40)) call.value.shape = draw_broadcast_shape(rng, call.value.shape);

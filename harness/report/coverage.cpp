@@ -82,20 +82,20 @@ std::vector<CoverageGroup> coverage_of(const BackendResults& backend, const Scop
 
   groups.push_back({"features"});
   const auto slices = [](Op op, Dialect) { return !has_scalar(op); };
-  const std::array<bool, kTraitNames.size()> possible{limits.negative_steps && any_case([](Op op, Dialect dialect) {
-                                                        return !has_scalar(op) && grammar_of(dialect).backward;
-                                                      }),
-                                                      any_case(slices) && limits.max_step > 1,
-                                                      any_own(slices),
-                                                      any_own(slices),
-                                                      limits.empty,
-                                                      limits.max_rank > 5,
-                                                      limits.views,
-                                                      limits.views && limits.negative_strides,
-                                                      any_case([](Op op, Dialect) { return has_scalar(op); }),
- false,  // too rare to be missed
- limits.huge && limits.max_elements > int64_t{1} << 32 &&
- any_case([&](Op op, Dialect) { return has_input(op) && !has_steps(op) && (limits.views || has_slice(op)); })};
+  const std::array<bool, kTraitNames.size()> possible{
+      limits.negative_steps &&
+          any_case([](Op op, Dialect dialect) { return !has_scalar(op) && grammar_of(dialect).backward; }),
+      any_case(slices) && limits.max_step > 1,
+      any_own(slices),
+      any_own(slices),
+      limits.empty,
+      limits.max_rank > 5,
+      limits.views,
+      limits.views && limits.negative_strides,
+      any_case([](Op op, Dialect) { return has_scalar(op); }),
+      false,  // too rare to be missed
+      limits.huge && limits.max_elements > int64_t{1} << 32 &&
+          any_case([&](Op op, Dialect) { return has_input(op) && !has_steps(op) && (limits.views || has_slice(op)); })};
   for (size_t trait = 0; trait < kTraitNames.size(); ++trait)
     add(kTraitNames[trait], tally.by_trait[trait], possible[trait]);
   return groups;

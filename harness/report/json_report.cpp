@@ -57,7 +57,8 @@ Json backend_json(const BackendResults& backend, const Scope& scope) {
     json["never_reached"][group.name] = group.missed();
   }
   const SearchSummary& search = backend.search;
-  if (search.calls > 0) json["search"] = {{"calls", search.calls}, {"kept", search.kept}, {"thresholds", search.thresholds}};
+  if (search.calls > 0)
+    json["search"] = {{"calls", search.calls}, {"kept", search.kept}, {"thresholds", search.thresholds}};
   if (search.blocks > 0) {
     json["blocks"] = {{"all", search.blocks}, {"reached", search.reached_blocks}};
     json["never_reached"]["code"] = search.never_reached;

@@ -77,7 +77,8 @@ std::string gaps_markdown(const BackendResults& backend, const Scope& scope) {
   if (std::vector<std::string> places = missed_code(backend, 100); !places.empty()) {
     for (std::string& place : places) place = code_span(place);
     list += fmt::format("- code: {}\n", fmt::join(places, ", "));
-    totals.push_back(fmt::format("{} of {} blocks", backend.search.blocks - backend.search.reached_blocks, backend.search.blocks));
+    totals.push_back(
+        fmt::format("{} of {} blocks", backend.search.blocks - backend.search.reached_blocks, backend.search.blocks));
   }
   if (list.empty()) return "";
   return fmt::format("By {}:\n\n{}", code_span(backend.name), folded(fmt::to_string(fmt::join(totals, ", ")), list));

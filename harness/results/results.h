@@ -29,17 +29,20 @@ struct Invocation {
   double timeout_seconds = kDefaultTimeoutSeconds;
 };
 
-// What the search of one backend did. Its calls are not among the run's cases, but for those that it keeps or that fail.
+// What the search of one backend did. Its calls are not among the run's cases, but for those that it keeps or that
+// fail.
 struct SearchSummary {
   uint64_t calls = 0, kept = 0;
-  uint64_t thresholds = 0;                 // the places where it saw a path or a comparison change
+  uint64_t thresholds = 0;                  // the places where it saw a path or a comparison change
   uint64_t blocks = 0, reached_blocks = 0;  // of instrumented code, by all of the run's calls
-  std::vector<std::string> never_reached;  // lines of source, or without those, functions
+  std::vector<std::string> never_reached;   // lines of source, or without those, functions
 
   // Shards that run for a count repeat the search of those before them.
   void take_in(const SearchSummary& other) {
-    std::erase_if(never_reached, [&](const std::string& line) { return std::ranges::count(other.never_reached, line) == 0; });
-    for (const auto count : {&SearchSummary::calls, &SearchSummary::kept, &SearchSummary::thresholds, &SearchSummary::reached_blocks})
+    std::erase_if(never_reached,
+                  [&](const std::string& line) { return std::ranges::count(other.never_reached, line) == 0; });
+    for (const auto count :
+         {&SearchSummary::calls, &SearchSummary::kept, &SearchSummary::thresholds, &SearchSummary::reached_blocks})
       this->*count = std::max(this->*count, other.*count);
   }
 };

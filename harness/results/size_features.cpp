@@ -50,18 +50,21 @@ void add_large_sizes(FeatureList& list, const Call& call, const Ruling& ruling) 
   const int64_t width = width_bytes(call.dtype), farthest = buffer_elements(walk.layout) - 1;
   int64_t stride = 0;
   Ints strides;
-  for (const reference::Layout::Axis& axis : walk.layout.axes) stride = std::max(stride, std::abs(strides.emplace_back(axis.stride)));
+  for (const reference::Layout::Axis& axis : walk.layout.axes)
+    stride = std::max(stride, std::abs(strides.emplace_back(axis.stride)));
   for (const int power : {32, 31}) {
     for (const auto& [unit, scale] : {std::pair("elements", int64_t{1}), {"bytes", width}}) {
       list.add(farthest * scale >> power > 0, "an element in use is at least 2^{} {} in", power, unit);
       list.add(walk.layout.offset * scale >> power > 0, "the first element is at least 2^{} {} in", power, unit);
       list.add(stride * scale >> power > 0, "a loop steps by at least 2^{} {}", power, unit);
-      list.add(buffer_elements(call.shape, call.view) * scale >> power > 0, "the buffer has at least 2^{} {}", power, unit);
+      list.add(buffer_elements(call.shape, call.view) * scale >> power > 0, "the buffer has at least 2^{} {}", power,
+               unit);
     }
     list.add(std::ranges::any_of(call.shape, [&](int64_t size) { return size >> power > 0; }),
              "a dimension is at least 2^{}", power);
   }
-  const int64_t buffer = buffer_elements(call.shape, call.view), lowest = walk.layout.offset - least_offset(shape_of(walk.layout), strides);
+  const int64_t buffer = buffer_elements(call.shape, call.view),
+                lowest = walk.layout.offset - least_offset(shape_of(walk.layout), strides);
   for (const int64_t bytes : {16, 32, 64}) {
     list.add(buffer * width % bytes != 0, "the buffer's bytes are no multiple of {}", bytes);
     list.add(walk.elements > 0 && (buffer - 1 - farthest) * width < buffer * width % bytes,

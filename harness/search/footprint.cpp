@@ -13,7 +13,8 @@ Footprint::Footprint(uint64_t paths, std::span<const TraceEntry> trace) {
   for (const TraceEntry& entry : trace) {
     if (entry.seen == 0) {
       // A loop's second and third turns are where a tile or a double buffer is first full.
-      for (uint32_t least = 1; least <= std::min(entry.count, 3U); ++least) signals.push_back(signal_of(entry.site, least));
+      for (uint32_t least = 1; least <= std::min(entry.count, 3U); ++least)
+        signals.push_back(signal_of(entry.site, least));
       if (entry.count >= 3) loops.emplace_back(signal_of(entry.site, 4), entry.count);
       continue;
     }

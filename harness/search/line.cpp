@@ -28,7 +28,8 @@ int64_t Line::expected_cost(int64_t value) const {
   if (plain == 0 || below == points_.begin()) return plain;
   --below;
   const auto own = static_cast<double>(subject_.cost(below->first));
-  return static_cast<int64_t>(std::min(0x1p60, static_cast<double>(plain) * static_cast<double>(below->second.cost) / own));
+  return static_cast<int64_t>(
+      std::min(0x1p60, static_cast<double>(plain) * static_cast<double>(below->second.cost) / own));
 }
 
 bool Line::visit(int64_t value, int64_t most_cost) {
@@ -86,7 +87,9 @@ void Line::chase_all(int64_t from, int64_t to) {
   }
   std::ranges::sort(sites);
   for (const auto& [root, site] : sites) {
-    const auto is_seen = [&](uint8_t outcome) { return knowledge_.seen_by_kind.contains((site | outcome) + subject_.kind); };
+    const auto is_seen = [&](uint8_t outcome) {
+      return knowledge_.seen_by_kind.contains((site | outcome) + subject_.kind);
+    };
     if (std::ranges::all_of(std::array{TraceEntry::kBelow, TraceEntry::kEqual, TraceEntry::kAbove}, is_seen)) continue;
     const int64_t cost = expected_cost(std::llround(root));
     if (cost > reach_ && cost <= kMostCost) subject_.defer(site, std::llround(root), cost);
@@ -102,7 +105,8 @@ bool Line::is_wanted(Signal signal, int64_t cost) const {
   if (explained_.contains(signal)) return false;
   const auto found = knowledge_.bisections.find(signal + subject_.kind);
   const uint64_t times = found == knowledge_.bisections.end() ? 0 : found->second;
-  const uint64_t weight = 2 + cost / kCheapCost, known = knowledge_.changes.contains(signal) ? cost / (16 * kCheapCost) : 0;
+  const uint64_t weight = 2 + cost / kCheapCost,
+                 known = knowledge_.changes.contains(signal) ? cost / (16 * kCheapCost) : 0;
   return mix(signal + salt_) % (1 + known + times * times * weight) == 0;
 }
 
@@ -114,7 +118,8 @@ int64_t Line::next_between(const Points::value_type& low, const Points::value_ty
   std::vector<int64_t> guesses;
   if (const auto known = knowledge_.changes.find(signal); known != knowledge_.changes.end()) {
     const auto [value, bytes, output_bytes] = known->second;
-    for (const auto& [amount, unit] : {std::pair(output_bytes, subject_.unit_bytes), {bytes, subject_.width}, {value, 1}}) {
+    for (const auto& [amount, unit] :
+         {std::pair(output_bytes, subject_.unit_bytes), {bytes, subject_.width}, {value, 1}}) {
       if (unit > 0) guesses.insert(guesses.end(), {amount / unit, amount / unit - 1, amount / unit + 1});
     }
   }

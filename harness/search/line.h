@@ -1,8 +1,8 @@
 // Varies one size of a case, and finds the values at which the backend's way changes.
 //
-// A ladder of sizes comes first. Wherever two neighbours differ in a signal, the values between them are bisected, until
-// both sides of the change have been run. A comparison whose operands draw nearer says where they would meet. Last come
-// multiples of the thresholds, where a tile or a share comes out even again.
+// A ladder of sizes comes first. Wherever two neighbours differ in a signal, the values between them are bisected,
+// until both sides of the change have been run. A comparison whose operands draw nearer says where they would meet.
+// Last come multiples of the thresholds, where a tile or a share comes out even again.
 #pragma once
 
 #include <functional>
@@ -25,10 +25,10 @@ struct Knowledge {
     int64_t value, bytes, output_bytes;  // of the first case past it; the second is the value in the elements' bytes
   };
 
-  std::unordered_set<Signal> seen, seen_by_kind;  // the second has each signal plus the kind of its case
+  std::unordered_set<Signal> seen, seen_by_kind;      // the second has each signal plus the kind of its case
   std::unordered_map<Signal, Change> changes;         // the latest of each signal
   std::unordered_map<uint64_t, uint32_t> bisections;  // by signal and kind of line
-  std::unordered_map<uint64_t, uint32_t> chases;  // by comparison and kind of line
+  std::unordered_map<uint64_t, uint32_t> chases;      // by comparison and kind of line
   std::vector<int64_t> small_thresholds;              // such as a count of cores, or a ring's length
 };
 
@@ -48,7 +48,12 @@ class Line {
 
   // No rung of the ladder costs more than `most_cost`, and no other call more than three times that.
   Line(Subject subject, Knowledge& knowledge, Rng& rng, int64_t most_cost)
-      : subject_(std::move(subject)), knowledge_(knowledge), rng_(rng), most_cost_(most_cost), reach_(std::min(3 * most_cost, kMostCost)), salt_(rng.bits()) {}
+      : subject_(std::move(subject)),
+        knowledge_(knowledge),
+        rng_(rng),
+        most_cost_(most_cost),
+        reach_(std::min(3 * most_cost, kMostCost)),
+        salt_(rng.bits()) {}
 
   // Each returns the first value past each change that it found.
   std::vector<int64_t> scan();
@@ -64,7 +69,8 @@ class Line {
   void chase(Signal site, int64_t from, int64_t to);
   void chase_all(int64_t from, int64_t to);
   bool is_wanted(Signal signal, int64_t cost) const;
-  int64_t next_between(const Points::value_type& low, const Points::value_type& high, Signal signal, bool may_guess) const;
+  int64_t next_between(const Points::value_type& low, const Points::value_type& high, Signal signal,
+                       bool may_guess) const;
   void note_change(int64_t value, const std::vector<Signal>& signals);
   void bisect();
   void try_multiples();

@@ -71,7 +71,8 @@ void Search::note_goals(const Case& c, const Footprint& footprint) {
     if (!outline && !(outline = outline_of(c))) return;
     if (goal == nullptr) goal_positions_[comparison.site + kind] = goals_.size();
     const uint32_t tries = goal == nullptr ? 0 : goal->tries;
-    (goal == nullptr ? goals_.emplace_back() : *goal) = Goal{comparison.site, kind, *outline, distance, footprint.cost, tries};
+    (goal == nullptr ? goals_.emplace_back() : *goal) =
+        Goal{comparison.site, kind, *outline, distance, footprint.cost, tries};
   }
 }
 
@@ -127,21 +128,26 @@ std::optional<Outline> Search::draw_base(int64_t most_cost) {
   const std::optional<Case> pattern = draw_pattern(rng_, generator_);
   Base* best = nullptr;
   for (int tries = 0; tries < 6 && !bases_.empty(); ++tries) {
-    Base& base = bases_[rng_.percent(50) ? rng_.below(bases_.size()) : bases_.size() - 1 - rng_.below((bases_.size() + 7) / 8)];
+    Base& base =
+        bases_[rng_.percent(50) ? rng_.below(bases_.size()) : bases_.size() - 1 - rng_.below((bases_.size() + 7) / 8)];
     const bool suits = base.cost <= most_cost / 2 && (tries > 3 || base.cost > most_cost / 256);
     if (suits && (best == nullptr || base.uses < best->uses)) best = &base;
   }
   if (best == nullptr || rng_.percent(25)) {
     if (!pattern) return std::nullopt;
-    return draw_round_outline(rng_, *pattern, int64_t{16} << rng_.between(0, most_cost > kClassCosts[kCheapLines] ? 12 : 8));
+    return draw_round_outline(rng_, *pattern,
+                              int64_t{16} << rng_.between(0, most_cost > kClassCosts[kCheapLines] ? 12 : 8));
   }
   ++best->uses;
   Outline outline = best->outline;
-  if (pattern && (rng_.percent(40) || outline.dtype == Dtype::kBool)) outline = with_dtype(outline, pattern->call.dtype);
+  if (pattern && (rng_.percent(40) || outline.dtype == Dtype::kBool))
+    outline = with_dtype(outline, pattern->call.dtype);
   // Small axes only blur the sizes that a kernel compares.
   if (rng_.percent(50)) {
     const auto rank = std::max<size_t>(has_slice(outline.op) ? grammar_of(outline.dialect).min_rank : 1, 2);
-    while (outline.axes.size() > rank) outline.axes.erase(std::ranges::min_element(outline.axes.begin(), outline.axes.end() - 1, {}, &Outline::Axis::count));
+    while (outline.axes.size() > rank)
+      outline.axes.erase(
+          std::ranges::min_element(outline.axes.begin(), outline.axes.end() - 1, {}, &Outline::Axis::count));
   }
   if (most_cost > kClassCosts[kCheapLines]) outline.data = {outline.data.seed};
   return outline;
@@ -206,7 +212,8 @@ void Search::scan(Outline outline, int64_t most_cost) {
   Outline::Axis& axis =
       outline.axes[rank - 1 - (rng_.percent(80) ? rng_.below(std::min<size_t>(rank, 2)) : rng_.below(rank))];
   // Other sizes than counts are cheap at any value, so the dear classes leave them alone.
-  if (most_cost > kClassCosts[kCheapLines] || rng_.percent(50)) return follow(outline, axis.count, most_cost, &Line::scan);
+  if (most_cost > kClassCosts[kCheapLines] || rng_.percent(50))
+    return follow(outline, axis.count, most_cost, &Line::scan);
   axis.count = std::max<int64_t>(axis.count, 2);
   int64_t* size = has_scalar(outline.op)
                       ? rng_.one_of<int64_t*>({&outline.margin, &axis.gap, &axis.gap})
@@ -243,11 +250,13 @@ void Search::steer(bool dear) {
     Goal& goal = goals_[rng_.below(goals_.size())];
     if ((goal.cost > kClassCosts[kMiddleLines]) != dear) continue;
     const auto lacks = [&](uint8_t outcome) { return !knowledge_.seen.contains(goal.site | outcome); };
-    const auto kind_lacks = [&](uint8_t outcome) { return !knowledge_.seen_by_kind.contains((goal.site | outcome) + goal.kind); };
-    const double odds = lacks(TraceEntry::kEqual)                                 ? 1
-                        : kind_lacks(TraceEntry::kEqual)                          ? 8
+    const auto kind_lacks = [&](uint8_t outcome) {
+      return !knowledge_.seen_by_kind.contains((goal.site | outcome) + goal.kind);
+    };
+    const double odds = lacks(TraceEntry::kEqual)                                ? 1
+                        : kind_lacks(TraceEntry::kEqual)                         ? 8
                         : lacks(TraceEntry::kAbove) || lacks(TraceEntry::kBelow) ? 30
-                                                                                  : INFINITY;
+                                                                                 : INFINITY;
     const double price = odds * std::sqrt(goal.cost) * std::pow(4, goal.tries);
     if (price < least) std::tie(least, best) = std::pair(price, &goal);
   }
@@ -260,7 +269,8 @@ void Search::steer(bool dear) {
     Outline::Axis& axis = outline.axes[i];
     follow(outline, axis.count, most_cost, &Line::steer);
     if (dear || i + 2 < rank) continue;
-    for (int64_t* size : has_scalar(outline.op) ? std::vector{&axis.gap} : std::vector{&axis.step, &axis.before, &axis.after})
+    for (int64_t* size :
+         has_scalar(outline.op) ? std::vector{&axis.gap} : std::vector{&axis.step, &axis.before, &axis.after})
       follow(outline, *size, most_cost, &Line::steer);
   }
 }

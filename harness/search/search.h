@@ -73,7 +73,7 @@ class Search {
   std::unordered_map<uint64_t, uint32_t> constants_tried_;  // by comparison and kind
   std::unordered_map<uint64_t, size_t> goal_positions_;     // the same
   std::vector<Goal> goals_;
-  std::deque<Base> novel_;  // kept, and not yet tried in other widths
+  std::deque<Base> novel_;                           // kept, and not yet tried in other widths
   std::pair<Case, std::optional<Footprint>> start_;  // of the last line, which the next may share
   InputData data_;
   std::vector<Base> bases_;

@@ -15,16 +15,19 @@ constexpr int64_t kSmallCost = 4096, kRareFailures = 24;
 constexpr size_t kMostAhead = 3, kMostFoundInStage = 512;
 // Twice what the run spends on one of its own cases, and on each event of it, which is not traced there.
 constexpr int64_t kOwnCaseCost = 24'000, kOwnEventCost = 16;
-// The random cases get half as much as an instrumented backend's search. Paths show less, and then they get so many times that.
+// The random cases get half as much as an instrumented backend's search. Paths show less, and then they get so many
+// times that.
 constexpr int64_t kPartsWithPaths = 26;
 constexpr uint64_t kFirstIndexTraced = 1024, kFirstIndexWithPaths = 20'000;
 
 }  // namespace
 
 // A shard of a timed run starts at a multiple of 2^40, and has a search of its own.
-SearchThread::SearchThread(const WorkerSpec& spec, const BackendInfo& info, const SequenceSpec& sequence, Stretch stretch,
-                           std::vector<Case> saved)
-    : next_index_((stretch.first >> 40U << 40U) + (!saved.empty() ? 0 : info.traces ? kFirstIndexTraced : kFirstIndexWithPaths)),
+SearchThread::SearchThread(const WorkerSpec& spec, const BackendInfo& info, const SequenceSpec& sequence,
+                           Stretch stretch, std::vector<Case> saved)
+    : next_index_((stretch.first >> 40U << 40U) + (!saved.empty() ? 0
+                                                   : info.traces  ? kFirstIndexTraced
+                                                                  : kFirstIndexWithPaths)),
       end_index_(stretch.end),
       spec_(spec),
       info_(info),
@@ -43,7 +46,8 @@ void SearchThread::run(const std::stop_token& stop) {
   };
   try {
     worker_.emplace(spec_);
-    Search& search = search_.emplace(generator_, seed_, Search::Backend{[&](const Case& c) { return call(c, stop); }, keep});
+    Search& search =
+        search_.emplace(generator_, seed_, Search::Backend{[&](const Case& c) { return call(c, stop); }, keep});
     for (const Case& c : saved_) search.offer(c);
     for (;;) {
       search.step();
@@ -77,7 +81,8 @@ std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token
   if (!outcome.worker_died) {
     const SharedTrace& trace = worker_->shared_results().trace;
     const auto events = static_cast<int64_t>(trace.events);
-    footprint = {reply["paths"], std::span(trace.entries).first(std::min<size_t>(trace.entry_count, trace.entries.size()))};
+    footprint = {reply["paths"],
+                 std::span(trace.entries).first(std::min<size_t>(trace.entry_count, trace.entries.size()))};
     footprint.cost = plain + kEventCost * events + kSignalCost * std::ssize(footprint.signals);
     small_events_ += plain < kCallCost + kSmallCost ? events : 0;
     small_calls_ += plain < kCallCost + kSmallCost ? 1 : 0;
@@ -98,7 +103,8 @@ std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token
 void SearchThread::end_stage(const std::stop_token& stop) {
   const int64_t case_cost = (info_.capabilities.slow_calls ? 10 : 1) * kOwnCaseCost +
                             kOwnEventCost * small_events_ / std::max<int64_t>(small_calls_, 1);
-  stage_.cases_until_next = 1 + stage_.found.size() + std::exchange(stage_cost_, 0) / case_cost * (info_.traces ? 1 : kPartsWithPaths);
+  stage_.cases_until_next =
+      1 + stage_.found.size() + std::exchange(stage_cost_, 0) / case_cost * (info_.traces ? 1 : kPartsWithPaths);
   stage_.so_far.kept = kept_.size();
   stage_.so_far.thresholds = search_->threshold_count();
   index_ += stage_.cases_until_next;

@@ -53,7 +53,8 @@ Batch SearchedSource::last() {
   std::map<std::pair<size_t, Signature>, int> counts;
   const auto add = [&](const Listed& listed) {
     const Signature signature = listed.found.failure.value_or(Failure{}).signature;
-    if (listed.found.failed && batch.filed.size() < kMostInBatch && counts[{listed.backend, signature}]++ < kMostOfSignature)
+    if (listed.found.failed && batch.filed.size() < kMostInBatch &&
+        counts[{listed.backend, signature}]++ < kMostOfSignature)
       add_to(batch, listed);
   };
   for (auto listed = listed_.lower_bound(batch.first); listed != listed_.end(); ++listed) add(listed->second);
@@ -68,7 +69,8 @@ FiledCase SearchedSource::at(const Batch& batch, size_t position) const {
   if (!batch.filed.empty()) return batch.filed[position];
   {
     const std::shared_lock lock(mutex_);
-    if (const auto listed = listed_.find(batch.first + position); listed != listed_.end()) return {listed->second.found.c};
+    if (const auto listed = listed_.find(batch.first + position); listed != listed_.end())
+      return {listed->second.found.c};
   }
   return random_.at(batch, position);
 }

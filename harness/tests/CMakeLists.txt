@@ -11,7 +11,7 @@ endforeach()
 set_target_properties(planted example planted-ascend example-ascend PROPERTIES PREFIX "")
 
 slicecheck_add_tests(harness-tests
-  SOURCES agreement_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
+  SOURCES agreement_test.cpp aimed_test.cpp ascend_test.cpp bench_test.cpp cann_test.cpp case_file_test.cpp cli_test.cpp corpus_test.cpp
           faults_test.cpp generator_test.cpp laws_test.cpp operations_test.cpp program.cpp sets_test.cpp
   LIBRARIES slicecheck-harness slicecheck-impl slicecheck-ascend-sim)
 add_dependencies(harness-tests slicecheck planted planted-faults example planted-ascend nnopbase opapi_math)
@@ -43,7 +43,7 @@ if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build/release")
   add_test(NAME "the README's everyday commands work as they are written"
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} README.md "## Everyday use")
   cmake_path(GET SLICECHECK_PYTHON PARENT_PATH python_folder)
-  foreach(page commands formats kernels your-kernel)
+  foreach(page commands formats kernels search your-kernel)
     set(name "the commands of docs/${page}.md work as they are written")
     add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/page_test.sh ${PROJECT_SOURCE_DIR} docs/${page}.md)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${python_folder})

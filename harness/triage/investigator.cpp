@@ -53,8 +53,11 @@ std::optional<Case> Investigator::in_dialect(const Case& c, size_t dialect) cons
 std::optional<Case> Investigator::in_dtype(const Case& c, size_t dtype) const {
   Case other{.call = c.call, .data = c.data.seeded()};
   other.call.dtype = static_cast<Dtype>(dtype);
-  if (reference::FillArgs& fill = other.call.fill; has_scalar(c.call.op) && !prober_.info().capabilities.limits.conversions)
-    fill = {other.call.dtype, hold(other.call.dtype, decode(fill.value_dtype, fill.value)).value_or(encode(other.call.dtype, {1})), fill.value_shape};
+  if (reference::FillArgs& fill = other.call.fill;
+      has_scalar(c.call.op) && !prober_.info().capabilities.limits.conversions)
+    fill = {other.call.dtype,
+            hold(other.call.dtype, decode(fill.value_dtype, fill.value)).value_or(encode(other.call.dtype, {1})),
+            fill.value_shape};
   if (!scope_.dtypes[dtype] || !has_sizes_in_limits(other) || work_bytes(other.call) > kMaxTensorBytes / 16)
     return std::nullopt;
   const Ruling before = reference::resolve(c.call), after = reference::resolve(other.call);
@@ -112,8 +115,8 @@ void Investigator::try_neighbours(const Case& witness) {
   const int64_t most_elements = 8 * std::max(size_of(witness), largest_elements(witness.call)) + 4096;
   const int64_t own_bytes = work_bytes(witness.call), most_bytes = own_bytes + own_bytes / 2 + kMaxSmallBytes;
   const auto try_one = [&](const std::optional<Case>& c) {
-    return c && std::max(size_of(*c), largest_elements(c->call)) <= most_elements && work_bytes(c->call) <= most_bytes &&
-           fails(*c);
+    return c && std::max(size_of(*c), largest_elements(c->call)) <= most_elements &&
+           work_bytes(c->call) <= most_bytes && fails(*c);
   };
   for (size_t dialect = 0; dialect < kDialectCount; ++dialect) try_one(in_dialect(witness, dialect));
   for (const Dtype dtype : dtypes) try_one(in_dtype(witness, ordinal(dtype)));

@@ -22,7 +22,8 @@ bool g_wants_stack = false;
 void leave_stack(const std::string& lines) { lines.copy(g_watched->stack.data(), kMaxStackBytes); }
 
 void leave_guard(const void* address) {
-  if (const char* guard = g_judge->guard_at(address)) std::memcpy(g_watched->guard.data(), guard, std::strlen(guard) + 1);
+  if (const char* guard = g_judge->guard_at(address))
+    std::memcpy(g_watched->guard.data(), guard, std::strlen(guard) + 1);
 }
 
 // The handler is one-shot: the signal is raised again with its default action, and ends the worker.

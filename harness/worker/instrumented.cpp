@@ -30,7 +30,9 @@ bool calls_back(const ElfW(Dyn) * entry, uintptr_t base) {
     if (entry->d_tag == DT_STRSZ) bytes = entry->d_un.d_val;
   }
   const std::string_view text(at_address<char>(names < base ? base + names : names), bytes);
-  const auto has = [&](std::string_view name) { return memmem(text.data(), bytes, name.data(), name.size()) != nullptr; };
+  const auto has = [&](std::string_view name) {
+    return memmem(text.data(), bytes, name.data(), name.size()) != nullptr;
+  };
   return has("__sanitizer_cov_trace_") && !has("__sanitizer_set_report_path");  // a sanitizer's runtime defines them
 }
 
@@ -53,7 +55,8 @@ std::vector<uintptr_t> blocks_of(const InstrumentedLibrary& library, const std::
   callers.erase(0);
   std::vector<uintptr_t> blocks;
   if (callers.empty()) return blocks;
-  const uintptr_t callback = std::ranges::max_element(callers, {}, [](const auto& entry) { return entry.second; })->first;
+  const uintptr_t callback =
+      std::ranges::max_element(callers, {}, [](const auto& entry) { return entry.second; })->first;
   for (uintptr_t address = library.begin + 5; address <= library.end; ++address) {
     if (callee_before(address) == callback) blocks.push_back(address);
   }

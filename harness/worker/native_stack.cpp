@@ -44,7 +44,8 @@ std::string native_stack() {
     return place.starts_with("libasan.") || place.starts_with("libubsan.") || place.starts_with("libclang_rt.");
   };
   const auto first = std::find_if(frames.rbegin(), frames.rend(), is_sanitizer).base();
-  for (const std::stacktrace_entry& frame : std::ranges::subrange(first, frames.end()) | std::views::take(kMostFrames)) {
+  for (const std::stacktrace_entry& frame :
+       std::ranges::subrange(first, frames.end()) | std::views::take(kMostFrames)) {
     const std::string function = frame.description().substr(0, kLongestName);
     if (!frame || is_outside_backend(function)) break;
     text += frame.source_line() > 0 ? std::format("{}:{}", frame.source_file(), frame.source_line())

@@ -25,7 +25,8 @@ void run_batch(Job& job, const Source& source, Batch& batch, const std::function
     Batch::Results& results = batch.results.emplace_back(runner.run(source, batch, needed, over));
     batch.size = results.records.size();
     for (const auto& [backend, position, failure] : batch.sightings) {
-      if (backend + 1 == batch.results.size() && !results.failures.contains(position) && !results.awaited.contains(position))
+      if (backend + 1 == batch.results.size() && !results.failures.contains(position) &&
+          !results.awaited.contains(position))
         results.failures.emplace(position, failure);
     }
     if (!results.failures.empty()) needed = std::max(needed, results.failures.rbegin()->first + 1);

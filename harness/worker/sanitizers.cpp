@@ -44,7 +44,9 @@ std::vector<std::string> sanitizer_prefix(const std::filesystem::path& plugin) {
   // With -r, the loader also lists the symbols that no library defines.
   const std::string needs = std::filesystem::is_regular_file(plugin) ? output_of({"ldd", "-r", plugin}) : "";
   if (needs.find("san") == std::string::npos) return {};
-  const auto lacks = [&](const char* symbol) { return needs.find(std::string("symbol: ") + symbol) != std::string::npos; };
+  const auto lacks = [&](const char* symbol) {
+    return needs.find(std::string("symbol: ") + symbol) != std::string::npos;
+  };
   std::string runtime = first_group(needs, R"((?:libasan\.|libclang_rt\.asan)\S* => (/.*) \(0x)");
   if (runtime.empty() && lacks("__asan_")) runtime = compilers_runtime("asan", "asan");
   if (runtime.empty() && lacks("__ubsan_")) runtime = compilers_runtime("ubsan", "ubsan_standalone");
@@ -52,11 +54,13 @@ std::vector<std::string> sanitizer_prefix(const std::filesystem::path& plugin) {
 
   std::vector<std::string> prefix{
       "env", options_variable("UBSAN_OPTIONS", "report_error_type=1"),
-      options_variable("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:malloc_context_size=2:print_legend=0:"
-                                       "allocator_may_return_null=1:verify_asan_link_order=0")};
+      options_variable("ASAN_OPTIONS",
+                       "detect_leaks=0:quarantine_size_mb=16:malloc_context_size=2:print_legend=0:"
+                       "allocator_may_return_null=1:verify_asan_link_order=0")};
   const bool has_own = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr;  // a process can have only one
   if (const char* others = std::getenv("LD_PRELOAD"); !runtime.empty() && !has_own)
-    prefix.push_back(fmt::format("LD_PRELOAD={}{}{}", runtime, others == nullptr ? "" : ":", others == nullptr ? "" : others));
+    prefix.push_back(
+        fmt::format("LD_PRELOAD={}{}{}", runtime, others == nullptr ? "" : ":", others == nullptr ? "" : others));
   return prefix;
 }
 
@@ -66,7 +70,9 @@ std::string sanitizer_symptom(std::string_view report) {
   if (!line.empty()) return "UndefinedBehaviorSanitizer at " + line;
   const std::string kind = first_group(text, R"(ERROR: (\w+Sanitizer: [\w-]+))");
   const std::string access = first_group(text, R"((READ|WRITE) of size)");
-  return kind.empty() ? "a sanitizer" : access.empty() ? kind : kind + (access == "READ" ? " in a read" : " in a write");
+  return kind.empty()     ? "a sanitizer"
+         : access.empty() ? kind
+                          : kind + (access == "READ" ? " in a read" : " in a write");
 }
 
 bool is_of_memory(std::string_view report) { return !first_group(std::string(report), "(READ|WRITE) of size").empty(); }
@@ -74,7 +80,8 @@ bool is_of_memory(std::string_view report) { return !first_group(std::string(rep
 std::string report_excerpt(std::string_view report) {
   constexpr size_t kMostLines = 12;
   static const std::regex kNoise(R"(==\d+==| at pc 0x.*| thread T0| \(/.*\+0x\w+\).*)"), kAddress("0x[0-9a-f]{9,}");
-  static const std::regex kLeftOut(R"(^\s*(#\d+ .*|=*|HINT: .*|\(longjmp.*|.* by here:|.* wild pointer .*|.* points here|[0-9a-f ^]*)$)");
+  static const std::regex kLeftOut(
+      R"(^\s*(#\d+ .*|=*|HINT: .*|\(longjmp.*|.* by here:|.* wild pointer .*|.* points here|[0-9a-f ^]*)$)");
   std::istringstream lines{std::string(report.substr(0, report.find("SUMMARY: ")))};
   std::string excerpt;
   size_t count = 0;

@@ -184,7 +184,7 @@ void serve_requests(Channel& channel, const Load& load) {
                           extras.write_script != nullptr,
                           backend.limits.slow_calls > 1,
                           extras.run_batch != nullptr,
- watch_blocks(shared_results.trace)};
+                          watch_blocks(shared_results.trace)};
   info["unloads"] = backend.unload != nullptr || setup["exits"];
   channel.send(json_text(info));
   while (const std::optional<std::string> line = channel.receive(-1)) {

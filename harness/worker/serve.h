@@ -6,7 +6,8 @@
 //                                      those say stop or are full of failures, or with "pause" until one fails.
 //                                      Those below "singly" are not batched
 //   {"cases", "from"}                  the same for given cases, with all data patterns, or with "rare" as for a set
-//   {"traced", "side"}                 the outcome of one call a mode and its "paths"; its trace is in the shared results
+//   {"traced", "side"}                 the outcome of one call a mode and its "paths"; its trace is in the shared
+//   results
 //   {"coverage"}                       what instrumented code has, beside these blocks that were reached
 //   {"all_patterns"}, {"once", "side"} the outcome of a case, with its evidence, and with "stack" that too
 //   {"aligned"}                        the outcome of a call on page-aligned buffers, and the "calls" that have passed

@@ -75,10 +75,10 @@ struct SharedResults {
   using Text = std::array<char, 128>;
 
   Heartbeat heartbeat;
-  std::atomic<uint32_t> done = 0;                // how many records of the batch are final
-  std::atomic<uint32_t> stop_at = 0;             // the worker ends its request once so many are
-  Text guard{};                                  // which guard the worker died on, if any
-  std::array<char, kMaxStackBytes + 1> stack{};  // of its death, if that was asked for
+  std::atomic<uint32_t> done = 0;                  // how many records of the batch are final
+  std::atomic<uint32_t> stop_at = 0;               // the worker ends its request once so many are
+  Text guard{};                                    // which guard the worker died on, if any
+  std::array<char, kMaxStackBytes + 1> stack{};    // of its death, if that was asked for
   std::array<char, kMaxReportBytes + 1> report{};  // what a sanitizer has printed
   uint32_t reason_count = 0;
   std::array<Text, 64> reasons{};

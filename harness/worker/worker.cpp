@@ -121,7 +121,8 @@ void Worker::stop_process() noexcept {
   }
   status_ = fork_server_.stop_worker();
   SharedTrace& trace = shared_results_->trace;
-  spec_.health->reach(std::span(trace.blocks).first(std::min<size_t>(trace.block_count.exchange(0), trace.blocks.size())));
+  spec_.health->reach(
+      std::span(trace.blocks).first(std::min<size_t>(trace.block_count.exchange(0), trace.blocks.size())));
 }
 
 void Worker::ensure_started() {
@@ -174,7 +175,8 @@ Worker::Ending Worker::wait(Json& reply, double timeout_seconds, const std::func
       const int64_t bytes = resident_bytes();
       if (first_bytes_ == 0) first_bytes_ = most_bytes_ = bytes;
       const auto own_bytes = static_cast<double>(kCopiesOfTensor * shared_results_->heartbeat.tensor_bytes);
-      const double most_gib = shared_results_->heartbeat.is_sparse ? std::min(spec_.memory_gib, kSparseGib) : spec_.memory_gib;
+      const double most_gib =
+          shared_results_->heartbeat.is_sparse ? std::min(spec_.memory_gib, kSparseGib) : spec_.memory_gib;
       if (static_cast<double>(bytes - first_bytes_) > most_gib * 0x1p30 + own_bytes) return Ending::kTooLarge;
       // A call that is filling memory is not stuck, and the cap will end it.
       if (bytes >= most_bytes_ + kFillingBytes) quiet_seconds_ -= kTickMilliseconds / 1000.0;
@@ -229,7 +231,8 @@ Outcome Worker::post_mortem(Ending ending) {
                   .mode = static_cast<uint8_t>(shared_results_->heartbeat.mode & 31),
                   .passed_calls = shared_results_->heartbeat.passed_calls,
                   .failed_modes = 1U << (shared_results_->heartbeat.mode & 31)};
-  const std::string_view report(shared_results_->report.data(), strnlen(shared_results_->report.data(), kMaxReportBytes));
+  const std::string_view report(shared_results_->report.data(),
+                                strnlen(shared_results_->report.data(), kMaxReportBytes));
   if (ending == Ending::kHung || ending == Ending::kCutShort) {
     outcome.verdict = Verdict::kTimeout;
     outcome.evidence = {{"waited", fmt::format("{:g} s for one call", allowed_seconds_)}};

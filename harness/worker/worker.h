@@ -23,7 +23,7 @@ namespace slicecheck {
 class Health {
  public:
   std::atomic<bool> has_crashed = false;
-  std::atomic<bool> has_hung = false;  // for the whole timeout
+  std::atomic<bool> has_hung = false;     // for the whole timeout
   std::atomic<bool> needs_dense = false;  // a sparse input has cost a worker
   // Of the first worker: all that it took to start, and the part that each later one repeats.
   std::atomic<double> load_seconds = -1, reload_seconds = 0;

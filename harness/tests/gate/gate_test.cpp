@@ -139,7 +139,7 @@ struct Mixes {
 
   explicit Mixes(bool (*fails)(const Phrases&)) : all(640) {
     for (size_t i = 0; i < all.size(); ++i) {
-      all[i].phrases = i % 64;
+      all[i].phrases.bits = i % 64;
       all[i].failed = fails(all[i].phrases);
       samples.push_back(&all[i]);
     }
@@ -154,10 +154,10 @@ TEST_CASE("a condition has the phrases that a fault needs, and no other") {
 }
 
 TEST_CASE("two conditions are joined only if the cases between them fail too") {
-  CHECK(joint_condition({0, 1}, {0, 2}, 1, Mixes([](const Phrases& has) { return bool{has[0]}; }).samples) ==
+  CHECK(joint_condition({0, 1}, {0, 2}, {1}, Mixes([](const Phrases& has) { return bool{has[0]}; }).samples) ==
         Condition{0});
   const Mixes two([](const Phrases& has) { return has[0] && ((has[1] && has[2]) || (has[3] && has[4])); });
-  CHECK_FALSE(joint_condition({0, 1, 2}, {0, 3, 4}, 1, two.samples));
+  CHECK_FALSE(joint_condition({0, 1, 2}, {0, 3, 4}, {1}, two.samples));
   CHECK(cover_failures(two.samples).size() == 2);
 }
 

@@ -19,7 +19,9 @@ if(NOT SLICECHECK_SANITIZE)
   slicecheck_add_program_test("record stores a backend's own answers, and cases are drawn near given ones" record_test.py)
   slicecheck_add_program_test("wrong assignments, gradients and chains are traced, shrunk and reproduced" operations_test.py)
   slicecheck_add_program_test("findings have stacks, and a case can be debugged in one process" debugging_test.py)
-  set_property(TEST "findings have stacks, and a case can be debugged in one process" APPEND PROPERTY
+  slicecheck_add_program_test("exact sizes, huge offsets and stray reads are found" search_test.py)
+  set_property(TEST "findings have stacks, and a case can be debugged in one process"
+    "exact sizes, huge offsets and stray reads are found" APPEND PROPERTY
     ENVIRONMENT CC=${CMAKE_C_COMPILER} "INCLUDES=$<JOIN:$<TARGET_PROPERTY:dlpack::dlpack,INTERFACE_INCLUDE_DIRECTORIES>,:>")
   slicecheck_add_program_test("a slow backend gets usual cases first, batches, and few repeats" budget_test.py)
   slicecheck_add_program_test("exported cases come back from a device and are judged" devices_test.py)

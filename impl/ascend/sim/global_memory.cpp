@@ -38,8 +38,8 @@ uint8_t* GlobalMemory::add_shared(Kind kind, const void* host, size_t bytes) {
   buffer.bytes = static_cast<int64_t>(bytes);
   buffer.usable_bytes = chip_.enforces(Rule::kLastBlock) ? buffer.bytes : whole_blocks(skew + buffer.bytes) - skew;
   if (kind == Kind::kOutput) {
-    void* marks =
-        mmap(nullptr, buffer.usable_bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void* marks = mmap(nullptr, buffer.usable_bytes + 1, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (marks == MAP_FAILED) throw std::bad_alloc();
     buffer.mapping = {static_cast<uint8_t*>(marks), {static_cast<size_t>(buffer.usable_bytes + 1)}};
     madvise(marks, buffer.usable_bytes, MADV_NOHUGEPAGE);
@@ -60,7 +60,8 @@ uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t b
     buffer = {};
     buffer.mapping = {static_cast<uint8_t*>(mapping), {all}};
     if (mprotect(buffer.mapping.get() + kMarginBytes, room, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
-    if (kind != Kind::kWorkspace && room > 2 * kMostKeptBytes) madvise(buffer.mapping.get() + kMarginBytes, room, MADV_HUGEPAGE);
+    if (kind != Kind::kWorkspace && room > 2 * kMostKeptBytes)
+      madvise(buffer.mapping.get() + kMarginBytes, room, MADV_HUGEPAGE);
     buffer.room = room;
     lowest_ = std::min(lowest_, reinterpret_cast<uintptr_t>(mapping));
     highest_ = std::max(highest_, reinterpret_cast<uintptr_t>(mapping) + all);

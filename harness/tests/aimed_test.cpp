@@ -1,0 +1,171 @@
+// Sparse inputs, aimed cases, runs of data, and exact sizes in conditions.
+#include <catch2/catch_test_macros.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "harness/base/input_error.h"
+#include "harness/generate/aimed.h"
+#include "harness/generate/shrink.h"
+#include "harness/generate/variation.h"
+#include "harness/search/line.h"
+#include "harness/tests/in_process.h"
+#include "harness/triage/conditions.h"
+
+namespace slicecheck {
+namespace {
+
+std::vector<Case> aimed_cases(uint64_t below) {
+  const Generator generator;
+  std::vector<Case> cases;
+  for (uint64_t index = 0; index < below; ++index) {
+    if (is_aimed(generator, index)) cases.push_back(draw_aimed(generator, 1, index).value());
+  }
+  return cases;
+}
+
+TEST_CASE("aimed cases are valid, can be saved, and reach 64 MiB and each side of 2^32") {
+  std::set<std::pair<Op, bool>> huge;
+  int64_t most_dense_bytes = 0;
+  for (const Case& c : aimed_cases(140'000)) {
+    INFO(case_text(c));
+    REQUIRE(reference::resolve(c.call).valid());
+    REQUIRE(case_from_json(Json::parse(case_text(c))) == c);
+    REQUIRE(work_bytes(c.call) <= kMaxAimedBytes);
+    if (is_huge(c.call)) huge.emplace(c.call.op, largest_elements(c.call) > int64_t{1} << 32);
+    if (!is_huge(c.call)) most_dense_bytes = std::max(most_dense_bytes, input_bytes(c.call));
+  }
+  CHECK(huge.size() == 6);
+  CHECK(most_dense_bytes >= 64 << 20);
+}
+
+TEST_CASE("our kernels pass huge cases, whose neighbours and smaller cases can be saved") {
+  Loaded simd("simd"), ascend("ascend-sim");
+  Rng rng(1, 1);
+  for (const Case& c : aimed_cases(50'000)) {
+    if (!is_huge(c.call)) continue;
+    INFO(case_text(c));
+    CHECK(simd.run_all_patterns(c) == Verdict::kPass);
+    CHECK(ascend.run_all_patterns(c) == Verdict::kPass);
+    std::vector<Case> others = smaller(c);
+    others.resize(std::min<size_t>(others.size(), 20));
+    for (int i = 0; i < 40; ++i) others.push_back(draw_neighbour(rng, c, dtypes_in()));
+    for (const Case& other : others) CHECK_NOTHROW(case_from_json(Json::parse(case_text(other))));
+  }
+}
+
+TEST_CASE("a position leads back to the first element that lies there") {
+  const Generator generator({Op::kSlice});
+  for (uint64_t index = 0; index < 2000; ++index) {
+    const reference::Layout layout = input_layout(generator.draw(1, index).call);
+    if (buffer_elements(layout) > 200 || element_count(shape_of(layout)) > 200) continue;
+    const Ints positions = positions_of(layout);
+    for (int64_t position = 0; position < buffer_elements(layout); ++position) {
+      const int64_t first = std::ranges::find(positions, position) - positions.begin();
+      REQUIRE(number_at(layout, position).value_or(std::ssize(positions)) == first);
+    }
+  }
+}
+
+TEST_CASE("any part of a buffer's data is the same as in the whole, and runs never change") {
+  InputData data;
+  uint64_t hash = 0;
+  for (const Values values : {Values::kBits, Values::kPlain, Values::kZeros, Values::kRuns}) {
+    for (const Dtype dtype : {Dtype::kBool, Dtype::kFloat16, Dtype::kComplex128}) {
+      const Case c{{.dtype = dtype, .shape = {900, 301}}, {7 + ordinal(dtype), {}, values}};
+      const Inputs inputs = inputs_of(c.call);
+      const int64_t width = width_bytes(dtype), first = 260'011, count = 9000;
+      for (const int data_pattern : {0, 1, 2}) {
+        const uint8_t* whole = data.buffer(c, inputs, data_pattern);
+        const Bytes due(whole + first * width, whole + (first + count) * width);
+        Bytes part(due.size());
+        data.write(first, count, part.data());
+        CHECK(part == due);
+        for (const uint8_t byte : values == Values::kRuns ? due : Bytes()) hash = mix(hash + byte);
+      }
+    }
+  }
+  CHECK(hash == 0);
+}
+
+TEST_CASE("runs have rows that are zeros but for their last element, and rows that repeat") {
+  constexpr int64_t kRow = 50;
+  InputData data;
+  int nearly_zero = 0, repeated = 0;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const Case c{{.dtype = Dtype::kUint8, .shape = {8, kRow}}, {seed, {}, Values::kRuns}};
+    const uint8_t* row = data.buffer(c, inputs_of(c.call), 0);
+    for (int i = 0; i < 7; ++i, row += kRow) {
+      nearly_zero += std::count(row, row + kRow - 1, 0) == kRow - 1 && row[kRow - 1] != 0 ? 1 : 0;
+      repeated += std::equal(row, row + kRow, row + kRow) && std::set(row, row + kRow).size() > 2 ? 1 : 0;
+    }
+  }
+  CHECK(nearly_zero > 0);
+  CHECK(repeated > 0);
+}
+
+TEST_CASE("one wrong source in a rare case of bools never hides") {
+  // Of a whole row, it takes the element before in place of the last.
+  const slicecheck_backend backend = backend_of_all([](const slicecheck_call* call) {
+    const int64_t size = call->tensor.shape[0];
+    auto* output = static_cast<uint8_t*>(call->make_output(call, call->dtype, 1, &size));
+    std::memcpy(output, call->tensor.data, size);
+    output[size - 1] = output[size - 2];
+    return slicecheck_result{SLICECHECK_DONE, nullptr};
+  });
+  Heartbeat heartbeat;
+  Judge judge(backend, heartbeat);
+  int hidden = 0;
+  for (int64_t size = 100; size < 130; ++size) {
+    const Case c{{.dtype = Dtype::kBool, .shape = {size}}};
+    const Ruling ruling = reference::resolve(c.call);
+    hidden += judge.screen(c, ruling, GuardSide::kBack, kAllModes).verdict == Verdict::kPass ? 1 : 0;
+    CHECK(judge.screen(c, ruling, GuardSide::kBack, kAllModes, true).verdict == Verdict::kMismatch);
+  }
+  CHECK(hidden > 0);
+}
+
+TEST_CASE("a line runs both sides of a change of path, and multiples of it") {
+  std::set<int64_t> run;
+  Knowledge knowledge;
+  Rng rng(1, 1);
+  const auto call = [&](int64_t value) {
+    run.insert(value);
+    return Footprint(value > 1234 ? 2 : 1, {});
+  };
+  Line line({call, [](int64_t value) { return kCallCost + value; }, nullptr, 1, 1, 4, 4, 0}, knowledge, rng,
+            4 * kCallCost);
+  CHECK(line.scan() == Ints{1235});
+  CHECK(std::ranges::includes(run, Ints{1234, 1235, 2468, 3702}));
+  CHECK(run.size() < 40);
+}
+
+TEST_CASE("a condition states an exact size only if a little more passes") {
+  const auto learn = [](bool (*fails)(int64_t)) {
+    std::vector<Sample> samples;
+    for (int64_t i = 0; i < 200; ++i) {
+      const int64_t size = i % 2 == 0 ? 1001 : 901 + i;
+      samples.push_back({phrases_of({}, {{.shape = {size}}}), fails(size)});
+    }
+    return condition_text(learn_condition(samples.front().phrases, pointers_to(samples)));
+  };
+  CHECK(learn([](int64_t size) { return size == 1001; }) == "the output has exactly 1,001 elements");
+  CHECK(learn([](int64_t size) { return size >= 1001; }).find("exactly") == std::string::npos);
+  CHECK(condition_text({read_phrase("A row has exactly 4096 BYTES")}) == "a row has exactly 4,096 bytes");
+  CHECK_THROWS_AS(read_phrase("a row has exactly many bytes"), InputError);
+}
+
+TEST_CASE("phrases name a bound of 0 and a value's top bit") {
+  const auto has = [](const char* text, const char* phrase) {
+    return phrases_of({}, case_from_json(Json::parse(text)))[read_phrase(phrase)];
+  };
+  CHECK(has(R"({"op":"slice","dialect":"numpy","dtype":"int8","shape":[3],"args":{"index":"2:0:-1"}})", "an end is 0"));
+  CHECK(has(R"({"op":"slice","dialect":"numpy","dtype":"int8","shape":[3],"args":{"index":"2::-1"}})",
+            "not: a bound is 0"));
+  CHECK(has(R"({"op":"fill","dialect":"torch","dtype":"uint8","shape":[3],"args":{"value":128}})",
+            "the element to write has its top bit set"));
+  CHECK(has(R"({"op":"fill","dialect":"torch","dtype":"uint16","shape":[3],"args":{"value":128}})",
+            "not: the element to write has its top bit set"));
+}
+
+}  // namespace
+}  // namespace slicecheck
