@@ -302,7 +302,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   CLI::App& bench = add_command(app, options, "bench", run_benchmark, "Time backends beside memcpy and memset",
                                 {"--threads 2 --report chart.svg"});
   bench.add_option("PATH", options.paths, std::string(kPathHelp) + " (default: built-in workloads)")->type_name("");
-  add_backend_options(bench, options, "simd, libtorch, eigen");
+  add_backend_options(bench, options, "simd, libtorch, eigen, simd-prepared, compiled");
   bench.get_option("--report")->type_name("FILE")->description("Write a report (.json) or a chart (.svg)");
   add_number<int>(bench, "--threads", options.threads, 1, 256, "a whole number from 1 to 256",
                   "How many threads each backend may use (default: 1)");

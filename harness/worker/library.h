@@ -19,8 +19,9 @@ class LoadError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-inline constexpr std::array<std::string_view, 10> kBuiltInBackends{
-    "reference", "simd", "ascend-sim", "cann", "cuda", "cuda-emulated", "systems", "libtorch", "eigen", "numpy"};
+inline constexpr auto kBuiltInBackends =
+    std::to_array<std::string_view>({"reference", "simd", "simd-prepared", "ascend-sim", "cann", "cuda",
+                                     "cuda-emulated", "systems", "libtorch", "eigen", "compiled", "numpy"});
 inline constexpr std::array<std::string_view, 4> kDefaultBackends{"simd", "ascend-sim", "libtorch", "eigen"};
 
 // A file that is installed beside the built-in backends.

@@ -126,7 +126,7 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
         repeater ? repeater->take_turn(request["turn"], shared_results.heartbeat) : std::vector<double>();
     if (samples.empty())
       return Outcome{.verdict = Verdict::kRejectedValid, .evidence = {{"it failed", "when called again"}}};
-    return {{"samples", samples}};
+    return {{"samples", samples}, {"prepared", repeater->is_prepared()}};
   }
   const Case c = request[kind];
   if (kind == "record") return answer_for_record(c, request["mode"], backend, shared_results.heartbeat);

@@ -143,6 +143,13 @@ typedef struct slicecheck_model {
   double seconds;
 } slicecheck_model;
 
+/* A call that is checked and planned already: run(context, input, output) does its work again. */
+typedef struct slicecheck_prepared {
+  void (*run)(const void* context, const void* input, void* output);
+  const void *context, *input;
+  void* output;
+} slicecheck_prepared;
+
 /* It and all that it points at last until the backend returns. */
 typedef struct slicecheck_call {
   uint32_t struct_size;
@@ -173,6 +180,9 @@ typedef struct slicecheck_call {
   const slicecheck_slice_args* value_index; /* null if the case has none */
   const slicecheck_step* steps;             /* of a chain */
   int32_t step_count;
+  /* Null but in a benchmark. If the backend fills it in, that is timed in place of the call. The tensors stay, and the
+   * context must last until the next call. */
+  slicecheck_prepared* prepared;
 } slicecheck_call;
 
 typedef struct slicecheck_result {
