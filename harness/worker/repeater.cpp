@@ -17,6 +17,7 @@ Repeater::Repeater(const slicecheck_backend& backend, const Case& c, const std::
       &abi_.prepare(call, inputs, stage_.input(), stage_.input() + inputs.tensor_elements * width_bytes(call.dtype));
   call_->host = this;
   call_->threads = threads;
+  call_->prepared = &prepared_;
   call_->make_output = [](const slicecheck_call* self, int32_t, int32_t, const int64_t*) -> void* {
     return static_cast<Repeater*>(self->host)->stage_.output();
   };
@@ -31,8 +32,12 @@ std::vector<double> Repeater::take_turn(int mode, Heartbeat& heartbeat) {
   call_->mode = heartbeat.mode = mode;
   int32_t statuses = SLICECHECK_DONE;
   ++heartbeat.beats;
+  prepared_ = {};
+  if (may_prepare_) statuses |= entry_(call_).status;
+  may_prepare_ = is_prepared();
   const std::vector<double> samples =
-      slicecheck::take_turn([&, entry = entry_, call = call_] { statuses |= entry(call).status; });
+      is_prepared() ? slicecheck::take_turn([call = prepared_] { call.run(call.context, call.input, call.output); })
+                    : slicecheck::take_turn([&, entry = entry_, call = call_] { statuses |= entry(call).status; });
   ++heartbeat.beats;
   return statuses == SLICECHECK_DONE ? samples : std::vector<double>{};
 }

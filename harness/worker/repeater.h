@@ -19,6 +19,8 @@ class Repeater {
 
   // Samples of one call's seconds, or none if the backend has not done it every time.
   std::vector<double> take_turn(int mode, Heartbeat& heartbeat);
+  // Whether the last turn timed a call that the backend had prepared.
+  bool is_prepared() const { return prepared_.run != nullptr; }
 
  private:
   slicecheck_result (*entry_)(const slicecheck_call*);
@@ -26,6 +28,8 @@ class Repeater {
   AbiCall abi_;
   slicecheck_call* call_;
   std::string call_text_;
+  slicecheck_prepared prepared_{};
+  bool may_prepare_ = true;
 };
 
 }  // namespace slicecheck

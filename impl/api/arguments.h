@@ -34,11 +34,14 @@ struct Hull {
   bool meets(const Hull& other) const { return begin < other.end && other.begin < end; }
 };
 
+// A call that is prepared gets its addresses only when it runs.
+enum class Data : uint8_t { kGiven, kLater };
+
 // A tensor on which no arithmetic of the planner overflows. If it is empty, only its shape and width are set.
 template <int kRankLimit>
 class CheckedTensor {
  public:
-  [[gnu::always_inline]] Status read(const DLTensor* tensor) {
+  [[gnu::always_inline]] Status read(const DLTensor* tensor, Data data = Data::kGiven) {
     if (tensor == nullptr) return {"the tensor is null"};
     const DLDeviceType device = tensor->device.device_type;
     if (device != kDLCPU && device != kDLCUDAHost && device != kDLROCMHost) return {"the tensor is not in host memory"};
@@ -51,7 +54,7 @@ class CheckedTensor {
     width_bytes = tensor->dtype.bits / 8;
     shape = {sides.data, sides.size};
     strides_elements = {tensor->strides != nullptr ? tensor->strides : dense_strides_.data(), sides.size};
-    const Status status = measure(*tensor, sides);
+    const Status status = measure(*tensor, sides, data);
     // A side of 0 excuses whatever the others come to. Looking for one only now keeps that off the common path.
     empty = !status.ok() && std::ranges::find(shape, 0) != shape.end();
     return empty ? Status{} : status;
@@ -60,12 +63,12 @@ class CheckedTensor {
   int width_bytes;
   Ints shape, strides_elements;
   bool empty, dense;
-  std::byte* first;  // element (0, 0, ...)
+  std::byte* first;  // element (0, 0, ...); this and the hull are set only if the data is given
   Hull hull;
 
  private:
   // It fails for an empty tensor too.
-  [[gnu::always_inline]] Status measure(const DLTensor& tensor, sck_ints sides) {
+  [[gnu::always_inline]] Status measure(const DLTensor& tensor, sck_ints sides, Data data) {
     constexpr Status kOverflow{"the tensor's size or strides overflow"};
     const int64_t* strides = tensor.strides;
     int64_t elements = 1;
@@ -89,6 +92,7 @@ class CheckedTensor {
       below -= std::min<int64_t>(reach, 0);
       above += std::max<int64_t>(reach, 0);
     }
+    if (data == Data::kLater) return {};
     if (tensor.data == nullptr) return {"the data is null"};
 
     uintptr_t address = 0;

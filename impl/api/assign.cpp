@@ -6,6 +6,7 @@
 
 #include "impl/api/arguments.h"
 #include "impl/api/index.h"
+#include "impl/api/prepared.h"
 #include "impl/cpu/overlapping.h"
 
 namespace slicecheck::impl::api {
@@ -27,12 +28,12 @@ struct Write {
 
   template <class Index>
   sck_status read(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool,
-                  bool broadcasts) {
-    if (const Status status = to.read(target); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
+                  bool broadcasts, Data data = Data::kGiven) {
+    if (const Status status = to.read(target, data); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
     if (index == nullptr) return kNullIndex;
     Region region;
     if (const Status status = resolve(to.shape, *index, region); !status.ok()) return {SCK_BAD_INDEX, status.error};
-    if (const Status status = from.read(value); !status.ok()) return {SCK_BAD_VALUE, status.error};
+    if (const Status status = from.read(value, data); !status.ok()) return {SCK_BAD_VALUE, status.error};
     if (value->dtype.code != target->dtype.code || value->dtype.bits != target->dtype.bits)
       return {SCK_BAD_VALUE, "the value's dtype is not that of the tensor written"};
     View source = whole_view(from.shape, from.empty ? Ints{} : from.strides_elements);
@@ -57,13 +58,17 @@ bool keeps_elements_apart(const Plan& plan, int64_t bytes) {
   return plan.elements * plan.width_bytes == bytes && writes_are_nested(plan);
 }
 
-template <class Index>
-sck_status assign(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool) {
+// With kData later, it is prepared and not run.
+template <Data kData = Data::kGiven, class Index>
+sck_status assign(const DLTensor* target, const Index* index, const DLTensor* value, const sck_pool* pool,
+                  sck_prepared* prepared = nullptr) {
   Write write;
-  if (const sck_status status = write.read(target, index, value, pool, true); status.code != SCK_OK) return status;
-  if (write.plan.elements == 0) return kDone;
-  if (!write.to.dense && !keeps_elements_apart(write.plan, write.selection_bytes))
+  if (const sck_status status = write.read(target, index, value, pool, true, kData); status.code != SCK_OK)
+    return status;
+  if (write.plan.elements > 0 && !write.to.dense && !keeps_elements_apart(write.plan, write.selection_bytes))
     return {SCK_BAD_OUTPUT, "selected elements of the target may share memory"};
+  if constexpr (kData == Data::kLater) return prepare_copy(write.plan, write.threads, prepared);
+  if (write.plan.elements == 0) return kDone;
   if (!cpu::move(write.plan, write.from.first, write.to.first, write.threads.get()))
     return {SCK_NO_MEMORY, "there is no memory for a copy of the value, which overlaps the target"};
   return kDone;
@@ -100,6 +105,19 @@ sck_status sck_onnx_assign(const DLTensor* target, const sck_onnx_index* index, 
 sck_status sck_tf_assign(const DLTensor* target, const sck_tf_index* index, const DLTensor* value,
                          const sck_pool* pool) {
   return api::assign(target, index, value, pool);
+}
+
+sck_status sck_numpy_prepare_assign(const DLTensor* target, const sck_numpy_index* index, const DLTensor* value,
+                                    const sck_pool* pool, sck_prepared* prepared) {
+  return api::assign<api::Data::kLater>(target, index, value, pool, prepared);
+}
+sck_status sck_onnx_prepare_assign(const DLTensor* target, const sck_onnx_index* index, const DLTensor* value,
+                                   const sck_pool* pool, sck_prepared* prepared) {
+  return api::assign<api::Data::kLater>(target, index, value, pool, prepared);
+}
+sck_status sck_tf_prepare_assign(const DLTensor* target, const sck_tf_index* index, const DLTensor* value,
+                                 const sck_pool* pool, sck_prepared* prepared) {
+  return api::assign<api::Data::kLater>(target, index, value, pool, prepared);
 }
 
 sck_status sck_numpy_gradient(const DLTensor* value, const sck_numpy_index* index, const DLTensor* output,

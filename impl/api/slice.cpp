@@ -4,6 +4,7 @@
 
 #include "impl/api/arguments.h"
 #include "impl/api/index.h"
+#include "impl/api/prepared.h"
 #include "impl/cpu/run.h"
 
 namespace slicecheck::impl::api {
@@ -46,15 +47,17 @@ sck_status slice_shape(sck_ints input_shape, const Index* index, sck_shape* outp
   return kDone;
 }
 
-template <class Index>
-sck_status slice(const DLTensor* input, const Index* index, const DLTensor* output, const sck_pool* pool) {
+// With kData later, it is prepared and not run.
+template <Data kData = Data::kGiven, class Index>
+sck_status slice(const DLTensor* input, const Index* index, const DLTensor* output, const sck_pool* pool,
+                 sck_prepared* prepared = nullptr) {
   CheckedTensor<kMaxRank> from;
-  if (const Status status = from.read(input); !status.ok()) return {SCK_BAD_INPUT, status.error};
+  if (const Status status = from.read(input, kData); !status.ok()) return {SCK_BAD_INPUT, status.error};
   if (index == nullptr) return kNullIndex;
   Region region;
   if (const Status status = resolve(from.shape, *index, region); !status.ok()) return {SCK_BAD_INDEX, status.error};
   CheckedTensor<kMaxOutputRank> to;
-  if (const Status status = to.read(output); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
+  if (const Status status = to.read(output, kData); !status.ok()) return {SCK_BAD_OUTPUT, status.error};
   if (output->dtype.code != input->dtype.code || output->dtype.bits != input->dtype.bits)
     return {SCK_BAD_OUTPUT, "the output's dtype is not the input's"};
   // With a predicate this is a loop, which is quicker than memcmp on a few sides.
@@ -62,10 +65,11 @@ sck_status slice(const DLTensor* input, const Index* index, const DLTensor* outp
     return {SCK_BAD_OUTPUT, "the output's shape is not the slice's"};
   CheckedPool threads;
   if (const Status status = threads.read(pool); !status.ok()) return {SCK_BAD_POOL, status.error};
-  if (to.empty) return kDone;
+  if (to.empty) return kData == Data::kLater ? prepare_copy({}, threads, prepared) : kDone;
 
   const Plan plan = plan_slice(from.width_bytes, region, from.strides_elements, to.strides_elements);
   if (!to.dense && !nested_in_any_order(plan)) return {SCK_BAD_OUTPUT, "elements of the output may share memory"};
+  if constexpr (kData == Data::kLater) return prepare_copy(plan, threads, prepared);
   if (to.hull.meets(from.hull) && to.hull.meets(hull_of_reads(plan, from.first)))
     return {SCK_OVERLAP, "the output overlaps the part of the input that is read"};
   cpu::copy(plan, from.first, to.first, threads.get());
@@ -98,4 +102,17 @@ sck_status sck_onnx_slice(const DLTensor* input, const sck_onnx_index* index, co
 sck_status sck_tf_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output,
                         const sck_pool* pool) {
   return api::slice(input, index, output, pool);
+}
+
+sck_status sck_numpy_prepare_slice(const DLTensor* input, const sck_numpy_index* index, const DLTensor* output,
+                                   const sck_pool* pool, sck_prepared* prepared) {
+  return api::slice<api::Data::kLater>(input, index, output, pool, prepared);
+}
+sck_status sck_onnx_prepare_slice(const DLTensor* input, const sck_onnx_index* index, const DLTensor* output,
+                                  const sck_pool* pool, sck_prepared* prepared) {
+  return api::slice<api::Data::kLater>(input, index, output, pool, prepared);
+}
+sck_status sck_tf_prepare_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output,
+                                const sck_pool* pool, sck_prepared* prepared) {
+  return api::slice<api::Data::kLater>(input, index, output, pool, prepared);
 }

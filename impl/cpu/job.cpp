@@ -17,7 +17,11 @@ constexpr int64_t kShortLoop = 12;
 
 void begin(const Plan& plan, Job& job) {
   job.reach = Reach::kNear;
-  job.loops = plan.axes.data();
+  for (int axis = 0; axis < plan.rank; ++axis) {
+    // Field by field, since a wider load would wait for the planner's stores.
+    const volatile Axis& loop = plan.axes[axis];
+    job.loops[axis] = {loop.extent, loop.src_stride_bytes, loop.dst_stride_bytes};
+  }
   job.depth = plan.rank;
   job.unit_bytes = job.run_bytes = plan.width_bytes;
   job.src_offset_bytes = plan.src_offset_bytes;
@@ -70,7 +74,7 @@ bool use_list(Path path, Job& job) {
     fold(extent, lists_sources ? src_stride : dst_stride);
   }
   if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
-  list.ends_highest = std::all_of(job.loops + depth, job.loops + job.depth,
+  list.ends_highest = std::all_of(job.loops.begin() + depth, job.loops.begin() + job.depth,
                                   [&](const Axis& loop) { return loop.src_stride_bytes >= job.run_bytes; });
   job.depth = depth;
   job.unit_bytes = list.runs * job.run_bytes;
@@ -131,15 +135,13 @@ bool use_tiles(const Plan& plan, Job& job) {
                           std::min(nearest->extent, row.extent) * width >= 16;
   if (!by_vectors && (std::abs(row.src_stride_bytes) < 64 || row.extent < kShortLoop)) return false;
 
-  std::copy_n(plan.axes.begin(), plan.rank, job.reordered.begin());
-  Axis* moved = job.reordered.data() + (nearest - plan.axes.data());
-  Axis& rows = *std::rotate(moved, moved + 1, job.reordered.data() + plan.rank - 1);
+  Axis* moved = job.loops.data() + (nearest - plan.axes.data());
+  Axis& rows = *std::rotate(moved, moved + 1, job.loops.data() + plan.rank - 1);
   if (rows.src_stride_bytes < 0) {
     job.src_offset_bytes += (rows.extent - 1) * rows.src_stride_bytes;
     job.dst_offset_bytes += (rows.extent - 1) * rows.dst_stride_bytes;
     rows = {rows.extent, -rows.src_stride_bytes, -rows.dst_stride_bytes};
   }
-  job.loops = job.reordered.data();
   job.path = by_vectors ? Path::kTransposed : Path::kTiled;
   job.kernel = across_kernel(job.path, plan.width_bytes, 0);
   return true;
@@ -147,14 +149,14 @@ bool use_tiles(const Plan& plan, Job& job) {
 
 }  // namespace
 
-void prepare_copy_by_rows(const Plan& plan, Job& job) {
+void choose_copy_by_rows(const Plan& plan, Job& job) {
   begin(plan, job);
   const int64_t step = small_step(plan);
   if (step == 1) return use_contiguous(Path::kContiguous, job);
   return step == 0 ? use_moves(Path::kMoves, job) : use_step(plan.width_bytes, step, job);
 }
 
-void prepare_copy(const Plan& plan, Job& job) {
+void choose_copy(const Plan& plan, Use use, Job& job) {
   begin(plan, job);
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) return use_contiguous(Path::kContiguous, job);
@@ -171,7 +173,7 @@ void prepare_copy(const Plan& plan, Job& job) {
   use_moves(Path::kMoves, job);
 }
 
-void prepare_fill(const Plan& plan, Job& job) {
+void choose_fill(const Plan& plan, Use use, Job& job) {
   begin(plan, job);
   if (plan.axes[plan.rank - 1].dst_stride_bytes == plan.width_bytes && !take_row_as_run(job))
     return use_contiguous(Path::kFill, job);

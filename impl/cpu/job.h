@@ -58,24 +58,26 @@ struct Job {
   Kernel kernel;
   Path path;
   Reach reach;
-  const Axis* loops;  // outermost first
   int depth;
   int64_t unit_bytes;
   int64_t run_bytes;  // of the kernels that move runs
   int64_t src_offset_bytes, dst_offset_bytes;
+  std::array<Axis, kMaxRank> loops;  // outermost first
 
   // Each is set only for the kernels that use it.
-  std::array<Axis, kMaxRank> reordered;
   Shuffle shuffle;
   Scatter scatter;
   List list;
 };
 
-// The plan has elements, and outlasts the job.
-void prepare_copy(const Plan& plan, Job& job);
-void prepare_fill(const Plan& plan, Job& job);
+// A job that runs once must repay the making of its tables in that run.
+enum class Use : uint8_t { kOnce, kRepeatedly };
+
+// The plan has elements.
+void choose_copy(const Plan& plan, Use use, Job& job);
+void choose_fill(const Plan& plan, Use use, Job& job);
 // A copy whose units are the plan's elements, in its order.
-void prepare_copy_by_rows(const Plan& plan, Job& job);
+void choose_copy_by_rows(const Plan& plan, Job& job);
 
 // Makes the plan's innermost axes a shuffled unit, if they can be one and that beats moving runs of `run_bytes`.
 bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job);

@@ -21,15 +21,18 @@ inline constexpr int64_t kSmallBytes = 8192;
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes);
 
+inline bool is_one_run(const Plan& plan) {
+  return plan.rank == 1 && plan.axes[0].src_stride_bytes == plan.width_bytes &&
+         plan.axes[0].dst_stride_bytes == plan.width_bytes;
+}
+
 // One small run takes less time to copy than a job takes to prepare.
 inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool = nullptr,
                   int64_t streaming_bytes = kStreamingBytes) {
   const auto* from = static_cast<const std::byte*>(src);
   auto* to = static_cast<std::byte*>(dst);
-  const int64_t width = plan.width_bytes, bytes = plan.elements * width;
-  if (plan.rank != 1 || bytes >= kSmallBytes || plan.axes[0].src_stride_bytes != width ||
-      plan.axes[0].dst_stride_bytes != width)
-    return copy_as_job(plan, from, to, pool, streaming_bytes);
+  const int64_t bytes = plan.elements * plan.width_bytes;
+  if (!is_one_run(plan) || bytes >= kSmallBytes) return copy_as_job(plan, from, to, pool, streaming_bytes);
   if (bytes <= 32) {
     copy_short<false>(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   } else {

@@ -10,6 +10,13 @@ namespace slicecheck::impl::cpu {
 
 int64_t unit_count(const Job& job);
 
+// All of a job of at most two loops.
+inline void run_kernel_once(const Job& job, const std::byte* src, std::byte* dst) {
+  static constexpr Axis kOnce{1, 0, 0};
+  job.kernel(job, src + job.src_offset_bytes, dst + job.dst_offset_bytes, job.depth == 2 ? job.loops[0] : kOnce,
+             job.loops[job.depth - 1]);
+}
+
 // The units [begin, end).
 void walk(const Job& job, const std::byte* src, std::byte* dst, int64_t begin, int64_t end);
 

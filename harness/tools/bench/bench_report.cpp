@@ -22,15 +22,32 @@ struct Column {
   std::function<std::optional<double>(size_t workload)> ratio;
 };
 
+const char* lead_title(bool prepared) { return prepared ? "prepared lead" : "lead"; }
+
+// Touching the lines takes no planning, so a prepared call is its like.
+size_t held_to_touch(const Timings& timings) {
+  const std::vector<size_t> prepared = timings.backends_of_kind(true);
+  return prepared.empty() ? 0 : prepared.front();
+}
+
 std::vector<Column> columns_of(const Timings& timings, Op op) {
   std::vector<Column> columns;
-  columns.reserve(timings.backends.size() + 3);
+  columns.push_back({"touch", [&](size_t workload) {
+                       return timings.workloads[workload].touch_seconds / timings.workloads[workload].yardstick_seconds;
+                     }});
   for (size_t backend = 0; backend < timings.backends.size(); ++backend) {
     columns.push_back({printable(timings.backends[backend].name),
                        [&, backend](size_t workload) { return timings.workloads[workload].ratio(backend); }});
   }
-  if (timings.backends.size() > 1)
-    columns.push_back({"lead", [&](size_t workload) { return timings.workloads[workload].lead(); }});
+  for (const bool prepared : {false, true}) {
+    const std::vector<size_t> rivals = timings.backends_of_kind(prepared);
+    if (rivals.size() < 2) continue;
+    columns.push_back({lead_title(prepared),
+                       [&, first = rivals[0]](size_t workload) { return timings.workloads[workload].lead(first); }});
+  }
+  columns.push_back({"over touch", [&, backend = held_to_touch(timings)](size_t workload) {
+                       return timings.workloads[workload].over_touch(backend);
+                     }});
   if (has_matching_slice(op))
     columns.push_back({"over slice", [&](size_t workload) { return timings.workloads[workload].over_slice(0); }});
   if (timings.growth > 0)
@@ -107,10 +124,14 @@ Json workload_json(const Timings& timings, const WorkloadTimings& workload) {
     }
     json["seconds"][key] = timing.seconds;
     if (workload.over_slice(backend)) json["slice_seconds"][key] = workload.slices[backend].seconds;
+    if (timing.prepared) json["prepared"].push_back(key);
     if (!timing.mode.empty()) json["modes"][key] = timing.mode;
   }
   json["seconds"]["memcpy"] = workload.yardstick_seconds;
   json["yardstick"] = yardstick_name(workload.op);
+  json["touch"] = {{"seconds", workload.touch_seconds},
+                   {"lines_read", workload.lines_read},
+                   {"lines_written", workload.lines_written}};
   return json;
 }
 
@@ -124,13 +145,20 @@ std::string bench_text(const Timings& timings) {
   if (!untimed.empty()) text += untimed + "\n";
   text += fmt::format("Each backend's median time on {}, over that of memcpy or memset on one.\n",
                       counted(timings.threads, "thread"));
-  const std::string first = printable(timings.backends.front().name);
-  if (timings.backends.size() > 1)
-    text += fmt::format("lead: how many times as fast {} is as the fastest other.\n", first);
+  text += "touch: the same for one load or store in each cache line that the call must read or write.\n";
+  const auto name_of = [&](size_t backend) { return printable(timings.backends[backend].name); };
+  const std::string first = name_of(0);
+  for (const bool prepared : {false, true}) {
+    const std::vector<size_t> rivals = timings.backends_of_kind(prepared);
+    if (rivals.size() < 2) continue;
+    text += fmt::format("{}: how many times as fast {} is as the fastest other that plans {}.\n", lead_title(prepared),
+                        name_of(rivals[0]), prepared ? "once" : "each call");
+  }
+  text += fmt::format("over touch: {}'s time over that of touch.\n", name_of(held_to_touch(timings)));
   if (std::ranges::any_of(timings.workloads, has_matching_slice, &WorkloadTimings::op))
     text += fmt::format("over slice: {}'s time over that of its slice with the same shape and index.\n", first);
   if (timings.growth > 0)
-    text += fmt::format("growth: {}'s ratio at {} times the size, over its ratio here.\n", first, timings.growth);
+    text += fmt::format("growth: {}'s ratio to touch at {} times the size, over that here.\n", first, timings.growth);
   return text;
 }
 

@@ -48,7 +48,8 @@ int run_benchmark(const Options& options) {
   const std::vector<FiledCase> workloads = read_workloads(options);
   if (options.threads == 1) stay_on_this_core();
   const std::vector<std::string> names =
-      options.backends.empty() ? without_missing_peers({"simd", "libtorch", "eigen"}) : options.backends;
+      options.backends.empty() ? without_missing_peers({"simd", "libtorch", "eigen", "simd-prepared", "compiled"})
+                               : options.backends;
   const auto start = [&] { return start_workers(options, names, Purpose::kTiming); };
   const auto assigns = [](const FiledCase& filed) { return has_matching_slice(filed.c.call.op); };
   BenchWorkers workers{start(), std::ranges::any_of(workloads, assigns) ? start() : std::deque<StartedWorker>()};

@@ -8,6 +8,7 @@
 
 #include "harness/execute/input_data.h"
 #include "harness/tools/bench/related_cases.h"
+#include "harness/tools/bench/touch.h"
 #include "harness/worker/stopwatch.h"
 #include "harness/worker/workload_memory.h"
 
@@ -84,6 +85,7 @@ class Contest {
       if (timing.verdict != Verdict::kPass || has_had_enough(timed_mode, modes_, round)) continue;
       Json reply;
       timing = untimed(backends_[timed_mode.backend].worker.ask_and_hold({{"turn", timed_mode.mode}}, reply), {});
+      timing.prepared = reply.contains("prepared") && reply["prepared"];
       for (const Json& sample : reply["samples"]) timed_mode.samples.push_back(sample);
     }
     if (!modes_.empty()) std::ranges::rotate(modes_, modes_.begin() + 1);
@@ -131,14 +133,22 @@ WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& worke
   if (const std::optional<Case> slice = has_matching_slice(c.call.op) ? matching_slice(c) : std::nullopt)
     slices.emplace(*slice, workers.for_slices, threads);
 
-  std::vector<double> yardstick;
+  const Touch touch(c.call, own.stage());
+  std::vector<double> yardstick, touches;
   for (int round = 0; round < kRounds; ++round) {
-    if (round < kFewestRounds || median(yardstick) * round <= kEnoughSeconds)
+    const auto wants_more = [round](const std::vector<double>& samples) {
+      return round < kFewestRounds || median(samples) * round <= kEnoughSeconds;
+    };
+    if (wants_more(yardstick))
       std::ranges::copy(time_yardstick(own.stage(), result.op, result.bytes), std::back_inserter(yardstick));
+    if (wants_more(touches)) std::ranges::copy(touch.take_turn(), std::back_inserter(touches));
     own.run_round(round);
     if (slices) slices->run_round(round);
   }
   result.yardstick_seconds = median(yardstick);
+  result.touch_seconds = median(touches);
+  result.lines_read = touch.lines_read();
+  result.lines_written = touch.lines_written();
   result.backends = own.results();
   if (slices) result.slices = slices->results();
   return result;

@@ -196,4 +196,63 @@ Status fill(const Tensor& target, T value, const Pool* pool = nullptr) {
   return {sck_fill_scalar(&target.dlpack(), &value, dtype_of<T>(), pool)};
 }
 
+// A call that is checked and planned once, to run many times. Until one is prepared, a run does nothing.
+class Prepared {
+ public:
+  Prepared() {
+    prepared_.run = [](const void*, const void*, void*) {};
+  }
+
+  Status prepare_slice(const ConstTensor& input, NumpyIndex index, const Tensor& output, const Pool* pool = nullptr) {
+    const sck_numpy_index items = detail::to_c(index);
+    return {sck_numpy_prepare_slice(&input.dlpack(), &items, &output.dlpack(), pool, &prepared_)};
+  }
+  Status prepare_slice(const ConstTensor& input, std::initializer_list<Item> index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+    return prepare_slice(input, NumpyIndex(index), output, pool);
+  }
+  Status prepare_slice(const ConstTensor& input, const OnnxIndex& index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+    const sck_onnx_index lists = detail::to_c(index);
+    return {sck_onnx_prepare_slice(&input.dlpack(), &lists, &output.dlpack(), pool, &prepared_)};
+  }
+  Status prepare_slice(const ConstTensor& input, const TfIndex& index, const Tensor& output,
+                       const Pool* pool = nullptr) {
+    const sck_tf_index lists = detail::to_c(index);
+    return {sck_tf_prepare_slice(&input.dlpack(), &lists, &output.dlpack(), pool, &prepared_)};
+  }
+
+  Status prepare_assign(const Tensor& target, NumpyIndex index, const ConstTensor& value, const Pool* pool = nullptr) {
+    const sck_numpy_index items = detail::to_c(index);
+    return {sck_numpy_prepare_assign(&target.dlpack(), &items, &value.dlpack(), pool, &prepared_)};
+  }
+  Status prepare_assign(const Tensor& target, std::initializer_list<Item> index, const ConstTensor& value,
+                        const Pool* pool = nullptr) {
+    return prepare_assign(target, NumpyIndex(index), value, pool);
+  }
+  Status prepare_assign(const Tensor& target, const OnnxIndex& index, const ConstTensor& value,
+                        const Pool* pool = nullptr) {
+    const sck_onnx_index lists = detail::to_c(index);
+    return {sck_onnx_prepare_assign(&target.dlpack(), &lists, &value.dlpack(), pool, &prepared_)};
+  }
+  Status prepare_assign(const Tensor& target, const TfIndex& index, const ConstTensor& value,
+                        const Pool* pool = nullptr) {
+    const sck_tf_index lists = detail::to_c(index);
+    return {sck_tf_prepare_assign(&target.dlpack(), &lists, &value.dlpack(), pool, &prepared_)};
+  }
+
+  Status prepare_fill_bytes(const Tensor& target, std::span<const std::byte> element, const Pool* pool = nullptr) {
+    return {sck_prepare_fill_bytes(&target.dlpack(), element.data(), element.size(), pool, &prepared_)};
+  }
+  template <Element T>
+  Status prepare_fill(const Tensor& target, T value, const Pool* pool = nullptr) {
+    return {sck_prepare_fill_scalar(&target.dlpack(), &value, dtype_of<T>(), pool, &prepared_)};
+  }
+
+  void run(const void* input, void* output) const { sck_run(&prepared_, input, output); }
+
+ private:
+  sck_prepared prepared_{};
+};
+
 }  // namespace slicecheck::kernels

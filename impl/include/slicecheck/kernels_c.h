@@ -1,8 +1,8 @@
 /* Strided slice, assignment, gradient and fill on DLPack tensors in host memory. C99; slicecheck/kernels.h is the same
  * in C++.
  *
- * Calls keep no pointer, and may run on several threads at once. One that fails writes nothing. They allocate nothing,
- * but for one kind of assignment whose value overlaps its target.
+ * Calls keep no pointer but a prepared call's pool, and may run on several threads at once. One that fails writes
+ * nothing. They allocate nothing, but for one kind of assignment whose value overlaps its target.
  *
  * A tensor has one lane of 8, 16, 32, 64 or 128 bits, at any alignment. Its strides are in elements and of any sign;
  * null strides mean row-major. Its `data` may be null if it has no element. */
@@ -131,6 +131,39 @@ sck_status sck_fill_bytes(const DLTensor* target, const void* element, size_t el
 
 /* Converts the scalar as PyTorch's fill_ does, and fills `target` with it. A value that does not fit is an error. */
 sck_status sck_fill_scalar(const DLTensor* target, const void* value, DLDataType value_dtype, const sck_pool* pool);
+
+/* A slice, an assignment or a fill that is checked and planned once, to run many times. It owns nothing, so it needs no
+ * freeing and may be copied within its process. Several threads may run one at once. */
+typedef struct sck_prepared {
+  void (*run)(const void* state, const void* input, void* output);
+  int64_t state[511];
+} sck_prepared;
+
+/* These take the arguments of the calls above, and reject the same ones, but do not look at a tensor's `data` or
+ * `byte_offset`. They keep a copy of the pool, whose context must last. One that fails leaves `prepared` as it was. */
+sck_status sck_numpy_prepare_slice(const DLTensor* input, const sck_numpy_index* index, const DLTensor* output,
+                                   const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_onnx_prepare_slice(const DLTensor* input, const sck_onnx_index* index, const DLTensor* output,
+                                  const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_tf_prepare_slice(const DLTensor* input, const sck_tf_index* index, const DLTensor* output,
+                                const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_numpy_prepare_assign(const DLTensor* target, const sck_numpy_index* index, const DLTensor* value,
+                                    const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_onnx_prepare_assign(const DLTensor* target, const sck_onnx_index* index, const DLTensor* value,
+                                   const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_tf_prepare_assign(const DLTensor* target, const sck_tf_index* index, const DLTensor* value,
+                                 const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_prepare_fill_bytes(const DLTensor* target, const void* element, size_t element_bytes,
+                                  const sck_pool* pool, sck_prepared* prepared);
+sck_status sck_prepare_fill_scalar(const DLTensor* target, const void* value, DLDataType value_dtype,
+                                   const sck_pool* pool, sck_prepared* prepared);
+
+/* `input` and `output` point at element (0, 0, ...) of tensors with the shapes and strides that were prepared. An
+ * assignment's input is its value, and a fill's may be null. Nothing is checked: the addresses from the lowest to the
+ * highest written must not meet those from the lowest to the highest read, in an assignment too. */
+static inline void sck_run(const sck_prepared* prepared, const void* input, void* output) {
+  prepared->run(prepared->state, input, output);
+}
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,42 @@
+// A yardstick that moves no data: it loads one byte from each cache line that a call must read, and stores one to each
+// that it must write. A kernel can beat it only by writing past the caches, or by fetching early.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "harness/model/case.h"
+#include "harness/worker/workload_memory.h"
+
+namespace slicecheck {
+
+// A set of cache lines, counted from the start of some memory.
+struct CacheLines {
+  // Evenly spaced lines need no list, whose own loads would count.
+  struct Series {
+    int64_t first_bytes, stride_bytes, count;
+  };
+  std::vector<Series> series;
+  std::vector<uint32_t> others;
+
+  int64_t size() const;
+};
+
+class Touch {
+ public:
+  // The call is valid, and `memory` is for it.
+  Touch(const Call& call, const WorkloadMemory& memory);
+
+  int64_t lines_read() const { return read_.size(); }
+  int64_t lines_written() const { return written_.size(); }
+
+  // Samples of the seconds that it takes.
+  std::vector<double> take_turn() const;
+
+ private:
+  const uint8_t* input_;
+  uint8_t* target_;
+  CacheLines read_, written_;
+};
+
+}  // namespace slicecheck

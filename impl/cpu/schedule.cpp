@@ -1,0 +1,83 @@
+#include "impl/cpu/schedule.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "impl/cpu/kernels.h"
+#include "impl/cpu/walk.h"
+
+namespace slicecheck::impl::cpu {
+namespace {
+
+// Roughly the size of a core's own caches.
+constexpr int64_t kFarBytes = int64_t{768} << 10;
+// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense.
+constexpr int64_t kStreamedRowBytes = 8192;
+
+// Roughly, the bytes of the cache lines that are read and written.
+int64_t traffic_bytes(const Job& job, int64_t units) {
+  const Axis& row = job.loops[job.depth - 1];
+  const auto share = [&](int64_t stride) { return std::min(std::abs(stride), job.unit_bytes + kLineBytes); };
+  const bool whole_lines = job.path == Path::kTransposed || job.path == Path::kTiled || job.path == Path::kInterleaved;
+  return units * (share(row.dst_stride_bytes) + (whole_lines ? job.unit_bytes : share(row.src_stride_bytes)));
+}
+
+// Fits the job to data that is beyond a core's own caches, and returns the path that this adds.
+Paths fit_to_memory(Job& job, bool streams) {
+  const int64_t row_bytes = job.loops[job.depth - 1].extent * job.unit_bytes;
+  const bool steps = job.path == Path::kStepped || job.path == Path::kReversed;
+  if (streams && row_bytes >= kStreamedRowBytes) {
+    if (steps) {
+      job.reach = Reach::kStreamed;
+      return bit(Path::kStreamedSteps);
+    }
+    if (job.path == Path::kContiguous || job.path == Path::kFill) {
+      job.path = job.path == Path::kFill ? Path::kFillStreamed : Path::kStreamed;
+      job.kernel = contiguous_kernel(job.path);
+      return 0;
+    }
+  }
+  const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled;
+  if (streams && !is_fill(job.path) && in_order && can_be_staged(job)) return bit(Path::kStaged);
+  if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them
+    job.kernel = contiguous_kernel(job.path = Path::kStreamed);
+    return 0;
+  }
+  if (!steps || row_bytes < kFetchedRowBytes) return 0;
+  job.reach = Reach::kFar;
+  return bit(Path::kFetchedSteps);
+}
+
+}  // namespace
+
+Schedule schedule_job(const Plan& plan, Job& job, const Pool* pool, int64_t streaming_bytes) {
+  const int64_t units = unit_count(job), traffic = traffic_bytes(job, units);
+  const bool streams = traffic >= streaming_bytes;
+  const Paths fitted = streams || traffic >= kFarBytes ? fit_to_memory(job, streams) : 0;
+  Schedule schedule{.paths = bit(job.path) | fitted, .streams = streams, .units = units, .share = units};
+
+  const int64_t tasks = pool == nullptr ? 1 : std::min<int64_t>(pool->workers, traffic / pool->grain_bytes);
+  if (tasks < 2 || !writes_are_nested(plan)) return schedule;
+  const int64_t share = ((units - 1) / tasks / 64 + 1) * 64;  // whole cache lines of a dense output
+  if (share >= units) return schedule;
+  schedule.share = share;
+  schedule.pool = *pool;
+  schedule.paths |= bit(is_fill(job.path) ? Path::kFillThreaded : Path::kThreaded);
+  return schedule;
+}
+
+void run_scheduled(const Job& job, const Schedule& schedule, const std::byte* src, std::byte* dst) {
+  const int64_t units = schedule.units, share = schedule.share;
+  auto part = [&](int64_t task) {
+    const bool staged = (schedule.paths & bit(Path::kStaged)) != 0;
+    (staged ? walk_staged : walk)(job, src, dst, task * share, std::min((task + 1) * share, units));
+    if (schedule.streams) finish_streaming();
+  };
+  if (is_one_kernel_call(job, schedule)) return run_kernel_once(job, src, dst);
+  if (share == units) return part(0);
+  schedule.pool.run(
+      schedule.pool.context, (units - 1) / share + 1,
+      [](void* call, int64_t task) { (*static_cast<decltype(part)*>(call))(task); }, &part);
+}
+
+}  // namespace slicecheck::impl::cpu
