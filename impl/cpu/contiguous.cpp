@@ -2,7 +2,6 @@
 #include <hwy/cache_control.h>
 #include <hwy/targets.h>
 
-#include <atomic>
 #include <bit>
 
 #include "impl/cpu/kernels.h"
@@ -18,8 +17,8 @@ namespace slicecheck::impl::cpu::HWY_NAMESPACE {
 namespace {
 
 // Calls put(d, at) for vectors that cover [0, bytes), which is 16 or more. All but the first and the last are aligned
-// in `dst`, as far as multiples of `grain` can be. kFetches is for a target that may be beyond L1.
-template <bool kFetches = true, class Put>
+// in `dst`, as far as multiples of `grain` can be. kFetches is for a target that is beyond the core's own caches.
+template <bool kFetches = false, class Put>
 HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& put) {
   const Wide d;
   const int64_t size = lanes(d);
@@ -41,16 +40,19 @@ HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& p
   put(d, bytes - size);
 }
 
+template <bool kFetches = false>
 HWY_INLINE void copy_run(const std::byte* src, std::byte* dst, int64_t bytes) {
   if (bytes <= 32) return copy_short<false>(src, dst, bytes);
-  cover(dst, bytes, 1, [&](auto d, int64_t at) HWY_ATTR { store(d, load(d, src + at), dst + at); });
+  cover<kFetches>(dst, bytes, 1, [&](auto d, int64_t at) HWY_ATTR { store(d, load(d, src + at), dst + at); });
 }
 
 // The run's length is a multiple of the width, so the last vector is in phase with the pattern.
+template <bool kFetches = false>
 HWY_INLINE void fill_run(const Pattern& pattern, std::byte* dst, int64_t bytes, int64_t width) {
   if (bytes <= 32) return copy_short<true>(pattern.data(), dst, bytes);
-  cover(dst, bytes, width,
-        [&](auto d, int64_t at) HWY_ATTR { store(d, hn::LoadDup128(d, as<uint8_t>(pattern.data())), dst + at); });
+  cover<kFetches>(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
+    store(d, hn::LoadDup128(d, as<uint8_t>(pattern.data())), dst + at);
+  });
 }
 
 // A copy cannot alias the target, so its load leaves the loops.
@@ -60,15 +62,23 @@ HWY_INLINE Pattern pattern_at(const std::byte* src) {
   return pattern;
 }
 
+template <bool kFetches>
 void copy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * row.dst_stride_bytes;
-  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { copy_run(from, to, bytes); });
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { copy_run<kFetches>(from, to, bytes); });
 }
 
+void memcpy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t bytes = row.extent * row.dst_stride_bytes;
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, bytes); });
+}
+
+template <bool kFetches>
 void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
   const Pattern pattern = pattern_at(src);
-  each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run(pattern, to, bytes, width); });
+  each(rows, src, dst,
+       [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run<kFetches>(pattern, to, bytes, width); });
 }
 
 template <int kWidth>
@@ -140,9 +150,11 @@ void stream_fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, 
 
 }  // namespace
 
-Kernel choose_contiguous(Path path) {
-  if (path == Path::kContiguous) return copy_rows;
-  if (path == Path::kFill) return fill_rows;
+Kernel choose_contiguous(Path path, Reach reach) {
+  const bool fetches = kLineVectors && reach != Reach::kNear;
+  if (path == Path::kContiguous) return fetches ? copy_rows<kLineVectors> : copy_rows<false>;
+  if (path == Path::kFill) return fetches ? fill_rows<kLineVectors> : fill_rows<false>;
+  if (path == Path::kMemcpy) return memcpy_rows;
   if (path == Path::kRepeated) return repeat_rows;
   return path == Path::kStreamed ? stream_rows : stream_fill_rows;
 }
@@ -150,16 +162,23 @@ Kernel choose_contiguous(Path path) {
 // The pattern's halves are joined in a register. Loading them from memory as one would wait for every earlier store.
 void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes, int64_t width) {
   if (bytes < 16) return copy_short<true, 8>(reinterpret_cast<const std::byte*>(&low), dst, bytes);
-  cover<false>(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
+  cover(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
     const hn::Repartition<uint64_t, decltype(d)> words;
     store(words, hn::OddEven(hn::Set(words, high), hn::Set(words, low)), dst + at);
   });
 }
 
-void drain(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
-  int64_t ahead_bytes = 0;
+void drain(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& wanted) {
+  const Fetch fetch = wanted;
+  int64_t row_bytes = 0, ahead_bytes = fetch.first_line * fetch.step_bytes, left = fetch.row_lines - fetch.first_line;
   for (int64_t line = 0; line < bytes; line += kLineBytes) {
-    for (int i = 0; i < fetch.lines; ++i, ahead_bytes += fetch.stride_bytes) prefetch(fetch.next, ahead_bytes);
+    for (int i = 0; i < fetch.lines; ++i) {
+      prefetch(fetch.row, ahead_bytes);
+      ahead_bytes += fetch.step_bytes;
+      if (--left > 0) continue;
+      ahead_bytes = row_bytes += fetch.rows_stride_bytes;
+      left = fetch.row_lines;
+    }
     stream_line(dst, line, [&](auto d, int64_t at) HWY_ATTR { return load(d, src + at); });
   }
 }
@@ -177,35 +196,20 @@ HWY_EXPORT(fill_from_words);
 HWY_EXPORT(drain);
 HWY_EXPORT(chosen_target);
 
-Kernel contiguous_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_contiguous)(path); }
-
-namespace {
-
-// Highway's own dispatch asks its shared library where the choice of target is kept, and a local static's guard makes
-// its function save registers. Either would be a fifth of a small fill.
-constinit std::atomic<const hwy::ChosenTarget*> chosen = nullptr;
-
-[[gnu::cold, gnu::noinline]] void fill_first_small(Pattern pattern, std::byte* dst, int64_t bytes,
-                                                   int64_t width_bytes) {
-  chosen.store(&hwy::GetChosenTarget(), std::memory_order_release);
-  fill_small(pattern, dst, bytes, width_bytes);
+Kernel contiguous_kernel(Path path, Reach reach) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_contiguous))(path, reach);
 }
-
-}  // namespace
 
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
-  const hwy::ChosenTarget* target = chosen.load(std::memory_order_acquire);
-  if (target == nullptr) return fill_first_small(pattern, dst, bytes, width_bytes);
-  const auto& table = HWY_DISPATCH_TABLE(fill_from_words);
   const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(pattern);
-  table[std::size(table) > 1 ? target->GetIndex() : 0](low, high, dst, bytes, width_bytes);
+  dispatched(HWY_DISPATCH_TABLE(fill_from_words))(low, high, dst, bytes, width_bytes);
 }
 
-void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch) {
-  HWY_DYNAMIC_DISPATCH(drain)(src, dst, bytes, fetch);
+void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& fetch) {
+  dispatched(HWY_DISPATCH_TABLE(drain))(src, dst, bytes, fetch);
 }
 void finish_streaming() { hwy::FlushStream(); }
-const char* target_name() { return HWY_DYNAMIC_DISPATCH(chosen_target)(); }
+const char* target_name() { return dispatched(HWY_DISPATCH_TABLE(chosen_target))(); }
 
 }  // namespace slicecheck::impl::cpu
 #endif

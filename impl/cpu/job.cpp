@@ -12,6 +12,10 @@ namespace {
 
 // Below this many elements, no table repays the time to make it.
 constexpr int64_t kFewestForTable = 64;
+// The same for a permutation's larger table, in runs.
+constexpr int64_t kFewestForPermutation = 256;
+// The rows and outputs for kMemcpy.
+constexpr int64_t kMemcpyRowBytes = 2048, kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 48 << 10;
 // A shorter innermost loop costs more to enter than to run.
 constexpr int64_t kShortLoop = 12;
 
@@ -47,37 +51,8 @@ bool take_row_as_run(Job& job) {
   return true;
 }
 
-// Folds short inner loops into a list, which is kept short beside the number of times that it is used.
-bool use_list(Path path, Job& job) {
-  const bool fill = path == Path::kFillListedMoves, lists_sources = path == Path::kListedMoves;
-  if (job.depth == 1 || job.loops[job.depth - 1].extent >= kShortLoop) return false;
-  int64_t uses = 1;
-  for (int loop = 0; loop < job.depth; ++loop) uses *= job.loops[loop].extent;
-  if (uses < kFewestForTable) return false;
-
-  List& list = job.list;
-  list.runs = 1;
-  list.offsets_bytes[0] = 0;
-  const int64_t most_runs = std::min(uses / 8, List::kMostRuns);
-  int depth = job.depth;
-  const auto fold = [&](int64_t extent, int64_t stride) {
-    for (int64_t i = 1; i < extent; ++i) {
-      for (int64_t at = 0; at < list.runs; ++at)
-        list.offsets_bytes[i * list.runs + at] = list.offsets_bytes[at] + i * stride;
-    }
-    list.runs *= extent;
-  };
-  for (; depth > 1 && list.runs < 2 * kShortLoop; --depth) {
-    const auto [extent, src_stride, dst_stride] = job.loops[depth - 1];
-    const bool packed = fill || (lists_sources ? dst_stride : src_stride) == list.runs * job.run_bytes;
-    if (list.runs * extent > most_runs || !packed) break;
-    fold(extent, lists_sources ? src_stride : dst_stride);
-  }
-  if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
-  list.ends_highest = std::all_of(job.loops.begin() + depth, job.loops.begin() + job.depth,
-                                  [&](const Axis& loop) { return loop.src_stride_bytes >= job.run_bytes; });
-  job.depth = depth;
-  job.unit_bytes = list.runs * job.run_bytes;
+bool use_list(Path path, Use use, Job& job) {
+  if (job.run_bytes > kLongestListedMove || !prepare_list(path, use, job)) return false;
   use_moves(path, job);
   return true;
 }
@@ -149,6 +124,42 @@ bool use_tiles(const Plan& plan, Job& job) {
 
 }  // namespace
 
+// For one run, the list is kept short beside the number of times that it is used.
+bool prepare_list(Path path, Use use, Job& job) {
+  const bool fill = path == Path::kFillListedMoves, lists_sources = !fill && path != Path::kListedPlaces;
+  if (job.depth == 1 || job.loops[job.depth - 1].extent >= kShortLoop) return false;
+  int64_t uses = 1;
+  for (int loop = 0; loop < job.depth; ++loop) uses *= job.loops[loop].extent;
+  const bool once = use == Use::kOnce;
+  if (once && uses < kFewestForTable) return false;
+
+  List& list = job.list;
+  list.runs = 1;
+  list.offsets_bytes[0] = 0;
+  const int64_t most_runs = once ? std::min(uses / 8, List::kMostRuns) : List::kMostRuns;
+  int depth = job.depth;
+  const auto fold = [&](int64_t extent, int64_t stride) {
+    for (int64_t i = 1; i < extent; ++i) {
+      for (int64_t at = 0; at < list.runs; ++at)
+        list.offsets_bytes[i * list.runs + at] = list.offsets_bytes[at] + i * stride;
+    }
+    list.runs *= extent;
+  };
+  for (; depth > 1 && (list.runs < 2 * kShortLoop || (!once && depth > 2)); --depth) {
+    const auto [extent, src_stride, dst_stride] = job.loops[depth - 1];
+    const bool packed = fill || (lists_sources ? dst_stride : src_stride) == list.runs * job.run_bytes;
+    if (list.runs * extent > most_runs || !packed) break;
+    fold(extent, lists_sources ? src_stride : dst_stride);
+  }
+  if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
+  list.ends_highest = std::all_of(job.loops.begin() + depth, job.loops.begin() + job.depth,
+                                  [&](const Axis& loop) { return loop.src_stride_bytes >= job.run_bytes; });
+  job.depth = depth;
+  job.unit_bytes = list.runs * job.run_bytes;
+  job.path = path;
+  return true;
+}
+
 void choose_copy_by_rows(const Plan& plan, Job& job) {
   begin(plan, job);
   const int64_t step = small_step(plan);
@@ -159,25 +170,38 @@ void choose_copy_by_rows(const Plan& plan, Job& job) {
 void choose_copy(const Plan& plan, Use use, Job& job) {
   begin(plan, job);
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
-  if (step == 1 && !take_row_as_run(job)) return use_contiguous(Path::kContiguous, job);
-  if (step != 0 && step != 1 && row_bytes > 16) return use_step(plan.width_bytes, step, job);
+  const int64_t bytes = plan.elements * plan.width_bytes;
+  if (step == 1 && !take_row_as_run(job)) {
+    const bool overflows = row_bytes >= kMemcpyRowBytes && bytes > kFewestMemcpyBytes && bytes < kMostMemcpyBytes;
+    return use_contiguous(overflows ? Path::kMemcpy : Path::kContiguous, job);
+  }
+  const bool steps = step != 0 && step != 1 && row_bytes > 16;
+  if (steps && row_bytes > kLineBytes) return use_step(plan.width_bytes, step, job);
   const Axis& row = plan.axes[plan.rank - 1];
   if (row.src_stride_bytes == 0 && row.dst_stride_bytes == plan.width_bytes && row_bytes > 16)
     return use_contiguous(Path::kRepeated, job);
-  if (plan.elements >= kFewestForTable) {
+  const bool repeats = use == Use::kRepeatedly;
+  if (job.run_bytes < 32 && (repeats || bytes >= kFewestForPermutation * job.run_bytes) &&
+      prepare_permutation(plan, use, job))
+    return;
+  if (steps) return use_step(plan.width_bytes, step, job);
+  if (repeats || plan.elements >= kFewestForTable) {
     if (job.run_bytes < 16 && prepare_shuffle(plan, job.run_bytes, job)) return;
     if (step != 1 && (use_interleaving(plan, job) || use_tiles(plan, job))) return;
     if (job.run_bytes < 32 && prepare_scatter(plan, job.run_bytes, job)) return;
-    if (use_list(Path::kListedMoves, job) || use_list(Path::kListedPlaces, job)) return;
+    if (use_list(Path::kListedMoves, use, job) || use_list(Path::kListedPlaces, use, job)) return;
   }
-  use_moves(Path::kMoves, job);
+  const bool gathers =
+      step != 1 && plan.width_bytes <= 8 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
+  use_moves(gathers && !getenv("NOG") ? Path::kGathered : Path::kMoves, job);
 }
 
 void choose_fill(const Plan& plan, Use use, Job& job) {
   begin(plan, job);
   if (plan.axes[plan.rank - 1].dst_stride_bytes == plan.width_bytes && !take_row_as_run(job))
     return use_contiguous(Path::kFill, job);
-  if (!use_masks(plan.width_bytes, job) && !use_list(Path::kFillListedMoves, job)) use_moves(Path::kFillMoves, job);
+  if (!use_masks(plan.width_bytes, job) && !use_list(Path::kFillListedMoves, use, job))
+    use_moves(Path::kFillMoves, job);
 }
 
 }  // namespace slicecheck::impl::cpu

@@ -33,6 +33,14 @@ struct Shuffle {
   std::array<uint8_t, 16> sources;  // of each output byte, from the lowest
 };
 
+// The same for 64 bytes at most, from consecutive 64-byte loads.
+struct Permutation {
+  static constexpr int kMostLoads = 4;
+
+  int64_t units, lead_bytes, span_bytes;
+  std::array<uint8_t, 64> sources;
+};
+
 // How a group of consecutive units goes from one 64-byte vector to another, of which it may take only some bytes.
 struct Scatter {
   int64_t units;
@@ -66,6 +74,7 @@ struct Job {
 
   // Each is set only for the kernels that use it.
   Shuffle shuffle;
+  Permutation permutation;
   Scatter scatter;
   List list;
 };
@@ -81,7 +90,10 @@ void choose_copy_by_rows(const Plan& plan, Job& job);
 
 // Makes the plan's innermost axes a shuffled unit, if they can be one and that beats moving runs of `run_bytes`.
 bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job);
-// The same for a scattered unit, on a target that has the kernel.
+// The same for a permuted or a scattered unit, on a target that has the kernel.
+bool prepare_permutation(const Plan& plan, Use use, Job& job);
 bool prepare_scatter(const Plan& plan, int64_t run_bytes, Job& job);
+// Makes the job's short inner loops a listed unit, and gives it the path but no kernel.
+bool prepare_list(Path path, Use use, Job& job);
 
 }  // namespace slicecheck::impl::cpu

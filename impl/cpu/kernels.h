@@ -8,9 +8,9 @@
 
 namespace slicecheck::impl::cpu {
 
-// kRepeated, kContiguous, kFill, and the streamed forms of the last two, whose stores are ordered only after
+// kRepeated, kMemcpy, kContiguous, kFill, and the streamed forms of the last two, whose stores are ordered only after
 // finish_streaming().
-Kernel contiguous_kernel(Path path);
+Kernel contiguous_kernel(Path path, Reach reach = Reach::kNear);
 
 // One run, with the pattern in registers.
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes);
@@ -20,8 +20,8 @@ void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_by
 inline constexpr int64_t kFetchedRowBytes = 512;
 Kernel step_kernel(int width_bytes, int64_t step);
 
-// kMoves, kListedMoves, kListedPlaces and those of a fill.
-inline constexpr int64_t kLongestMove = 128;
+// kMoves, kListedMoves, kListedPlaces and those of a fill, or kGathered for a width of up to 8.
+inline constexpr int64_t kLongestMove = 128, kLongestListedMove = 64;
 Kernel move_kernel(Path path, int64_t run_bytes);
 
 // kScattered or kFillMasked, or null on a target that cannot mask a store of bytes. A fill's stride is a multiple of
@@ -32,20 +32,26 @@ Kernel masked_kernel(Path path);
 // kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
 Kernel shuffle_kernel(Path path, int loads);
 
+// kPermuted or kListedPermutes, for elements of at least narrowest_permuted_bytes(). That is 0 if the target lacks
+// them.
+Kernel permute_kernel(Path path, int loads, int64_t group_bytes);
+int narrowest_permuted_bytes();
+
 // kTiled takes any strides. The others need a width below 16 and a packed output. For kTransposed, consecutive rows are
 // adjacent in the input. For kInterleaved, a unit has one element from each of 2 to 4 planes: the axis after the job's
 // loops.
 Kernel across_kernel(Path path, int width_bytes, int64_t planes);
 
-// Input that is wanted soon: so many lines of it for each line that is written.
+// Rows of input that are wanted soon: so many `lines` of them for each line that is written.
 struct Fetch {
-  const std::byte* next;
-  int64_t stride_bytes;
+  const std::byte* row;  // the start of the first, of which `first_line` lines are behind us
+  int64_t first_line, row_lines;
+  int64_t step_bytes, rows_stride_bytes;
   int lines;
 };
 
 // Writes whole cache lines past the caches.
-void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, Fetch fetch);
+void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& fetch);
 void finish_streaming();
 
 // The paths that the chosen target has.

@@ -30,6 +30,7 @@ void fill_masked(const Job& job, const std::byte* src, std::byte* dst, const Axi
   const Wide d;
   const int64_t stride = row.dst_stride_bytes, span = (row.extent - 1) * stride + job.run_bytes;
   const int64_t advance = kLineBytes % stride;
+  const bool repeats_in_three = 3 * kLineBytes % stride == 0;  // lines, so that the masks stay in registers
   uint64_t runs = lowest_bits(job.run_bytes);
   for (int64_t shift = stride; shift < 64; shift *= 2) runs |= runs << shift;
   const auto pattern = hn::LoadDup128(d, as<uint8_t>(src));
@@ -38,11 +39,23 @@ void fill_masked(const Job& job, const std::byte* src, std::byte* dst, const Axi
     int64_t at = 1 + bytes_to_boundary(to + 1, kLineBytes), phase = at % stride;
     const auto turned = hn::TableLookupBytes(pattern, hn::And(hn::Iota(d, at), hn::Set(d, 15)));
     const auto runs_in_line = [&]() HWY_ATTR { return runs >> phase | runs << (stride - phase); };
-    for (; at + kLineBytes <= span; at += kLineBytes) {
-      fetch_near(to + at);
-      store_bytes(turned, runs_in_line(), to + at);
+    const auto next_line = [&]() HWY_ATTR {
+      const uint64_t bits = runs_in_line();
       phase += advance;
       if (phase >= stride) phase -= stride;
+      return bits;
+    };
+    if (repeats_in_three) {
+      const uint64_t first = next_line(), second = next_line(), third = next_line();
+      for (; at + 3 * kLineBytes <= span; at += 3 * kLineBytes) {
+        store_bytes(turned, first, to + at);
+        store_bytes(turned, second, to + at + kLineBytes);
+        store_bytes(turned, third, to + at + 2 * kLineBytes);
+      }
+    }
+    for (; at + kLineBytes <= span; at += kLineBytes) {
+      fetch_near(to + at);
+      store_bytes(turned, next_line(), to + at);
     }
     if (at < span) store_bytes(turned, runs_in_line() & lowest_bits(span - at), to + at);
   });
@@ -116,7 +129,7 @@ namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_masked);
 
-Kernel masked_kernel(Path path) { return HWY_DYNAMIC_DISPATCH(choose_masked)(path); }
+Kernel masked_kernel(Path path) { return dispatched(HWY_DISPATCH_TABLE(choose_masked))(path); }
 
 }  // namespace slicecheck::impl::cpu
 #endif

@@ -35,7 +35,6 @@ struct Mover {
                           HWY_ATTR { move_piece<kPiece, kFill>(kFill ? pattern.data() : src + at, dst + at); };
     move(0);
     if constexpr (kPieces > 2) move(kPiece);
-    if constexpr (kPieces > 3) move(2 * kPiece);
     if constexpr (kPieces > 1) move(last);
   }
 
@@ -48,6 +47,32 @@ void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Ax
   const Mover<kPiece, kPieces, kFill> move(job, src);
   each(rows, src, dst,
        [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { each_by_fours(row, from, to, move); });
+}
+
+// Stores wait in order behind loads that miss, so fewer stores let more of those loads start.
+template <int kWidth>
+void gather_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  using Element = hwy::UnsignedFromSize<kWidth>;
+  constexpr int kInVector = kWidth == 8 ? 2 : 4, kInBlock = 16;
+  const hn::FixedTag<Element, kInVector> d;
+  const int64_t extent = row.extent, stride = row.src_stride_bytes;
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    int64_t at = 0;
+    for (; at + kInBlock <= extent; at += kInBlock) {
+      HWY_UNROLL(8)
+      for (int64_t first = at; first < at + kInBlock; first += kInVector) {
+        const auto element = [&](int i) HWY_ATTR {
+          Element value;
+          std::memcpy(&value, from + (first + i) * stride, kWidth);
+          return value;
+        };
+        auto vector = hn::InsertLane(hn::InsertLane(hn::Zero(d), 0, element(0)), 1, element(1));
+        if constexpr (kInVector == 4) vector = hn::InsertLane(hn::InsertLane(vector, 2, element(2)), 3, element(3));
+        store(d, vector, to + first * kWidth);
+      }
+    }
+    for (; at < extent; ++at) std::memcpy(to + at * kWidth, from + at * stride, kWidth);
+  });
 }
 
 // kListedMoves lists where its runs come from, and the others where they go.
@@ -75,11 +100,15 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
 
 template <int kPiece, int kPieces>
 Kernel mover_for(Path path) {
-  if (path == Path::kMoves) return move_strided<kPiece, kPieces, false>;
-  if (path == Path::kListedMoves) return move_listed<kPiece, kPieces, Path::kListedMoves>;
-  if (path == Path::kListedPlaces) return move_listed<kPiece, kPieces, Path::kListedPlaces>;
-  return path == Path::kFillMoves ? move_strided<kPiece, kPieces, true>
-                                  : move_listed<kPiece, kPieces, Path::kFillListedMoves>;
+  if constexpr (kPiece * kPieces <= kLongestListedMove) {
+    if (path == Path::kListedMoves) return move_listed<kPiece, kPieces, Path::kListedMoves>;
+    if (path == Path::kListedPlaces) return move_listed<kPiece, kPieces, Path::kListedPlaces>;
+    if (path == Path::kFillListedMoves) return move_listed<kPiece, kPieces, Path::kFillListedMoves>;
+  }
+  if constexpr (kPieces == 1 && kPiece <= 8) {
+    if (path == Path::kGathered) return gather_rows<kPiece>;
+  }
+  return path == Path::kMoves ? move_strided<kPiece, kPieces, false> : move_strided<kPiece, kPieces, true>;
 }
 
 template <int kPiece>
@@ -94,8 +123,9 @@ HWY_INLINE Kernel mover_of_two_pieces_at_most(Path path, int64_t run_bytes) {
 }  // namespace
 
 Kernel choose_move(Path path, int64_t run_bytes) {
-  static_assert(kLongestMove == 4 * 32);
-  if (run_bytes > 64) return run_bytes > 96 ? mover_for<32, 4>(path) : mover_for<32, 3>(path);
+  static_assert(kLongestMove == 2 * 64);
+  if (run_bytes > 64) return run_bytes > 96 ? mover_for<64, 2>(path) : mover_for<32, 3>(path);
+  if (run_bytes == 64) return mover_for<64, 1>(path);
   return mover_of_two_pieces_at_most<32>(path, run_bytes);
 }
 
@@ -107,7 +137,9 @@ namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_move);
 
-Kernel move_kernel(Path path, int64_t run_bytes) { return HWY_DYNAMIC_DISPATCH(choose_move)(path, run_bytes); }
+Kernel move_kernel(Path path, int64_t run_bytes) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_move))(path, run_bytes);
+}
 
 }  // namespace slicecheck::impl::cpu
 #endif

@@ -9,7 +9,9 @@ namespace slicecheck::impl::cpu {
 enum class Path : uint8_t {
   kSmall,           // one run below 8 KiB, at once
   kContiguous,      // runs above 128 bytes: aligned vector stores
+  kMemcpy,          // long runs that just overflow L1: the C library's, whose string moves then thrash it less
   kMoves,           // shorter runs, and elements at any stride: up to four moves of a fixed size
+  kGathered,        // elements far apart, into a packed row: several loads for each store
   kListedMoves,     // those under several short axes, from a table of offsets
   kListedPlaces,    // the same, with the offsets in the destination
   kRepeated,        // a row that repeats one element: a fill for each
@@ -35,21 +37,50 @@ enum class Path : uint8_t {
   kFillThreaded,
   // These are last, since only AVX-512 has them.
   kFillMasked,  // runs up to 16 bytes apart: a masked store for each line
-  kScattered    // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
+  kPermuted,    // a pattern of up to 64 bytes that repeats within 256: permutes of up to four loads, and a masked store
+  kListedPermutes,  // those under several short axes, from a table of offsets
+  kScattered        // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
 };
 
 constexpr bool is_fill(Path path) { return path >= Path::kFill && path <= Path::kFillMasked; }
 
 // In that order, then null.
-inline constexpr std::array<const char*, 29> kPathNames{
-    "small",         "contiguous",      "moves",         "listed-moves",   "listed-places", "repeated",
-    "reversed",      "stepped",         "fetched-steps", "streamed-steps", "shuffled",      "packed",
-    "interleaved",   "transposed",      "tiled",         "streamed",       "staged",        "threaded",
-    "shifted",       "through-scratch", "fill",          "fill-small",     "fill-moves",    "fill-listed-moves",
-    "fill-streamed", "fill-threaded",   "fill-masked",   "scattered",      nullptr};
+inline constexpr std::array<const char*, 33> kPathNames{"small",
+                                                        "contiguous",
+                                                        "memcpy",
+                                                        "moves",
+                                                        "gathered",
+                                                        "listed-moves",
+                                                        "listed-places",
+                                                        "repeated",
+                                                        "reversed",
+                                                        "stepped",
+                                                        "fetched-steps",
+                                                        "streamed-steps",
+                                                        "shuffled",
+                                                        "packed",
+                                                        "interleaved",
+                                                        "transposed",
+                                                        "tiled",
+                                                        "streamed",
+                                                        "staged",
+                                                        "threaded",
+                                                        "shifted",
+                                                        "through-scratch",
+                                                        "fill",
+                                                        "fill-small",
+                                                        "fill-moves",
+                                                        "fill-listed-moves",
+                                                        "fill-streamed",
+                                                        "fill-threaded",
+                                                        "fill-masked",
+                                                        "permuted",
+                                                        "listed-permutes",
+                                                        "scattered",
+                                                        nullptr};
 
-using Paths = uint32_t;
-inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;
-constexpr Paths bit(Path path) { return 1U << static_cast<unsigned>(path); }
+using Paths = uint64_t;
+inline constexpr Paths kAllPaths = (Paths{1} << (kPathNames.size() - 1)) - 1;
+constexpr Paths bit(Path path) { return Paths{1} << static_cast<unsigned>(path); }
 
 }  // namespace slicecheck::impl::cpu

@@ -43,6 +43,7 @@ Paths fit_to_memory(Job& job, bool streams) {
     job.kernel = contiguous_kernel(job.path = Path::kStreamed);
     return 0;
   }
+  if (job.path == Path::kContiguous || job.path == Path::kFill) job.kernel = contiguous_kernel(job.path, Reach::kFar);
   if (!steps || row_bytes < kFetchedRowBytes) return 0;
   job.reach = Reach::kFar;
   return bit(Path::kFetchedSteps);

@@ -130,7 +130,7 @@ namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_shuffle);
 
-Kernel shuffle_kernel(Path path, int loads) { return HWY_DYNAMIC_DISPATCH(choose_shuffle)(path, loads); }
+Kernel shuffle_kernel(Path path, int loads) { return dispatched(HWY_DISPATCH_TABLE(choose_shuffle))(path, loads); }
 
 }  // namespace slicecheck::impl::cpu
 #endif

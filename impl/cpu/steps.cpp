@@ -16,7 +16,8 @@ template <int kGroup, bool kLast, class D>
 HWY_INLINE hn::Vec<D> load_stream(D d, const std::byte* from) {
   if constexpr (kGroup == 1) {
     return load(d, from);
-  } else if constexpr (kGroup == 3 && kLineVectors) {  // two permutes, where the general way takes a dozen
+  } else if constexpr (kGroup == 3 && kLineVectors && (kPermutesBytes || sizeof(hn::TFromD<D>) > 1)) {
+    // Two permutes, where the general way takes a dozen.
     using Lane = hn::TFromD<D>;
     const auto count = static_cast<Lane>(lanes(d));
     const int64_t bytes = count * static_cast<int64_t>(sizeof(Lane));
@@ -173,7 +174,9 @@ namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_step);
 
-Kernel step_kernel(int width_bytes, int64_t step) { return HWY_DYNAMIC_DISPATCH(choose_step)(width_bytes, step); }
+Kernel step_kernel(int width_bytes, int64_t step) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_step))(width_bytes, step);
+}
 
 }  // namespace slicecheck::impl::cpu
 #endif

@@ -121,7 +121,7 @@ namespace slicecheck::impl::cpu {
 HWY_EXPORT(choose_across);
 
 Kernel across_kernel(Path path, int width_bytes, int64_t planes) {
-  return HWY_DYNAMIC_DISPATCH(choose_across)(path, width_bytes, planes);
+  return dispatched(HWY_DISPATCH_TABLE(choose_across))(path, width_bytes, planes);
 }
 
 }  // namespace slicecheck::impl::cpu

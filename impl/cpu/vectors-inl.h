@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "impl/cpu/copy_short.h"
+#include "impl/cpu/dispatch.h"
 #include "impl/cpu/job.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -57,6 +58,8 @@ HWY_INLINE void prefetch(const std::byte* from, int64_t ahead_bytes) {
 
 // Whether a vector is a whole cache line. One that is not aligned then always lies in two.
 inline constexpr bool kLineVectors = HWY_TARGET <= HWY_AVX3;
+// Whether one instruction permutes the bytes of such a vector. Skylake and Cascade Lake go down only to pairs of them.
+inline constexpr bool kPermutesBytes = HWY_TARGET <= HWY_AVX3_DL;
 
 // Those targets wait for L2 unless told what comes next. On the others this costs more than it saves.
 inline constexpr int64_t kNearBytes = 512;

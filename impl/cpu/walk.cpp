@@ -23,6 +23,7 @@ class Odometer {
 
   int64_t src_bytes() const { return src_bytes_; }
   int64_t dst_bytes() const { return dst_bytes_; }
+  int64_t place_in_row() const { return at_[job_.depth - 1]; }
 
   // Runs the next units, the first of which goes to `dst`.
   void run(const std::byte* src, std::byte* dst, int64_t units) {
@@ -88,8 +89,11 @@ void walk_staged(const Job& job, const std::byte* src, std::byte* dst, int64_t b
   int64_t from = static_cast<int64_t>(reinterpret_cast<uintptr_t>(to) % kLineBytes), filled = from;
 
   const Axis& row = job.loops[job.depth - 1];
-  const int64_t lines = (std::abs(row.src_stride_bytes) + job.unit_bytes - 1) / job.unit_bytes;
-  Fetch fetch{nullptr, row.src_stride_bytes < 0 ? -kLineBytes : kLineBytes, lines <= 4 ? static_cast<int>(lines) : 0};
+  const int64_t stride = std::abs(row.src_stride_bytes), lines = (stride + job.unit_bytes - 1) / job.unit_bytes;
+  Fetch fetch{.row_lines = (row.extent * stride + kLineBytes - 1) / kLineBytes,
+              .step_bytes = row.src_stride_bytes < 0 ? -kLineBytes : kLineBytes,
+              .rows_stride_bytes = job.depth > 1 ? job.loops[job.depth - 2].src_stride_bytes : 0,
+              .lines = lines <= 4 ? static_cast<int>(lines) : 0};
   for (const int64_t round_units = kStageBytes / job.unit_bytes; begin < end; begin += round_units) {
     const int64_t units = std::min(round_units, end - begin);
     odometer.run(src, stage.data() + filled, units);
@@ -97,7 +101,9 @@ void walk_staged(const Job& job, const std::byte* src, std::byte* dst, int64_t b
     if (filled < kLineBytes) continue;
     if (from > 0) to = std::copy(stage.data() + from, stage.data() + kLineBytes, to);
     const int64_t first = from > 0 ? kLineBytes : 0, last = filled / kLineBytes * kLineBytes;
-    fetch.next = begin + units < end ? src + odometer.src_bytes() : src;
+    if (begin + units == end) fetch.lines = 0;
+    fetch.row = fetch.lines > 0 ? src + (odometer.src_bytes() - odometer.place_in_row() * row.src_stride_bytes) : src;
+    fetch.first_line = odometer.place_in_row() * stride / kLineBytes;
     stream_lines(stage.data() + first, to, last - first, fetch);
     to += last - first;
     std::memcpy(stage.data(), stage.data() + last, kLineBytes);

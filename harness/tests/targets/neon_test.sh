@@ -23,4 +23,4 @@ env -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u CMAKE_BUILD_TYPE "$1" -S "$here/aarch6
   -DCMAKE_CXX_COMPILER="$tools/bin/aarch64-conda-linux-gnu-g++" -Dhighway_library="$libraries/lib/libhwy.so"
 "$1" --build "$folder"
 "$tools/bin/qemu-execve-aarch64" -L "$tools/aarch64-conda-linux-gnu/sysroot" -cpu neoverse-n1 \
-  "$folder/targets-driver" 30000 70 5 NEON NEON_WITHOUT_AES
+  "$folder/targets-driver" 30000 70 5 NEON_WITHOUT_AES

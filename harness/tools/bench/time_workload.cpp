@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "harness/execute/input_data.h"
 #include "harness/tools/bench/related_cases.h"
@@ -79,7 +80,9 @@ class Contest {
 
   const WorkloadMemory& stage() const { return stage_; }
 
+  // The order changes, since a turn finds the caches as the one before has left them.
   void run_round(int round) {
+    std::ranges::shuffle(modes_, std::minstd_rand(round + 1));
     for (TimedMode& timed_mode : modes_) {
       Timing& timing = timings_[timed_mode.backend];
       if (timing.verdict != Verdict::kPass || has_had_enough(timed_mode, modes_, round)) continue;
@@ -88,7 +91,6 @@ class Contest {
       timing.prepared = reply.contains("prepared") && reply["prepared"];
       for (const Json& sample : reply["samples"]) timed_mode.samples.push_back(sample);
     }
-    if (!modes_.empty()) std::ranges::rotate(modes_, modes_.begin() + 1);
   }
 
   std::vector<Timing> results() const {
@@ -134,19 +136,21 @@ WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& worke
     slices.emplace(*slice, workers.for_slices, threads);
 
   const Touch touch(c.call, own.stage());
-  std::vector<double> yardstick, touches;
+  std::vector<double> yardstick, touches_apart, touches_mixed;
   for (int round = 0; round < kRounds; ++round) {
     const auto wants_more = [round](const std::vector<double>& samples) {
       return round < kFewestRounds || median(samples) * round <= kEnoughSeconds;
     };
     if (wants_more(yardstick))
       std::ranges::copy(time_yardstick(own.stage(), result.op, result.bytes), std::back_inserter(yardstick));
-    if (wants_more(touches)) std::ranges::copy(touch.take_turn(), std::back_inserter(touches));
+    if (wants_more(touches_apart)) std::ranges::copy(touch.take_turn_apart(), std::back_inserter(touches_apart));
+    if (touch.can_mix() && wants_more(touches_mixed))
+      std::ranges::copy(touch.take_turn_mixed(), std::back_inserter(touches_mixed));
     own.run_round(round);
     if (slices) slices->run_round(round);
   }
   result.yardstick_seconds = median(yardstick);
-  result.touch_seconds = median(touches);
+  result.touch_seconds = std::min(median(touches_apart), median(touch.can_mix() ? touches_mixed : touches_apart));
   result.lines_read = touch.lines_read();
   result.lines_written = touch.lines_written();
   result.backends = own.results();

@@ -1,5 +1,8 @@
 #include "harness/tools/bench/touch.h"
 
+#include <algorithm>
+#include <span>
+
 #include "harness/worker/stopwatch.h"
 
 namespace slicecheck {
@@ -19,11 +22,11 @@ class LineMarks {
   }
 
   CacheLines lines() const {
-    std::vector<uint32_t> all;
+    CacheLines lines;
+    std::vector<uint32_t>& all = lines.all;
     for (size_t line = 0; line < marks_.size(); ++line) {
       if (marks_[line] != 0) all.push_back(line);
     }
-    CacheLines lines;
     for (size_t first = 0; first < all.size();) {
       size_t end = first + 1;
       const int64_t step = end < all.size() ? all[end] - all[first] : 1;
@@ -54,13 +57,24 @@ void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
   for (const uint32_t line : lines.others) visit(memory[line * kTouchedLineBytes]);
 }
 
-}  // namespace
+void load_byte(const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; }
 
-int64_t CacheLines::size() const {
-  int64_t count = std::ssize(others);
-  for (const Series& one : series) count += one.count;
-  return count;
+// With kLoads of 0, the number of loads before each store is not a constant.
+template <size_t kLoads>
+void mix_lines(std::span<const uint32_t> read, const volatile uint8_t* input, std::span<const uint32_t> written,
+               volatile uint8_t* target) {
+  const size_t loads = kLoads > 0 ? kLoads : read.size() / written.size();
+  const size_t rounds = std::min(written.size(), read.size() / loads);
+#pragma GCC unroll 2
+  for (size_t round = 0; round < rounds; ++round) {
+    for (size_t i = 0; i < loads; ++i) load_byte(input[read[round * loads + i] * kTouchedLineBytes]);
+    target[written[round] * kTouchedLineBytes] = 3;
+  }
+  for (const uint32_t line : read.subspan(rounds * loads)) load_byte(input[line * kTouchedLineBytes]);
+  for (const uint32_t line : written.subspan(rounds)) target[line * kTouchedLineBytes] = 3;
 }
+
+}  // namespace
 
 Touch::Touch(const Call& call, const WorkloadMemory& memory)
     : input_(memory.input()), target_(is_in_place(call.op) ? memory.input() : memory.output()) {
@@ -83,11 +97,17 @@ Touch::Touch(const Call& call, const WorkloadMemory& memory)
   written_ = written.lines();
 }
 
-std::vector<double> Touch::take_turn() const {
-  return slicecheck::take_turn([this] {
-    visit_lines(read_, input_, [](const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; });
+std::vector<double> Touch::take_turn_apart() const {
+  return take_turn([this] {
+    visit_lines(read_, input_, [](const volatile uint8_t& byte) { load_byte(byte); });
     visit_lines(written_, target_, [](volatile uint8_t& byte) { byte = 3; });
   });
+}
+
+std::vector<double> Touch::take_turn_mixed() const {
+  const int64_t loads = (lines_read() + lines_written() / 2) / lines_written();
+  const auto mix = loads <= 1 ? mix_lines<1> : loads == 2 ? mix_lines<2> : loads == 3 ? mix_lines<3> : mix_lines<0>;
+  return take_turn([&] { mix(read_.all, input_, written_.all, target_); });
 }
 
 }  // namespace slicecheck

@@ -12,14 +12,13 @@ namespace slicecheck {
 
 // A set of cache lines, counted from the start of some memory.
 struct CacheLines {
-  // Evenly spaced lines need no list, whose own loads would count.
   struct Series {
     int64_t first_bytes, stride_bytes, count;
   };
+  std::vector<uint32_t> all;  // ascending
+  // The same again. Evenly spaced lines need no list, whose own loads would count.
   std::vector<Series> series;
   std::vector<uint32_t> others;
-
-  int64_t size() const;
 };
 
 class Touch {
@@ -27,11 +26,13 @@ class Touch {
   // The call is valid, and `memory` is for it.
   Touch(const Call& call, const WorkloadMemory& memory);
 
-  int64_t lines_read() const { return read_.size(); }
-  int64_t lines_written() const { return written_.size(); }
+  int64_t lines_read() const { return std::ssize(read_.all); }
+  int64_t lines_written() const { return std::ssize(written_.all); }
 
-  // Samples of the seconds that it takes.
-  std::vector<double> take_turn() const;
+  // Samples of its seconds: with all loads before the stores, or with a few before each. Either may be the faster.
+  std::vector<double> take_turn_apart() const;
+  std::vector<double> take_turn_mixed() const;
+  bool can_mix() const { return lines_written() > 0 && 2 * lines_read() >= lines_written(); }
 
  private:
   const uint8_t* input_;
