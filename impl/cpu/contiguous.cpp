@@ -125,11 +125,14 @@ HWY_INLINE Lines lines_of(const std::byte* dst, int64_t bytes) {
 
 void stream_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * row.dst_stride_bytes;
+  const int64_t ahead_bytes = distance_ahead(rows, bytes, kFarAheadBytes);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto [begin, end] = lines_of(to, bytes);
     copy_run(from, to, begin);
-    for (int64_t line = begin; line < end; line += kLineBytes)
+    for (int64_t line = begin; line < end; line += kLineBytes) {
+      prefetch(from, line + ahead_bytes);
       stream_line(to, line, [&](auto d, int64_t at) HWY_ATTR { return load(d, from + at); });
+    }
     copy_run(from + end, to + end, bytes - end);
   });
 }
@@ -170,10 +173,13 @@ void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes,
 
 void drain(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& wanted) {
   const Fetch fetch = wanted;
-  int64_t row_bytes = 0, ahead_bytes = fetch.first_line * fetch.step_bytes, left = fetch.row_lines - fetch.first_line;
+  // Unsigned, since rows past the last may lie at any distance.
+  uint64_t row_bytes = fetch.row_bytes + fetch.lead_bytes,
+           ahead_bytes = row_bytes + fetch.first_line * fetch.step_bytes;
+  int64_t left = fetch.row_lines - fetch.first_line;
   for (int64_t line = 0; line < bytes; line += kLineBytes) {
     for (int i = 0; i < fetch.lines; ++i) {
-      prefetch(fetch.row, ahead_bytes);
+      prefetch(fetch.input, static_cast<int64_t>(ahead_bytes));
       ahead_bytes += fetch.step_bytes;
       if (--left > 0) continue;
       ahead_bytes = row_bytes += fetch.rows_stride_bytes;

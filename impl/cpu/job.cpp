@@ -181,7 +181,7 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   if (row.src_stride_bytes == 0 && row.dst_stride_bytes == plan.width_bytes && row_bytes > 16)
     return use_contiguous(Path::kRepeated, job);
   const bool repeats = use == Use::kRepeatedly;
-  if (job.run_bytes < 32 && (repeats || bytes >= kFewestForPermutation * job.run_bytes) &&
+  if (job.run_bytes < kLineBytes && (repeats || bytes >= kFewestForPermutation * job.run_bytes) &&
       prepare_permutation(plan, use, job))
     return;
   if (steps) return use_step(plan.width_bytes, step, job);
@@ -193,7 +193,7 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   }
   const bool gathers =
       step != 1 && plan.width_bytes <= 8 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
-  use_moves(gathers && !getenv("NOG") ? Path::kGathered : Path::kMoves, job);
+  use_moves(gathers ? Path::kGathered : Path::kMoves, job);
 }
 
 void choose_fill(const Plan& plan, Use use, Job& job) {

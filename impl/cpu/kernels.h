@@ -42,9 +42,14 @@ int narrowest_permuted_bytes();
 // loops.
 Kernel across_kernel(Path path, int width_bytes, int64_t planes);
 
+// How far ahead of its use input is fetched from beyond a core's own caches.
+inline constexpr int64_t kFarAheadBytes = 2048;
+
 // Rows of input that are wanted soon: so many `lines` of them for each line that is written.
 struct Fetch {
-  const std::byte* row;  // the start of the first, of which `first_line` lines are behind us
+  const std::byte* input;
+  int64_t row_bytes;   // from there to the current row, of which `first_line` lines are done
+  int64_t lead_bytes;  // from the work to what is fetched
   int64_t first_line, row_lines;
   int64_t step_bytes, rows_stride_bytes;
   int lines;

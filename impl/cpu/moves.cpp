@@ -49,6 +49,18 @@ void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Ax
        [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { each_by_fours(row, from, to, move); });
 }
 
+// The gather instruction is no quicker from L1, but keeps more loads from L2 under way. Returns how many it has done,
+// which is none if its 32-bit offsets cannot reach.
+[[maybe_unused]] HWY_INLINE int64_t gather_words(const std::byte* from, std::byte* to, int64_t extent, int64_t stride) {
+  const hn::Repartition<int32_t, Wide> d;
+  if (std::abs(stride) > INT32_MAX / lanes(d)) return 0;
+  const auto offsets = hn::Mul(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(stride)));
+  int64_t at = 0;
+  for (; at + lanes(d) <= extent; at += lanes(d))
+    store(d, hn::GatherOffset(d, as<int32_t>(from + at * stride), offsets), to + at * 4);
+  return at;
+}
+
 // Stores wait in order behind loads that miss, so fewer stores let more of those loads start.
 template <int kWidth>
 void gather_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
@@ -56,8 +68,12 @@ void gather_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const
   constexpr int kInVector = kWidth == 8 ? 2 : 4, kInBlock = 16;
   const hn::FixedTag<Element, kInVector> d;
   const int64_t extent = row.extent, stride = row.src_stride_bytes;
+  [[maybe_unused]] const bool is_beyond_l1 = rows.extent * extent > 1024;
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     int64_t at = 0;
+    if constexpr (kWidth == 4 && kPermutesBytes) {
+      if (is_beyond_l1) at = gather_words(from, to, extent, stride);
+    }
     for (; at + kInBlock <= extent; at += kInBlock) {
       HWY_UNROLL(8)
       for (int64_t first = at; first < at + kInBlock; first += kInVector) {

@@ -2,12 +2,16 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <utility>
 
 #include "impl/cpu/job.h"
 #include "impl/cpu/kernels.h"
 
 namespace slicecheck::impl::cpu {
 namespace {
+
+// Fewer than this do not repay a call of the kernel.
+constexpr int64_t kFewestGroups = 64;
 
 // The innermost axes, from `depth` on, as long as they are packed in the output and lie close together in the input.
 struct Unit {
@@ -31,12 +35,35 @@ struct Unit {
   int loads() const { return static_cast<int>((span_bytes - 1) / kLineBytes + 1); }
 };
 
-// In plain moves, of which a run takes one or two.
+// In plain moves. A run takes one or two, and two long ones that overlap cost as much as three.
 int64_t cost_of_group(int loads) { return loads + 2; }
+int64_t cost_of_run(int64_t bytes) { return std::has_single_bit(static_cast<uint64_t>(bytes)) ? 1 : bytes < 32 ? 2 : 3; }
 
-bool beats_moves(const Unit& group, int64_t run_bytes) {
-  const int64_t moves_in_run = std::has_single_bit(static_cast<uint64_t>(run_bytes)) ? 1 : 2;
-  return cost_of_group(group.loads()) * run_bytes <= group.bytes * moves_in_run;
+// How many units make the cheapest group along a row, or 0 if none beats moving runs. An `exact` one divides the row.
+int64_t best_count(const Unit& unit, const Axis& row, int64_t run_bytes, bool exact) {
+  int64_t best = 0, least_cost = row.extent * (unit.bytes / run_bytes) * cost_of_run(run_bytes) + 1;
+  for (int loads = unit.loads(); loads <= Permutation::kMostLoads; ++loads) {
+    int64_t count = unit.most_along(row, loads);
+    while (exact && row.extent % count != 0) --count;
+    const int64_t cost = (row.extent + count - 1) / count * cost_of_group(loads);
+    if (cost >= least_cost) continue;
+    least_cost = cost;
+    best = count;
+  }
+  return best;
+}
+
+// A row of a few groups under further loops costs more to enter than to run, so such groups are listed.
+bool list_groups(const Unit& unit, int64_t count, Use use, Job& job) {
+  const Axis row = job.loops[unit.depth - 1];
+  const int depth = std::exchange(job.depth, unit.depth);
+  const int64_t run_bytes = std::exchange(job.run_bytes, count * unit.bytes);
+  job.loops[unit.depth - 1] = {row.extent / count, count * row.src_stride_bytes, job.run_bytes};
+  if (prepare_list(Path::kListedPermutes, use, job)) return true;
+  job.loops[unit.depth - 1] = row;
+  job.depth = depth;
+  job.run_bytes = run_bytes;
+  return false;
 }
 
 // The group has `units` along the axis `depth`, and all of the axes inside that.
@@ -69,26 +96,21 @@ bool prepare_permutation(const Plan& plan, Use use, Job& job) {
   const Axis& row = plan.axes[unit.depth - 1];
   if (row.dst_stride_bytes != unit.bytes) return false;
 
-  int64_t units = 1;
-  const Unit single = unit.repeated(1, 0);
-  Unit group = single;
-  for (int loads = unit.loads(); loads <= Permutation::kMostLoads; ++loads) {
-    const int64_t count = unit.most_along(row, loads);
-    if (count * cost_of_group(group.loads()) <= units * cost_of_group(loads)) continue;
-    units = count;
-    group = unit.repeated(count, row.src_stride_bytes);
+  int64_t units = best_count(unit, row, job.run_bytes, false);
+  if (units == 0) return false;
+  bool listed = false;
+  if (unit.depth > 2 && row.extent * plan.axes[unit.depth - 2].extent < kFewestGroups * units) {
+    const int64_t exact = best_count(unit, row, job.run_bytes, true);
+    listed = exact > 0 && list_groups(unit, exact, use, job);
+    if (!listed && row.extent * unit.bytes < 8 * job.run_bytes) return false;  // the runs can be listed
+    if (listed) units = exact;
   }
-  const int64_t run_bytes = job.run_bytes;
-  if (!beats_moves(group, run_bytes)) return false;
-
-  job.depth = unit.depth;
-  job.unit_bytes = job.run_bytes = unit.bytes;
-  job.path = Path::kPermuted;
-  if (job.depth > 2 && row.extent <= 4 * units && beats_moves(single, run_bytes) &&
-      prepare_list(Path::kListedPermutes, use, job)) {
-    group = single;
-    units = 1;
+  if (!listed) {
+    job.path = Path::kPermuted;
+    job.depth = unit.depth;
+    job.unit_bytes = unit.bytes;
   }
+  const Unit group = unit.repeated(units, row.src_stride_bytes);
   describe(plan, group, units, job.permutation);
   job.kernel = permute_kernel(job.path, group.loads(), group.bytes);
   return true;

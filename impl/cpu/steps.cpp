@@ -52,11 +52,6 @@ HWY_INLINE hn::Vec<D> load_stepped(D d, const std::byte* first) {
   return kWidth == 16 ? hn::ReverseBlocks(d, vector) : hn::Reverse(d, vector);
 }
 
-// What is fetched is further along a long row, or else the same place in the next row.
-HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_bytes) {
-  return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
-}
-
 // The input of one line of output.
 template <int kStep>
 HWY_INLINE void fetch_lines(const std::byte* from, int64_t ahead_bytes) {
@@ -131,7 +126,7 @@ template <int kWidth, int kStep>
 void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * kWidth;
   if (job.reach == Reach::kNear || bytes < kFetchedRowBytes) return step_near_rows<kWidth, kStep>(src, dst, rows, row);
-  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? 2048 : -2048);
+  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? kFarAheadBytes : -kFarAheadBytes);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto by_vectors = [&](int64_t begin, int64_t end) HWY_ATTR {
       step_near_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},

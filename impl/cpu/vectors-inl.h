@@ -67,6 +67,11 @@ HWY_INLINE void fetch_near(const std::byte* at, int64_t ahead_bytes = kNearBytes
   if constexpr (kLineVectors) prefetch(at, ahead_bytes);
 }
 
+// What is fetched is further along a long row, or else the same place in the next row.
+HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_bytes) {
+  return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
+}
+
 // From an address to the next multiple of a power of 2.
 HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment) {
   return static_cast<int64_t>(0 - reinterpret_cast<uintptr_t>(address)) & (alignment - 1);

@@ -9,7 +9,7 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
-constexpr int64_t kStageBytes = 2048;
+constexpr int64_t kStageBytes = 2048, kLongestFetchedRowBytes = 16384;
 
 // Steps through the outer loops like an odometer, and hands the two innermost to the kernel.
 class Odometer {
@@ -60,6 +60,25 @@ class Odometer {
   int64_t src_bytes_, dst_bytes_;
 };
 
+// Short rows are fetched some rows early, and upwards whichever way they run, which the memory prefers.
+Fetch fetch_for(const Job& job, const std::byte* src) {
+  const auto [extent, stride, dst_stride] = job.loops[job.depth - 1];
+  const int64_t span_bytes = std::max(extent * std::abs(stride), job.unit_bytes);
+  const int64_t lines = (std::abs(stride) + job.unit_bytes - 1) / job.unit_bytes;
+  Fetch fetch{.input = src,
+              .lead_bytes = stride < 0 ? -kFarAheadBytes : kFarAheadBytes,
+              .row_lines = (span_bytes + kLineBytes - 1) / kLineBytes,
+              .step_bytes = stride < 0 ? -kLineBytes : kLineBytes,
+              .rows_stride_bytes = job.depth > 1 ? job.loops[job.depth - 2].src_stride_bytes : 0,
+              .lines = lines <= 4 ? static_cast<int>(lines) : 0};
+  if (job.depth == 1 || span_bytes > kLongestFetchedRowBytes || std::abs(fetch.rows_stride_bytes) > INT32_MAX)
+    return fetch;
+  fetch.lead_bytes =
+      (kFarAheadBytes / span_bytes + 1) * fetch.rows_stride_bytes + std::min<int64_t>((extent - 1) * stride, 0);
+  fetch.step_bytes = kLineBytes;
+  return fetch;
+}
+
 }  // namespace
 
 int64_t unit_count(const Job& job) {
@@ -89,11 +108,7 @@ void walk_staged(const Job& job, const std::byte* src, std::byte* dst, int64_t b
   int64_t from = static_cast<int64_t>(reinterpret_cast<uintptr_t>(to) % kLineBytes), filled = from;
 
   const Axis& row = job.loops[job.depth - 1];
-  const int64_t stride = std::abs(row.src_stride_bytes), lines = (stride + job.unit_bytes - 1) / job.unit_bytes;
-  Fetch fetch{.row_lines = (row.extent * stride + kLineBytes - 1) / kLineBytes,
-              .step_bytes = row.src_stride_bytes < 0 ? -kLineBytes : kLineBytes,
-              .rows_stride_bytes = job.depth > 1 ? job.loops[job.depth - 2].src_stride_bytes : 0,
-              .lines = lines <= 4 ? static_cast<int>(lines) : 0};
+  Fetch fetch = fetch_for(job, src);
   for (const int64_t round_units = kStageBytes / job.unit_bytes; begin < end; begin += round_units) {
     const int64_t units = std::min(round_units, end - begin);
     odometer.run(src, stage.data() + filled, units);
@@ -101,9 +116,9 @@ void walk_staged(const Job& job, const std::byte* src, std::byte* dst, int64_t b
     if (filled < kLineBytes) continue;
     if (from > 0) to = std::copy(stage.data() + from, stage.data() + kLineBytes, to);
     const int64_t first = from > 0 ? kLineBytes : 0, last = filled / kLineBytes * kLineBytes;
-    if (begin + units == end) fetch.lines = 0;
-    fetch.row = fetch.lines > 0 ? src + (odometer.src_bytes() - odometer.place_in_row() * row.src_stride_bytes) : src;
-    fetch.first_line = odometer.place_in_row() * stride / kLineBytes;
+    const int64_t row_done_bytes = odometer.place_in_row() * row.src_stride_bytes;
+    fetch.row_bytes = odometer.src_bytes() - row_done_bytes;
+    fetch.first_line = std::abs(row_done_bytes) / kLineBytes;
     stream_lines(stage.data() + first, to, last - first, fetch);
     to += last - first;
     std::memcpy(stage.data(), stage.data() + last, kLineBytes);
