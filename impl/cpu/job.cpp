@@ -14,8 +14,10 @@ namespace {
 constexpr int64_t kFewestForTable = 64;
 // The same for a permutation's larger table, in runs.
 constexpr int64_t kFewestForPermutation = 256;
-// The rows and outputs for kMemcpy.
-constexpr int64_t kMemcpyRowBytes = 2048, kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 48 << 10;
+// A processor's string moves, which memcpy uses, are slow to start and no match for vectors inside L1. They win on long
+// rows, and where input and output just overflow L1.
+constexpr int64_t kMemcpyRowBytes = 2048, kLongMemcpyRowBytes = 16384;
+constexpr int64_t kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 48 << 10;
 // A shorter innermost loop costs more to enter than to run.
 constexpr int64_t kShortLoop = 12;
 
@@ -172,8 +174,9 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   const int64_t bytes = plan.elements * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) {
-    const bool overflows = row_bytes >= kMemcpyRowBytes && bytes > kFewestMemcpyBytes && bytes < kMostMemcpyBytes;
-    return use_contiguous(overflows ? Path::kMemcpy : Path::kContiguous, job);
+    const bool overflows = row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes;
+    const bool by_memcpy = bytes > kFewestMemcpyBytes && (overflows || row_bytes >= kLongMemcpyRowBytes);
+    return use_contiguous(by_memcpy ? Path::kMemcpy : Path::kContiguous, job);
   }
   const bool steps = step != 0 && step != 1 && row_bytes > 16;
   if (steps && row_bytes > kLineBytes) return use_step(plan.width_bytes, step, job);
@@ -191,8 +194,7 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
     if (job.run_bytes < 32 && prepare_scatter(plan, job.run_bytes, job)) return;
     if (use_list(Path::kListedMoves, use, job) || use_list(Path::kListedPlaces, use, job)) return;
   }
-  const bool gathers =
-      step != 1 && plan.width_bytes <= 8 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
+  const bool gathers = step != 1 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
   use_moves(gathers ? Path::kGathered : Path::kMoves, job);
 }
 

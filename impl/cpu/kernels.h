@@ -20,22 +20,20 @@ void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_by
 inline constexpr int64_t kFetchedRowBytes = 512;
 Kernel step_kernel(int width_bytes, int64_t step);
 
-// kMoves, kListedMoves, kListedPlaces and those of a fill, or kGathered for a width of up to 8.
-inline constexpr int64_t kLongestMove = 128, kLongestListedMove = 64;
+// kMoves, kListedMoves, kListedPlaces and those of a fill, or kGathered for a run that is one element.
+inline constexpr int64_t kLongestMove = 256, kLongestListedMove = 64;
 Kernel move_kernel(Path path, int64_t run_bytes);
 
 // kScattered or kFillMasked, or null on a target that cannot mask a store of bytes. A fill's stride is a multiple of
 // the width, above the run's length, and at most kWidestMaskedStride.
-inline constexpr int64_t kWidestMaskedStride = 16;
+inline constexpr int64_t kWidestMaskedStride = 32;
 Kernel masked_kernel(Path path);
 
 // kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
 Kernel shuffle_kernel(Path path, int loads);
 
-// kPermuted or kListedPermutes, for elements of at least narrowest_permuted_bytes(). That is 0 if the target lacks
-// them.
-Kernel permute_kernel(Path path, int loads, int64_t group_bytes);
-int narrowest_permuted_bytes();
+// kPermuted or kListedPermutes, or null on a target whose vectors are shorter than a line.
+Kernel permute_kernel(Path path, int loads, int width_bytes, int64_t group_bytes);
 
 // kTiled takes any strides. The others need a width below 16 and a packed output. For kTransposed, consecutive rows are
 // adjacent in the input. For kInterleaved, a unit has one element from each of 2 to 4 planes: the axis after the job's
@@ -59,10 +57,9 @@ struct Fetch {
 void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& fetch);
 void finish_streaming();
 
-// The paths that the chosen target has.
-inline Paths target_paths() {
-  return masked_kernel(Path::kFillMasked) != nullptr ? kAllPaths : bit(Path::kFillMasked) - 1;
-}
+// Whether the chosen target's vectors are whole cache lines, which it can mask by the byte.
+inline bool has_line_vectors() { return masked_kernel(Path::kFillMasked) != nullptr; }
+inline Paths target_paths() { return has_line_vectors() ? kAllPaths : bit(Path::kFillMasked) - 1; }
 
 // The Highway target that the kernels run on, such as "AVX2".
 const char* target_name();

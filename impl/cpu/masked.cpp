@@ -25,39 +25,37 @@ HWY_INLINE void store_bytes(hn::Vec<Wide> vector, uint64_t bits, std::byte* to) 
 
 HWY_INLINE uint64_t lowest_bits(int64_t count) { return count < 64 ? (uint64_t{1} << count) - 1 : UINT64_MAX; }
 
-// The first store starts on the row, and the others on lines. `phase` is how far past a run's start such a line does.
+// Where the runs repeat within three lines, a long row's stores are on lines, and `phase` is how far past a run's start
+// one does. Other stores start on runs. Either way the masks stay in registers.
 void fill_masked(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const Wide d;
+  constexpr int64_t kRoundBytes = 3 * kLineBytes;
   const int64_t stride = row.dst_stride_bytes, span = (row.extent - 1) * stride + job.run_bytes;
-  const int64_t advance = kLineBytes % stride;
-  const bool repeats_in_three = 3 * kLineBytes % stride == 0;  // lines, so that the masks stay in registers
+  const int64_t step = kLineBytes / stride * stride;
+  const bool aligns = span >= 4 * kRoundBytes && kRoundBytes % stride == 0;
   uint64_t runs = lowest_bits(job.run_bytes);
   for (int64_t shift = stride; shift < 64; shift *= 2) runs |= runs << shift;
   const auto pattern = hn::LoadDup128(d, as<uint8_t>(src));
   each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR {
-    store_bytes(pattern, runs & lowest_bits(span), to);
-    int64_t at = 1 + bytes_to_boundary(to + 1, kLineBytes), phase = at % stride;
-    const auto turned = hn::TableLookupBytes(pattern, hn::And(hn::Iota(d, at), hn::Set(d, 15)));
-    const auto runs_in_line = [&]() HWY_ATTR { return runs >> phase | runs << (stride - phase); };
-    const auto next_line = [&]() HWY_ATTR {
-      const uint64_t bits = runs_in_line();
-      phase += advance;
-      if (phase >= stride) phase -= stride;
-      return bits;
-    };
-    if (repeats_in_three) {
-      const uint64_t first = next_line(), second = next_line(), third = next_line();
-      for (; at + 3 * kLineBytes <= span; at += 3 * kLineBytes) {
+    int64_t at = 0;
+    if (aligns) {
+      store_bytes(pattern, runs, to);
+      at = bytes_to_boundary(to, kLineBytes);
+      const auto turned = hn::TableLookupBytes(pattern, hn::And(hn::Iota(d, at), hn::Set(d, 15)));
+      const auto runs_in_line = [&](int64_t line) HWY_ATTR {
+        const int64_t phase = (at + line * kLineBytes) % stride;
+        return runs >> phase | runs << (stride - phase);
+      };
+      const uint64_t first = runs_in_line(0), second = runs_in_line(1), third = runs_in_line(2);
+      for (; at + kRoundBytes <= span; at += kRoundBytes) {
         store_bytes(turned, first, to + at);
         store_bytes(turned, second, to + at + kLineBytes);
         store_bytes(turned, third, to + at + 2 * kLineBytes);
       }
+      at -= at % stride;
     }
-    for (; at + kLineBytes <= span; at += kLineBytes) {
-      fetch_near(to + at);
-      store_bytes(turned, next_line(), to + at);
-    }
-    if (at < span) store_bytes(turned, runs_in_line() & lowest_bits(span - at), to + at);
+    for (; at + kLineBytes <= span; at += step) store_bytes(pattern, runs, to + at);
+    if (at < span) store_bytes(pattern, runs & lowest_bits(span - at), to + at);
   });
 }
 

@@ -35,6 +35,7 @@ struct Mover {
                           HWY_ATTR { move_piece<kPiece, kFill>(kFill ? pattern.data() : src + at, dst + at); };
     move(0);
     if constexpr (kPieces > 2) move(kPiece);
+    if constexpr (kPieces > 3) move(2 * kPiece);
     if constexpr (kPieces > 1) move(last);
   }
 
@@ -49,8 +50,31 @@ void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Ax
        [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { each_by_fours(row, from, to, move); });
 }
 
-// The gather instruction is no quicker from L1, but keeps more loads from L2 under way. Returns how many it has done,
-// which is none if its 32-bit offsets cannot reach.
+// A vector of elements that lie `stride` apart.
+template <int kWidth, int kBytes>
+HWY_INLINE auto gather_vector(const std::byte* from, int64_t stride) {
+  const hn::FixedTag<uint8_t, kBytes> d;
+  if constexpr (kBytes == kWidth) {
+    return load(d, from);
+  } else if constexpr (kBytes > 16) {
+    constexpr int kHalf = kBytes / 2;
+    return hn::Combine(d, gather_vector<kWidth, kHalf>(from + kHalf / kWidth * stride, stride),
+                       gather_vector<kWidth, kHalf>(from, stride));
+  } else {
+    const hn::Repartition<hwy::UnsignedFromSize<kWidth>, decltype(d)> elements;
+    const auto element = [&](int i) HWY_ATTR {
+      hwy::UnsignedFromSize<kWidth> value;
+      std::memcpy(&value, from + i * stride, kWidth);
+      return value;
+    };
+    auto vector = hn::InsertLane(hn::InsertLane(hn::Zero(elements), 0, element(0)), 1, element(1));
+    if constexpr (kBytes > 2 * kWidth) vector = hn::InsertLane(hn::InsertLane(vector, 2, element(2)), 3, element(3));
+    return hn::BitCast(d, vector);
+  }
+}
+
+// The gather instruction is slower from L1 and from memory, but keeps more loads from L2 under way. Returns how many it
+// has done, which is none if its 32-bit offsets cannot reach.
 [[maybe_unused]] HWY_INLINE int64_t gather_words(const std::byte* from, std::byte* to, int64_t extent, int64_t stride) {
   const hn::Repartition<int32_t, Wide> d;
   if (std::abs(stride) > INT32_MAX / lanes(d)) return 0;
@@ -63,29 +87,26 @@ void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Ax
 
 // Stores wait in order behind loads that miss, so fewer stores let more of those loads start.
 template <int kWidth>
-void gather_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
-  using Element = hwy::UnsignedFromSize<kWidth>;
-  constexpr int kInVector = kWidth == 8 ? 2 : 4, kInBlock = 16;
-  const hn::FixedTag<Element, kInVector> d;
+void gather_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t extent = row.extent, stride = row.src_stride_bytes;
-  [[maybe_unused]] const bool is_beyond_l1 = rows.extent * extent > 1024;
+  [[maybe_unused]] const bool is_in_l2 = job.reach == Reach::kNear && rows.extent * extent > 1024;
+  // Wide elements with short gaps do best in a short loop, whose few loads the processor's own fetching can follow.
+  const bool is_close = kWidth >= 8 && std::abs(stride) < kLineBytes;
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     int64_t at = 0;
     if constexpr (kWidth == 4 && kPermutesBytes) {
-      if (is_beyond_l1) at = gather_words(from, to, extent, stride);
+      if (is_in_l2) at = gather_words(from, to, extent, stride);
     }
-    for (; at + kInBlock <= extent; at += kInBlock) {
-      HWY_UNROLL(8)
-      for (int64_t first = at; first < at + kInBlock; first += kInVector) {
-        const auto element = [&](int i) HWY_ATTR {
-          Element value;
-          std::memcpy(&value, from + (first + i) * stride, kWidth);
-          return value;
-        };
-        auto vector = hn::InsertLane(hn::InsertLane(hn::Zero(d), 0, element(0)), 1, element(1));
-        if constexpr (kInVector == 4) vector = hn::InsertLane(hn::InsertLane(vector, 2, element(2)), 3, element(3));
-        store(d, vector, to + first * kWidth);
-      }
+    const auto gather = [&](auto d) HWY_ATTR {
+      constexpr int kBytes = HWY_MAX_LANES_D(decltype(d)), kCount = kBytes / kWidth;
+      for (; at + kCount <= extent; at += kCount)
+        store(d, gather_vector<kWidth, kBytes>(from + at * stride, stride), to + at * kWidth);
+    };
+    if constexpr (kWidth < 4) {
+      gather(hn::FixedTag<uint8_t, 4 * kWidth>());
+    } else {
+      if (!is_close) gather(Wide());
+      gather(Narrow());
     }
     for (; at < extent; ++at) std::memcpy(to + at * kWidth, from + at * stride, kWidth);
   });
@@ -121,7 +142,7 @@ Kernel mover_for(Path path) {
     if (path == Path::kListedPlaces) return move_listed<kPiece, kPieces, Path::kListedPlaces>;
     if (path == Path::kFillListedMoves) return move_listed<kPiece, kPieces, Path::kFillListedMoves>;
   }
-  if constexpr (kPieces == 1 && kPiece <= 8) {
+  if constexpr (kPieces == 1 && kPiece <= 16) {
     if (path == Path::kGathered) return gather_rows<kPiece>;
   }
   return path == Path::kMoves ? move_strided<kPiece, kPieces, false> : move_strided<kPiece, kPieces, true>;
@@ -139,7 +160,8 @@ HWY_INLINE Kernel mover_of_two_pieces_at_most(Path path, int64_t run_bytes) {
 }  // namespace
 
 Kernel choose_move(Path path, int64_t run_bytes) {
-  static_assert(kLongestMove == 2 * 64);
+  static_assert(kLongestMove == 4 * 64);
+  if (run_bytes > 128) return run_bytes > 192 ? mover_for<64, 4>(path) : mover_for<64, 3>(path);
   if (run_bytes > 64) return run_bytes > 96 ? mover_for<64, 2>(path) : mover_for<32, 3>(path);
   if (run_bytes == 64) return mover_for<64, 1>(path);
   return mover_of_two_pieces_at_most<32>(path, run_bytes);

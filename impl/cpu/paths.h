@@ -8,8 +8,9 @@ namespace slicecheck::impl::cpu {
 
 enum class Path : uint8_t {
   kSmall,           // one run below 8 KiB, at once
-  kContiguous,      // runs above 128 bytes: aligned vector stores
-  kMemcpy,          // long runs that just overflow L1: the C library's, whose string moves then thrash it less
+  kFew,             // up to 32 elements on up to two axes: a plain loop
+  kContiguous,      // runs above 256 bytes: aligned vector stores
+  kMemcpy,          // long ones beyond L1: the C library
   kMoves,           // shorter runs, and elements at any stride: up to four moves of a fixed size
   kGathered,        // elements far apart, into a packed row: several loads for each store
   kListedMoves,     // those under several short axes, from a table of offsets
@@ -36,7 +37,7 @@ enum class Path : uint8_t {
   kFillStreamed,
   kFillThreaded,
   // These are last, since only AVX-512 has them.
-  kFillMasked,  // runs up to 16 bytes apart: a masked store for each line
+  kFillMasked,  // runs up to 32 bytes apart: a masked store for each line
   kPermuted,    // a pattern of up to 64 bytes that repeats within 256: permutes of up to four loads, and a masked store
   kListedPermutes,  // those under several short axes, from a table of offsets
   kScattered        // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
@@ -45,7 +46,8 @@ enum class Path : uint8_t {
 constexpr bool is_fill(Path path) { return path >= Path::kFill && path <= Path::kFillMasked; }
 
 // In that order, then null.
-inline constexpr std::array<const char*, 33> kPathNames{"small",
+inline constexpr std::array<const char*, 34> kPathNames{"small",
+                                                        "few",
                                                         "contiguous",
                                                         "memcpy",
                                                         "moves",

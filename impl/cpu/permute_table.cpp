@@ -37,7 +37,9 @@ struct Unit {
 
 // In plain moves. A run takes one or two, and two long ones that overlap cost as much as three.
 int64_t cost_of_group(int loads) { return loads + 2; }
-int64_t cost_of_run(int64_t bytes) { return std::has_single_bit(static_cast<uint64_t>(bytes)) ? 1 : bytes < 32 ? 2 : 3; }
+int64_t cost_of_run(int64_t bytes) {
+  return std::has_single_bit(static_cast<uint64_t>(bytes)) ? 1 : bytes < 32 ? 2 : 3;
+}
 
 // How many units make the cheapest group along a row, or 0 if none beats moving runs. An `exact` one divides the row.
 int64_t best_count(const Unit& unit, const Axis& row, int64_t run_bytes, bool exact) {
@@ -74,9 +76,10 @@ void describe(const Plan& plan, const Unit& group, int64_t units, Permutation& t
   for (int axis = plan.rank - 1; axis >= group.depth; --axis) {
     const int64_t total = count * (axis > group.depth ? plan.axes[axis].extent : units);
     const int64_t stride = plan.axes[axis].src_stride_bytes;
-    for (int64_t start = count, shift = stride; start < total; start += count, shift += stride) {
-      for (int64_t at = 0; at < count; ++at)
-        table.sources[start + at] = static_cast<uint8_t>(table.sources[at] + shift);
+    for (int64_t first = 0; first < count && count < total; ++first) {
+      int64_t source = table.sources[first];
+      for (int64_t at = first + count; at < total; at += count)
+        table.sources[at] = static_cast<uint8_t>(source += stride);
     }
     count = total;
   }
@@ -85,8 +88,7 @@ void describe(const Plan& plan, const Unit& group, int64_t units, Permutation& t
 }  // namespace
 
 bool prepare_permutation(const Plan& plan, Use use, Job& job) {
-  const int lane_bytes = narrowest_permuted_bytes();
-  if (lane_bytes == 0 || plan.width_bytes < lane_bytes) return false;
+  if (!has_line_vectors()) return false;
   Unit unit{plan.rank, plan.width_bytes, 0, plan.width_bytes};
   while (unit.depth > 1) {
     const Axis& axis = plan.axes[unit.depth - 1];
@@ -112,7 +114,7 @@ bool prepare_permutation(const Plan& plan, Use use, Job& job) {
   }
   const Unit group = unit.repeated(units, row.src_stride_bytes);
   describe(plan, group, units, job.permutation);
-  job.kernel = permute_kernel(job.path, group.loads(), group.bytes);
+  job.kernel = permute_kernel(job.path, group.loads(), plan.width_bytes, group.bytes);
   return true;
 }
 

@@ -7,6 +7,9 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
+// A row of more elements repays the call of a kernel.
+constexpr int64_t kMostForPlainLoop = 12;
+
 void run_nothing(const void* /*prepared*/, const void* /*src*/, void* /*dst*/) {}
 
 // One run of kPiece to twice kPiece bytes.
@@ -26,6 +29,19 @@ Entry short_entry(int64_t bytes) {
     if (bytes < kPiece) return short_entry<kPiece / 2>(bytes);
   }
   return run_short<kPiece>;
+}
+
+void run_memcpy(const void* state, const void* src, void* dst) {
+  const Job& job = static_cast<const Prepared*>(state)->job;
+  std::memcpy(static_cast<std::byte*>(dst) + job.dst_offset_bytes,
+              static_cast<const std::byte*>(src) + job.src_offset_bytes, job.run_bytes);
+}
+
+template <int kWidth>
+void run_few(const void* state, const void* src, void* dst) {
+  const Job& job = static_cast<const Prepared*>(state)->job;
+  copy_few<kWidth>(job.loops.data(), 1, static_cast<const std::byte*>(src) + job.src_offset_bytes,
+                   static_cast<std::byte*>(dst) + job.dst_offset_bytes);
 }
 
 template <bool kFill, bool kOneCall>
@@ -51,12 +67,20 @@ Entry prepare_copy(const Plan& plan, Prepared& prepared, const Pool* pool, int64
   prepared.schedule = {};
   if (plan.elements == 0) return run_nothing;
   Job& job = prepared.job;
-  choose_copy(plan, Use::kRepeatedly, job);
   const int64_t bytes = plan.elements * plan.width_bytes;
-  if (!is_one_run(plan) || bytes > 64) return job_entry<false>(plan, prepared, pool, streaming_bytes);
-  job.run_bytes = bytes;
-  prepared.schedule.paths = bit(Path::kSmall);
-  return short_entry(bytes);
+  if (is_one_run(plan) && bytes < kSmallBytes) {
+    choose_copy_by_rows(plan, job);
+    job.run_bytes = bytes;
+    prepared.schedule.paths = bit(Path::kSmall);
+    return bytes <= 64 ? short_entry(bytes) : run_memcpy;
+  }
+  if (plan.rank == 1 && plan.elements <= kMostForPlainLoop) {
+    choose_copy_by_rows(plan, job);
+    prepared.schedule.paths = bit(Path::kFew);
+    return with_width(plan.width_bytes, [](auto width) -> Entry { return run_few<width>; });
+  }
+  choose_copy(plan, Use::kRepeatedly, job);
+  return job_entry<false>(plan, prepared, pool, streaming_bytes);
 }
 
 Entry prepare_fill(const Plan& plan, const Pattern& pattern, Prepared& prepared, const Pool* pool,

@@ -15,9 +15,8 @@ namespace {
 
 inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* dst, const Pool* pool,
                  int64_t streaming_bytes) {
-  if (job.depth > 2 || plan.elements * plan.width_bytes >= kSmallBytes)
-    return run_large(plan, job, src, dst, pool, streaming_bytes);
-  run_kernel_once(job, src, dst);
+  if (plan.elements * plan.width_bytes >= kSmallBytes) return run_large(plan, job, src, dst, pool, streaming_bytes);
+  job.depth <= 2 ? run_kernel_once(job, src, dst) : walk_all(job, src, dst);
   return bit(job.path);
 }
 

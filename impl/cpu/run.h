@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
 #include "impl/cpu/kernels.h"
 #include "impl/cpu/paths.h"
@@ -26,13 +27,19 @@ inline bool is_one_run(const Plan& plan) {
          plan.axes[0].dst_stride_bytes == plan.width_bytes;
 }
 
-// One small run takes less time to copy than a job takes to prepare.
+// One small run, or a few elements, take less time to copy than a job takes to prepare.
 inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool = nullptr,
                   int64_t streaming_bytes = kStreamingBytes) {
   const auto* from = static_cast<const std::byte*>(src);
   auto* to = static_cast<std::byte*>(dst);
   const int64_t bytes = plan.elements * plan.width_bytes;
-  if (!is_one_run(plan) || bytes >= kSmallBytes) return copy_as_job(plan, from, to, pool, streaming_bytes);
+  if (!is_one_run(plan) || bytes >= kSmallBytes) {
+    if (!has_few_elements(plan)) return copy_as_job(plan, from, to, pool, streaming_bytes);
+    with_width(plan.width_bytes, [&](auto width) {
+      copy_few<width>(plan.axes.data(), plan.rank, from + plan.src_offset_bytes, to + plan.dst_offset_bytes);
+    });
+    return bit(Path::kFew);
+  }
   if (bytes <= 32) {
     copy_short<false>(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   } else {
@@ -44,13 +51,15 @@ inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool
 Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool = nullptr,
            int64_t streaming_bytes = kStreamingBytes);
 
+inline constexpr int64_t kSmallFillBytes = 32768;
+
 // The bytes of a target that is dense and small, which fill_small() takes with no plan; otherwise 0.
 inline int64_t small_dense_bytes(int width_bytes, Ints shape, Ints strides_elements) {
   int64_t elements = 1;
   for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis]) {
-    if (strides_elements[axis] != elements || (elements | shape[axis]) >= kSmallBytes) return 0;
+    if (strides_elements[axis] != elements || (elements | shape[axis]) >= kSmallFillBytes) return 0;
   }
-  return elements * width_bytes < kSmallBytes ? elements * width_bytes : 0;
+  return elements * width_bytes < kSmallFillBytes ? elements * width_bytes : 0;
 }
 
 // Only the plan's elements [begin, end), counted row-major.

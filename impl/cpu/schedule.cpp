@@ -31,19 +31,21 @@ Paths fit_to_memory(Job& job, bool streams) {
       job.reach = Reach::kStreamed;
       return bit(Path::kStreamedSteps);
     }
-    if (job.path == Path::kContiguous || job.path == Path::kFill) {
+    if (job.path == Path::kContiguous || job.path == Path::kMemcpy || job.path == Path::kFill) {
       job.path = job.path == Path::kFill ? Path::kFillStreamed : Path::kStreamed;
       job.kernel = contiguous_kernel(job.path);
       return 0;
     }
   }
   const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled;
-  if (streams && !is_fill(job.path) && in_order && can_be_staged(job)) return bit(Path::kStaged);
+  const bool mostly_reads = std::abs(job.loops[job.depth - 1].src_stride_bytes) > 4 * job.unit_bytes;
+  if (streams && !is_fill(job.path) && in_order && !mostly_reads && can_be_staged(job)) return bit(Path::kStaged);
   if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them
     job.kernel = contiguous_kernel(job.path = Path::kStreamed);
     return 0;
   }
   if (job.path == Path::kContiguous || job.path == Path::kFill) job.kernel = contiguous_kernel(job.path, Reach::kFar);
+  if (job.path == Path::kPermuted || job.path == Path::kGathered) job.reach = Reach::kFar;
   if (!steps || row_bytes < kFetchedRowBytes) return 0;
   job.reach = Reach::kFar;
   return bit(Path::kFetchedSteps);
@@ -74,7 +76,7 @@ void run_scheduled(const Job& job, const Schedule& schedule, const std::byte* sr
     (staged ? walk_staged : walk)(job, src, dst, task * share, std::min((task + 1) * share, units));
     if (schedule.streams) finish_streaming();
   };
-  if (is_one_kernel_call(job, schedule)) return run_kernel_once(job, src, dst);
+  if (share == units && !schedule.streams) return walk_all(job, src, dst);
   if (share == units) return part(0);
   schedule.pool.run(
       schedule.pool.context, (units - 1) / share + 1,

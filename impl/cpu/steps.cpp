@@ -147,7 +147,7 @@ void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis&
 }  // namespace
 
 Kernel choose_step(int width_bytes, int64_t step) {
-  return by_width(width_bytes, [&](auto width) -> Kernel {
+  return with_width(width_bytes, [&](auto width) -> Kernel {
     constexpr int kWidth = width;
     if constexpr (kWidth < 16) {
       if (step == 2) return step_rows<kWidth, 2>;

@@ -99,7 +99,7 @@ void interleave_rows(const Job& job, const std::byte* src, std::byte* dst, const
 }  // namespace
 
 Kernel choose_across(Path path, int width_bytes, int64_t planes) {
-  return by_width(width_bytes, [&](auto width) -> Kernel {
+  return with_width(width_bytes, [&](auto width) -> Kernel {
     constexpr int kWidth = width;
     if constexpr (kWidth < 16) {
       if (path == Path::kTransposed) return transpose_tiles<kWidth>;

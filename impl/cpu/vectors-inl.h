@@ -11,6 +11,7 @@
 
 #include <cstring>
 
+#include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
 #include "impl/cpu/dispatch.h"
 #include "impl/cpu/job.h"
@@ -105,16 +106,6 @@ HWY_INLINE void copy_elements(const std::byte* src, std::byte* dst, Axis rows, A
   each(rows, src, dst, [&](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
     each(row, row_src, row_dst, [](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, kWidth); });
   });
-}
-
-// Returns choose(std::integral_constant) for the width.
-template <class Choose>
-HWY_INLINE Kernel by_width(int width_bytes, const Choose& choose) {
-  if (width_bytes == 1) return choose(std::integral_constant<int, 1>());
-  if (width_bytes == 2) return choose(std::integral_constant<int, 2>());
-  if (width_bytes == 4) return choose(std::integral_constant<int, 4>());
-  if (width_bytes == 8) return choose(std::integral_constant<int, 8>());
-  return choose(std::integral_constant<int, 16>());
 }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE

@@ -60,6 +60,17 @@ class Odometer {
   int64_t src_bytes_, dst_bytes_;
 };
 
+// The loops from `loop` on, which are at least three.
+void walk_from(int loop, const Job& job, const std::byte* src, std::byte* dst) {
+  const Axis* axes = &job.loops[loop];
+  const bool is_last = loop + 3 == job.depth;
+  for (int64_t i = 0; i < axes->extent; ++i) {
+    const std::byte* from = src + i * axes->src_stride_bytes;
+    std::byte* to = dst + i * axes->dst_stride_bytes;
+    is_last ? job.kernel(job, from, to, axes[1], axes[2]) : walk_from(loop + 1, job, from, to);
+  }
+}
+
 // Short rows are fetched some rows early, and upwards whichever way they run, which the memory prefers.
 Fetch fetch_for(const Job& job, const std::byte* src) {
   const auto [extent, stride, dst_stride] = job.loops[job.depth - 1];
@@ -85,6 +96,11 @@ int64_t unit_count(const Job& job) {
   int64_t units = 1;
   for (int loop = 0; loop < job.depth; ++loop) units *= job.loops[loop].extent;
   return units;
+}
+
+void walk_all(const Job& job, const std::byte* src, std::byte* dst) {
+  if (job.depth <= 2) return run_kernel_once(job, src, dst);
+  walk_from(0, job, src + job.src_offset_bytes, dst + job.dst_offset_bytes);
 }
 
 void walk(const Job& job, const std::byte* src, std::byte* dst, int64_t begin, int64_t end) {

@@ -17,6 +17,9 @@ inline void run_kernel_once(const Job& job, const std::byte* src, std::byte* dst
              job.loops[job.depth - 1]);
 }
 
+// All of any job.
+void walk_all(const Job& job, const std::byte* src, std::byte* dst);
+
 // The units [begin, end).
 void walk(const Job& job, const std::byte* src, std::byte* dst, int64_t begin, int64_t end);
 

@@ -26,7 +26,8 @@ struct Run {
     if (distance <= 0) return {0, 1, 0};
     const uint64_t stride = magnitude(step), last = distance - 1;
     if (stride > last) return {first, 1, 1};
-    return {first, step, static_cast<int64_t>(stride == 1 ? last : last / stride) + 1};
+    // A division would be a fifth of a tiny call, and a compiler drops a test for 1 before it.
+    return {first, step, static_cast<int64_t>(stride <= 2 ? last >> (stride - 1) : last / stride) + 1};
   }
 
   // Python's clamping. A backward start stops at `least_start`: -1 selects nothing, 0 the first element.

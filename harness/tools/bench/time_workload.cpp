@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -136,21 +137,23 @@ WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& worke
     slices.emplace(*slice, workers.for_slices, threads);
 
   const Touch touch(c.call, own.stage());
-  std::vector<double> yardstick, touches_apart, touches_mixed;
+  std::vector<double> yardstick;
+  std::map<Touch::Way, std::vector<double>> touches;
   for (int round = 0; round < kRounds; ++round) {
     const auto wants_more = [round](const std::vector<double>& samples) {
       return round < kFewestRounds || median(samples) * round <= kEnoughSeconds;
     };
     if (wants_more(yardstick))
       std::ranges::copy(time_yardstick(own.stage(), result.op, result.bytes), std::back_inserter(yardstick));
-    if (wants_more(touches_apart)) std::ranges::copy(touch.take_turn_apart(), std::back_inserter(touches_apart));
-    if (touch.can_mix() && wants_more(touches_mixed))
-      std::ranges::copy(touch.take_turn_mixed(), std::back_inserter(touches_mixed));
+    for (const Touch::Way way : touch.ways()) {
+      if (wants_more(touches[way])) std::ranges::copy(touch.take_turn(way), std::back_inserter(touches[way]));
+    }
     own.run_round(round);
     if (slices) slices->run_round(round);
   }
   result.yardstick_seconds = median(yardstick);
-  result.touch_seconds = std::min(median(touches_apart), median(touch.can_mix() ? touches_mixed : touches_apart));
+  result.touch_seconds = median(touches.begin()->second);
+  for (const auto& [way, samples] : touches) result.touch_seconds = std::min(result.touch_seconds, median(samples));
   result.lines_read = touch.lines_read();
   result.lines_written = touch.lines_written();
   result.backends = own.results();

@@ -9,7 +9,8 @@ namespace slicecheck {
 namespace {
 
 constexpr int64_t kTouchedLineBytes = 64;
-constexpr size_t kShortestSeries = 16;
+constexpr size_t kShortestSeries = 16, kFetchedRoundsAhead = 16;
+constexpr int64_t kFewestFetchedLines = 1024;
 
 // Which lines some elements lie in. None lies in two, since the memory starts a page.
 class LineMarks {
@@ -58,20 +59,33 @@ void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
 }
 
 void load_byte(const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; }
+void store_byte(volatile uint8_t& byte) { byte = 3; }
 
 // With kLoads of 0, the number of loads before each store is not a constant.
-template <size_t kLoads>
-void mix_lines(std::span<const uint32_t> read, const volatile uint8_t* input, std::span<const uint32_t> written,
-               volatile uint8_t* target) {
+template <size_t kLoads, size_t kRoundsAhead>
+void mix_lines(std::span<const uint32_t> read, const uint8_t* input, std::span<const uint32_t> written,
+               uint8_t* target) {
   const size_t loads = kLoads > 0 ? kLoads : read.size() / written.size();
-  const size_t rounds = std::min(written.size(), read.size() / loads);
+  const size_t rounds = std::min(written.size(), read.size() / loads) - kRoundsAhead;
 #pragma GCC unroll 2
   for (size_t round = 0; round < rounds; ++round) {
-    for (size_t i = 0; i < loads; ++i) load_byte(input[read[round * loads + i] * kTouchedLineBytes]);
-    target[written[round] * kTouchedLineBytes] = 3;
+    for (size_t at = round * loads; at < (round + 1) * loads; ++at) {
+      if constexpr (kRoundsAhead > 0) __builtin_prefetch(input + read[at + kRoundsAhead * loads] * kTouchedLineBytes);
+      load_byte(input[read[at] * kTouchedLineBytes]);
+    }
+    if constexpr (kRoundsAhead > 0) __builtin_prefetch(target + written[round + kRoundsAhead] * kTouchedLineBytes);
+    store_byte(target[written[round] * kTouchedLineBytes]);
   }
   for (const uint32_t line : read.subspan(rounds * loads)) load_byte(input[line * kTouchedLineBytes]);
-  for (const uint32_t line : written.subspan(rounds)) target[line * kTouchedLineBytes] = 3;
+  for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
+}
+
+template <size_t kRoundsAhead>
+auto mixer_for(int64_t loads) {
+  return loads <= 1   ? mix_lines<1, kRoundsAhead>
+         : loads == 2 ? mix_lines<2, kRoundsAhead>
+         : loads == 3 ? mix_lines<3, kRoundsAhead>
+                      : mix_lines<0, kRoundsAhead>;
 }
 
 }  // namespace
@@ -97,17 +111,22 @@ Touch::Touch(const Call& call, const WorkloadMemory& memory)
   written_ = written.lines();
 }
 
-std::vector<double> Touch::take_turn_apart() const {
-  return take_turn([this] {
-    visit_lines(read_, input_, [](const volatile uint8_t& byte) { load_byte(byte); });
-    visit_lines(written_, target_, [](volatile uint8_t& byte) { byte = 3; });
-  });
+std::vector<Touch::Way> Touch::ways() const {
+  if (lines_written() == 0 || 2 * lines_read() < lines_written()) return {Way::kLoadsFirst};
+  if (lines_written() < kFewestFetchedLines) return {Way::kLoadsFirst, Way::kMixed};
+  return {Way::kLoadsFirst, Way::kMixed, Way::kFetched};
 }
 
-std::vector<double> Touch::take_turn_mixed() const {
+std::vector<double> Touch::take_turn(Way way) const {
+  if (way == Way::kLoadsFirst) {
+    return slicecheck::take_turn([this] {
+      visit_lines(read_, input_, [](const volatile uint8_t& byte) { load_byte(byte); });
+      visit_lines(written_, target_, [](volatile uint8_t& byte) { store_byte(byte); });
+    });
+  }
   const int64_t loads = (lines_read() + lines_written() / 2) / lines_written();
-  const auto mix = loads <= 1 ? mix_lines<1> : loads == 2 ? mix_lines<2> : loads == 3 ? mix_lines<3> : mix_lines<0>;
-  return take_turn([&] { mix(read_.all, input_, written_.all, target_); });
+  const auto mix = way == Way::kMixed ? mixer_for<0>(loads) : mixer_for<kFetchedRoundsAhead>(loads);
+  return slicecheck::take_turn([&] { mix(read_.all, input_, written_.all, target_); });
 }
 
 }  // namespace slicecheck

@@ -1,5 +1,5 @@
 // A yardstick that moves no data: it loads one byte from each cache line that a call must read, and stores one to each
-// that it must write. A kernel can beat it only by writing past the caches, or by fetching early.
+// that it must write. A kernel can beat it by writing whole lines, which need not be fetched first.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +29,16 @@ class Touch {
   int64_t lines_read() const { return std::ssize(read_.all); }
   int64_t lines_written() const { return std::ssize(written_.all); }
 
-  // Samples of its seconds: with all loads before the stores, or with a few before each. Either may be the faster.
-  std::vector<double> take_turn_apart() const;
-  std::vector<double> take_turn_mixed() const;
-  bool can_mix() const { return lines_written() > 0 && 2 * lines_read() >= lines_written(); }
+  // The ways that suit the call, of which any may be the fastest.
+  enum class Way : uint8_t {
+    kLoadsFirst,
+    kMixed,   // a few loads before each store
+    kFetched  // the same, with prefetches
+  };
+  std::vector<Way> ways() const;
+
+  // Samples of the seconds that it takes.
+  std::vector<double> take_turn(Way way) const;
 
  private:
   const uint8_t* input_;
