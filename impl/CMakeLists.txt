@@ -25,6 +25,6 @@ if(SLICECHECK_HARNESS)
 endif()
 
 if(SLICECHECK_TESTS)
-  slicecheck_add_tests(impl-tests SOURCES tests/assign_test.cpp tests/kernels_test.cpp tests/plan_test.cpp tests/walks_test.cpp
-    LIBRARIES slicecheck-impl hwy::hwy_contrib Threads::Threads)
+  slicecheck_add_tests(impl-tests SOURCES tests/assign_test.cpp tests/kernels_test.cpp tests/pages_test.cpp
+    tests/plan_test.cpp tests/walks_test.cpp LIBRARIES slicecheck-impl hwy::hwy_contrib Threads::Threads)
 endif()

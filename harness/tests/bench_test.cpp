@@ -61,6 +61,41 @@ TEST_CASE("bench times each backend beside the yardstick, and draws a chart") {
   CHECK_THAT(scratch.shell("cat chart.svg").out, ContainsSubstring(">a &lt;b&gt; &amp; c</text>"));
 }
 
+TEST_CASE("bench times prepared calls against each other, and counts the lines that a workload touches") {
+  const Scratch scratch;
+  scratch.write("w.jsonl", std::string(kWorkloads) + R"(
+{"op":"slice","dialect":"numpy","dtype":"float32","shape":[40,100],"args":{"index":":, 15:17"}}
+{"op":"assign","dialect":"numpy","dtype":"int64","shape":[5,32],"args":{"index":":, :16","value_shape":[16]}})");
+  const Ran ran = scratch.shell(
+      "slicecheck bench w.jsonl --backend simd --backend simd-prepared --backend compiled --report report.json");
+  INFO(ran.out << ran.err);
+  REQUIRE(ran.status == 0);
+  CHECK_THAT(ran.out, ContainsSubstring("prepared lead: how many times as fast simd-prepared") &&
+                          ContainsSubstring("over touch: simd-prepared's") && !ContainsSubstring("\nlead:"));
+  const Json report = scratch.report();
+  std::vector<std::pair<int, int>> lines;
+  for (const Json& workload : report["workloads"]) {
+    lines.emplace_back(workload["touch"]["lines_read"], workload["touch"]["lines_written"]);
+    CHECK(workload["touch"]["seconds"] > 0);
+    CHECK(workload["prepared"] ==
+          (workload["op"] == "assign" ? Json::array({"simd-prepared"}) : Json::array({"simd-prepared", "compiled"})));
+  }
+  // In the third, every fourth pair lies in two lines.
+  CHECK(lines == std::vector<std::pair<int, int>>{{4, 2}, {0, 1}, {50, 5}, {2, 10}});
+
+  const Ran lacking = scratch.shell("CC=no-such-compiler slicecheck bench w.jsonl --op fill --backend compiled");
+  CHECK(lacking.status == 3);
+  CHECK_THAT(lacking.out, ContainsSubstring("it needs a C compiler"));
+}
+
+TEST_CASE("prepared calls agree with the reference on generated cases") {
+  const Scratch scratch;
+  const Ran ran = scratch.shell("slicecheck fuzz --backend simd-prepared --cases 20000 --seed 1 --report report.json");
+  INFO(ran.out << ran.err);
+  CHECK(ran.status == 0);
+  CHECK(scratch.report()["backends"]["simd-prepared"]["pass"] > 5000);
+}
+
 TEST_CASE("a backend that is wrong or crashes gets no time, and the run goes on") {
   const Scratch scratch;
   scratch.write("w.jsonl", kWorkloads);
@@ -99,7 +134,7 @@ TEST_CASE("the peers' fastest routes give right answers, and a limit of theirs i
   scratch.write("w.jsonl", kWorkloads);
   CHECK(scratch.shell("slicecheck bench w.jsonl --threads 2 --report report.json").status == 0);
   const Json workloads = scratch.report()["workloads"];
-  CHECK(workloads[0]["seconds"].size() == 4);
+  CHECK(workloads[0]["seconds"].size() == 6);
   CHECK(workloads[1]["untimed"]["eigen"]["verdict"] == "unsupported");
   CHECK(scratch.shell("slicecheck bench w.jsonl --op fill --backend eigen").status == 3);
   for (const std::string peer : {"eigen", "libtorch"}) {

@@ -15,9 +15,9 @@ constexpr int64_t kFewestForTable = 64;
 // The same for a permutation's larger table, in runs.
 constexpr int64_t kFewestForPermutation = 256;
 // A processor's string moves, which memcpy uses, are slow to start and no match for vectors inside L1. They win on long
-// rows, and where input and output just overflow L1.
+// rows, and on shorter ones inside L2.
 constexpr int64_t kMemcpyRowBytes = 2048, kLongMemcpyRowBytes = 16384;
-constexpr int64_t kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 48 << 10;
+constexpr int64_t kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 384 << 10;
 // A shorter innermost loop costs more to enter than to run.
 constexpr int64_t kShortLoop = 12;
 
@@ -154,8 +154,6 @@ bool prepare_list(Path path, Use use, Job& job) {
     fold(extent, lists_sources ? src_stride : dst_stride);
   }
   if (depth + 1 >= job.depth) return false;  // one loop is no faster for being a list
-  list.ends_highest = std::all_of(job.loops.begin() + depth, job.loops.begin() + job.depth,
-                                  [&](const Axis& loop) { return loop.src_stride_bytes >= job.run_bytes; });
   job.depth = depth;
   job.unit_bytes = list.runs * job.run_bytes;
   job.path = path;
@@ -174,8 +172,8 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   const int64_t bytes = plan.elements * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) {
-    const bool overflows = row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes;
-    const bool by_memcpy = bytes > kFewestMemcpyBytes && (overflows || row_bytes >= kLongMemcpyRowBytes);
+    const bool is_in_l2 = row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes;
+    const bool by_memcpy = bytes > kFewestMemcpyBytes && (is_in_l2 || row_bytes >= kLongMemcpyRowBytes);
     return use_contiguous(by_memcpy ? Path::kMemcpy : Path::kContiguous, job);
   }
   const bool steps = step != 0 && step != 1 && row_bytes > 16;

@@ -55,7 +55,6 @@ struct List {
   static constexpr int64_t kMostRuns = 256;
 
   int64_t runs;
-  bool ends_highest;  // of a copy: whether all the other runs lie wholly below the last
   std::array<int64_t, kMostRuns> offsets_bytes;
 };
 

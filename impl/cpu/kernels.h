@@ -32,8 +32,9 @@ Kernel masked_kernel(Path path);
 // kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
 Kernel shuffle_kernel(Path path, int loads);
 
-// kPermuted or kListedPermutes, or null on a target whose vectors are shorter than a line.
-Kernel permute_kernel(Path path, int loads, int width_bytes, int64_t group_bytes);
+// kPermuted or kListedPermutes, or null on a target whose vectors are shorter than a line. A group is `in_pairs` if
+// its width and its strides are all even.
+Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes);
 
 // kTiled takes any strides. The others need a width below 16 and a packed output. For kTransposed, consecutive rows are
 // adjacent in the input. For kInterleaved, a unit has one element from each of 2 to 4 planes: the axis after the job's

@@ -1,5 +1,8 @@
 // Short runs of bytes at any strides, copied or filled. A run is a fixed number of pieces, the last of which may
 // overlap.
+#include <algorithm>
+#include <cstdlib>
+
 #include "impl/cpu/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -78,10 +81,11 @@ HWY_INLINE auto gather_vector(const std::byte* from, int64_t stride) {
 [[maybe_unused]] HWY_INLINE int64_t gather_words(const std::byte* from, std::byte* to, int64_t extent, int64_t stride) {
   const hn::Repartition<int32_t, Wide> d;
   if (std::abs(stride) > INT32_MAX / lanes(d)) return 0;
-  const auto offsets = hn::Mul(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(stride)));
+  const auto lead = static_cast<int32_t>(std::min<int64_t>((lanes(d) - 1) * stride, 0));  // no offset may be negative
+  const auto offsets = hn::Sub(hn::Mul(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(stride))), hn::Set(d, lead));
   int64_t at = 0;
   for (; at + lanes(d) <= extent; at += lanes(d))
-    store(d, hn::GatherOffset(d, as<int32_t>(from + at * stride), offsets), to + at * 4);
+    store(d, hn::GatherOffset(d, as<int32_t>(from + at * stride + lead), offsets), to + at * 4);
   return at;
 }
 
@@ -118,18 +122,11 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
   constexpr bool kFill = is_fill(kPath), kGathers = kPath == Path::kListedMoves;
   const Mover<kPiece, kPieces, kFill> move(job, src);
   const int64_t runs = job.list.runs, run_bytes = kPieces == 1 ? kPiece : job.run_bytes;
-  [[maybe_unused]] const int64_t spilling_runs = job.list.ends_highest ? runs - 1 : 0;
   const int64_t* offsets = job.list.offsets_bytes.data();
   each(rows, src, dst, [&, row](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
     each(row, row_src, row_dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
-      int64_t i = 0;
-      // One piece of twice the size does for two, where the next run overwrites its surplus.
-      if constexpr (kGathers && kPieces == 2 && kPiece <= 16) {
-        HWY_UNROLL(4)
-        for (; i < spilling_runs; ++i) move_piece<2 * kPiece, false>(from + offsets[i], to + i * run_bytes);
-      }
       HWY_UNROLL(4)
-      for (; i < runs; ++i)
+      for (int64_t i = 0; i < runs; ++i)
         move(from + (kGathers ? offsets[i] : kFill ? 0 : i * run_bytes), to + (kGathers ? i * run_bytes : offsets[i]));
     });
   });

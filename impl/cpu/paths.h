@@ -26,7 +26,7 @@ enum class Path : uint8_t {
   kTransposed,      // a view whose rows run across memory: tiles, transposed in registers
   kTiled,           // the same, where the strides do not allow registers
   kStreamed,        // long rows or rows with gaps, from 20 MiB read and written: stores that pass the caches by
-  kStaged,          // any other dense output from that size: the same, from a 2 KiB buffer
+  kStaged,          // any other dense output from that size: the same, from a 4 KiB buffer
   kThreaded,        // twice the pool's grain or more: equal ranges
   kShifted,         // sides that overlap with the same strides: in place, in the safe order
   kThroughScratch,  // any others that overlap: two copies

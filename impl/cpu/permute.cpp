@@ -169,25 +169,25 @@ Kernel kernel_of(Path path, int64_t group_bytes) {
 }
 
 template <int kLoads = Permutation::kMostLoads>
-Kernel permuter_for(Path path, int loads, [[maybe_unused]] int width_bytes, int64_t group_bytes) {
+Kernel permuter_for(Path path, int loads, [[maybe_unused]] bool in_pairs, int64_t group_bytes) {
   if constexpr (kLoads > 1) {
-    if (loads < kLoads) return permuter_for<kLoads - 1>(path, loads, width_bytes, group_bytes);
+    if (loads < kLoads) return permuter_for<kLoads - 1>(path, loads, in_pairs, group_bytes);
   }
   if constexpr (kPermutesBytes) {
     return kernel_of<kLoads, LanePicker<uint8_t, kLoads>>(path, group_bytes);
   } else {
-    return width_bytes > 1 ? kernel_of<kLoads, PairPicker<kLoads>>(path, group_bytes)
-                           : kernel_of<kLoads, HalfPairPicker<kLoads>>(path, group_bytes);
+    return in_pairs ? kernel_of<kLoads, PairPicker<kLoads>>(path, group_bytes)
+                    : kernel_of<kLoads, HalfPairPicker<kLoads>>(path, group_bytes);
   }
 }
 
 }  // namespace
 
-Kernel choose_permute(Path path, int loads, int width_bytes, int64_t group_bytes) {
-  return permuter_for(path, loads, width_bytes, group_bytes);
+Kernel choose_permute(Path path, int loads, bool in_pairs, int64_t group_bytes) {
+  return permuter_for(path, loads, in_pairs, group_bytes);
 }
 #else
-Kernel choose_permute(Path /*path*/, int /*loads*/, int /*width_bytes*/, int64_t /*group_bytes*/) { return nullptr; }
+Kernel choose_permute(Path /*path*/, int /*loads*/, bool /*in_pairs*/, int64_t /*group_bytes*/) { return nullptr; }
 #endif
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
@@ -198,8 +198,8 @@ namespace slicecheck::impl::cpu {
 
 HWY_EXPORT(choose_permute);
 
-Kernel permute_kernel(Path path, int loads, int width_bytes, int64_t group_bytes) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_permute))(path, loads, width_bytes, group_bytes);
+Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_permute))(path, loads, in_pairs, group_bytes);
 }
 
 }  // namespace slicecheck::impl::cpu

@@ -114,7 +114,10 @@ bool prepare_permutation(const Plan& plan, Use use, Job& job) {
   }
   const Unit group = unit.repeated(units, row.src_stride_bytes);
   describe(plan, group, units, job.permutation);
-  job.kernel = permute_kernel(job.path, group.loads(), plan.width_bytes, group.bytes);
+  const bool in_pairs =
+      plan.width_bytes > 1 && std::all_of(&plan.axes[group.depth], plan.axes.data() + plan.rank,
+                                          [](const Axis& axis) { return axis.src_stride_bytes % 2 == 0; });
+  job.kernel = permute_kernel(job.path, group.loads(), in_pairs, group.bytes);
   return true;
 }
 

@@ -11,8 +11,9 @@ namespace {
 
 // Roughly the size of a core's own caches.
 constexpr int64_t kFarBytes = int64_t{768} << 10;
-// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense.
-constexpr int64_t kStreamedRowBytes = 8192;
+// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense. Staging also
+// fetches backward rows in a better order.
+constexpr int64_t kStreamedRowBytes = 512, kStreamedBackwardRowBytes = 8192;
 
 // Roughly, the bytes of the cache lines that are read and written.
 int64_t traffic_bytes(const Job& job, int64_t units) {
@@ -24,9 +25,10 @@ int64_t traffic_bytes(const Job& job, int64_t units) {
 
 // Fits the job to data that is beyond a core's own caches, and returns the path that this adds.
 Paths fit_to_memory(Job& job, bool streams) {
-  const int64_t row_bytes = job.loops[job.depth - 1].extent * job.unit_bytes;
+  const Axis& row = job.loops[job.depth - 1];
+  const int64_t row_bytes = row.extent * job.unit_bytes;
   const bool steps = job.path == Path::kStepped || job.path == Path::kReversed;
-  if (streams && row_bytes >= kStreamedRowBytes) {
+  if (streams && row_bytes >= (row.src_stride_bytes < 0 ? kStreamedBackwardRowBytes : kStreamedRowBytes)) {
     if (steps) {
       job.reach = Reach::kStreamed;
       return bit(Path::kStreamedSteps);
@@ -38,7 +40,7 @@ Paths fit_to_memory(Job& job, bool streams) {
     }
   }
   const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled;
-  const bool mostly_reads = std::abs(job.loops[job.depth - 1].src_stride_bytes) > 4 * job.unit_bytes;
+  const bool mostly_reads = std::abs(row.src_stride_bytes) > 4 * job.unit_bytes;
   if (streams && !is_fill(job.path) && in_order && !mostly_reads && can_be_staged(job)) return bit(Path::kStaged);
   if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them
     job.kernel = contiguous_kernel(job.path = Path::kStreamed);

@@ -9,7 +9,7 @@
 namespace slicecheck::impl::cpu {
 namespace {
 
-constexpr int64_t kStageBytes = 2048, kLongestFetchedRowBytes = 16384;
+constexpr int64_t kStageBytes = 4096, kLongestFetchedRowBytes = 16384;
 
 // Steps through the outer loops like an odometer, and hands the two innermost to the kernel.
 class Odometer {

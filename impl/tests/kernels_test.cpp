@@ -69,7 +69,7 @@ TEST_CASE("a row is filled at every length up to three vectors, and its gaps are
     for (const int width : {1, 2, 4, 8, 16}) {
       Pattern pattern;
       for (size_t i = 0; i < pattern.size(); ++i) pattern[i] = static_cast<std::byte>(0xe0 + i % width);
-      for (const int64_t stride : {1, 2, 3, 7, 16, 17}) {
+      for (const int64_t stride : {1, 2, 3, 7, 16, 33}) {
         for (int64_t count = 1; count <= 3 * 64 / width + 2; ++count) {
           CAPTURE(width, stride, count);
           Bytes target = numbered(3 + ((count - 1) * stride + 1) * width), expected = target;
@@ -82,16 +82,16 @@ TEST_CASE("a row is filled at every length up to three vectors, and its gaps are
   });
 }
 
-TEST_CASE("short runs are filled at every length, gap and place in a cache line") {
+TEST_CASE("short runs are filled at every length and gap, all through a cache line") {
   on_each_target([] {
-    constexpr int64_t kRuns = 70;
     for (int64_t stride = 2; stride <= cpu::kWidestMaskedStride + 1; ++stride) {
       for (int64_t run = 1; run < stride; ++run) {
-        for (int64_t first = 0; first < cpu::kLineBytes; ++first) {
+        for (int64_t first = run % 3; first < cpu::kLineBytes; first += 3) {
+          const int64_t runs = first % 2 == 0 ? 24 + first : 800 / stride + first;  // the long rows are stored on lines
           CAPTURE(stride, run, first);
-          Bytes target(first + (kRuns - 1) * stride + run, 1), expected = target;
-          for (int64_t i = 0; i < kRuns; ++i) std::memset(&expected[first + i * stride], 0, run);
-          cpu::fill(plan_fill(1, List{kRuns, run}, List{stride, 1}), Pattern{}, &target[first]);
+          Bytes target(first + (runs - 1) * stride + run, 1), expected = target;
+          for (int64_t i = 0; i < runs; ++i) std::memset(&expected[first + i * stride], 0, run);
+          cpu::fill(plan_fill(1, List{runs, run}, List{stride, 1}), Pattern{}, &target[first]);
           REQUIRE(target == expected);
         }
       }

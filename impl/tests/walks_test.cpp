@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "impl/cpu/overlapping.h"
+#include "impl/cpu/prepared.h"
 #include "impl/front/builder.h"
 #include "impl/tests/each_target.h"
 
@@ -73,14 +74,14 @@ constexpr cpu::Pool kInTurn{3, nullptr,
                             },
                             4096};
 
-cpu::Paths check_one(Walks& walks) {
+cpu::Paths check_one(Walks& walks, bool prepares) {
   const List shape = walks.shape();
   const int width = 1 << walks.one_of({0, 0, 1, 2, 3, 4});
   const Tensor input = walks.tensor(shape, width, false);
   Tensor output = walks.tensor(shape, width, walks.between(0, 4) > 0), target = input;
   const cpu::Pool* pool = walks.between(0, 3) == 0 ? &kInTurn : nullptr;
   const int64_t streaming_bytes = walks.one_of({0, cpu::kStreamingBytes});
-  CAPTURE(shape, width, input.strides, output.strides, output.first_bytes, pool != nullptr, streaming_bytes);
+  CAPTURE(shape, width, input.strides, output.strides, output.first_bytes, pool != nullptr, streaming_bytes, prepares);
 
   Pattern pattern;
   for (size_t i = 0; i < pattern.size(); ++i) pattern[i] = static_cast<std::byte>(0xe0 + i % width);
@@ -93,11 +94,20 @@ cpu::Paths check_one(Walks& walks) {
   Region region;
   RegionBuilder builder(region);
   for (const int64_t side : shape) builder.keep_whole(side);
-  const cpu::Paths paths =
-      cpu::copy(plan_slice(width, region, input.strides, output.strides), &input.memory[input.first_bytes],
-                &output.memory[output.first_bytes], pool, streaming_bytes) |
-      cpu::fill(plan_fill(width, shape, target.strides), pattern, &target.memory[target.first_bytes], pool,
-                streaming_bytes);
+  const Plan copying = plan_slice(width, region, input.strides, output.strides),
+             filling = plan_fill(width, shape, target.strides);
+  const uint8_t* from = &input.memory[input.first_bytes];
+  uint8_t *to = &output.memory[output.first_bytes], *filled_first = &target.memory[target.first_bytes];
+  cpu::Paths paths = 0;
+  if (prepares) {
+    cpu::Prepared copy, fill;
+    cpu::prepare_copy(copying, copy, pool, streaming_bytes)(&copy, from, to);
+    cpu::prepare_fill(filling, pattern, fill, pool, streaming_bytes)(&fill, nullptr, filled_first);
+    paths = copy.schedule.paths | fill.schedule.paths;
+  } else {
+    paths = cpu::copy(copying, from, to, pool, streaming_bytes) |
+            cpu::fill(filling, pattern, filled_first, pool, streaming_bytes);
+  }
   REQUIRE((output.memory == copied));
   REQUIRE((target.memory == filled));
   return paths;
@@ -139,7 +149,7 @@ void check_walks(int count) {
   on_each_target([&] {
     Walks walks;
     cpu::Paths paths = bit(cpu::Path::kFillSmall);  // which has no plan
-    for (int i = 0; i < count; ++i) paths |= check_one(walks);
+    for (int i = 0; i < count; ++i) paths |= check_one(walks, i % 2 == 1);
     for (int i = 0; i < count; ++i) paths |= check_assignment(walks);
     for (size_t path = 0; cpu::kPathNames.at(path) != nullptr; ++path) {
       INFO(cpu::kPathNames.at(path));

@@ -85,8 +85,12 @@ uint64_t check_cases(std::string_view set, const std::vector<Op>& ops, uint64_t 
 // For the paths that only large cases take, of which few are generated. An odd number of elements is streamed.
 std::vector<Case> large_cases() {
   const SliceArgs every_other{.index = {Item{.step = 2}}};
+  const Item short_range{.end = 4};
   return {{{.shape = {200'000}, .slice = every_other}},
           {{.shape = {200'002}, .slice = every_other}},
+          {{.shape = {20'000}, .slice = {.index = {Item{}}}}},
+          {{.shape = {9, 9, 9, 9, 8},
+            .slice = {.index = {short_range, short_range, short_range, short_range, Item{.step = 2}}}}},
           {{.op = Op::kFill, .dialect = Dialect::kTorch, .shape = {100'001}}}};
 }
 

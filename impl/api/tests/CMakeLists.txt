@@ -1,5 +1,5 @@
-slicecheck_add_tests(api-tests SOURCES huge_test.cpp rejections_test.cpp results_test.cpp threads_test.cpp writing_test.cpp
-  LIBRARIES slicecheck::kernels Threads::Threads)
+slicecheck_add_tests(api-tests SOURCES huge_test.cpp prepared_test.cpp rejections_test.cpp results_test.cpp
+  threads_test.cpp writing_test.cpp LIBRARIES slicecheck::kernels Threads::Threads)
 
 # The sanitizers have their own malloc, and a consumer would need their runtime.
 if(SLICECHECK_SANITIZE)

@@ -66,6 +66,9 @@ TEST_CASE("no call on separate tensors allocates: not the first, a large one on 
           note(slice_shape(shape, index, sliced));
           note(slice({input.data(), shape}, index, {output.data(), sliced}, &pool));
           note(assign({input.data(), shape}, index, {output.data(), sliced}, &pool));
+          Prepared prepared;
+          note(prepared.prepare_slice({input.data(), shape}, index, {output.data(), sliced}, &pool));
+          prepared.run(input.data(), output.data());
           note(gradient({output.data(), sliced}, index, {input.data(), shape}, &pool));
         };
         run(std::array{kAll, range({}, {}, step)});
@@ -81,7 +84,7 @@ TEST_CASE("no call on separate tensors allocates: not the first, a large one on 
   });
   CHECK(count == 0);
   CHECK(tasks > 0);
-  CHECK(calls - successes == 24);  // those with a step of 0
+  CHECK(calls - successes == 30);  // those with a step of 0
 }
 
 TEST_CASE("an overlapping assignment allocates only for a value above 16 KiB whose strides differ") {

@@ -1,0 +1,123 @@
+// Copies whose only memory is the pages that hold their elements. AddressSanitizer does not see masked loads or
+// gathers, nor a read of a long gap.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "impl/cpu/prepared.h"
+#include "impl/tests/each_target.h"
+
+namespace slicecheck::impl {
+namespace {
+
+using List = std::vector<int64_t>;
+
+// Addresses for elements at these offsets, of which the lowest starts a page or the highest ends one.
+class Pages {
+ public:
+  Pages(const List& offsets_bytes, int width, bool ends_page) {
+    const int64_t page = getpagesize();
+    const auto [lowest, highest] = std::ranges::minmax(offsets_bytes);
+    const int64_t span = highest + width - lowest;
+    bytes_ = (span / page + 3) * page;
+    memory_ =
+        static_cast<uint8_t*>(mmap(nullptr, bytes_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+    REQUIRE(memory_ != MAP_FAILED);
+    const int64_t first_bytes = (ends_page ? bytes_ - page - span : page) - lowest;
+    first_ = memory_ + first_bytes;
+    for (int64_t opened = -1; const int64_t offset : offsets_bytes) {
+      const int64_t number = (first_bytes + offset) / page;
+      if (number != opened) mprotect(memory_ + (opened = number) * page, page, PROT_READ | PROT_WRITE);
+    }
+  }
+  Pages(const Pages&) = delete;
+  Pages& operator=(const Pages&) = delete;
+  ~Pages() { munmap(memory_, bytes_); }
+
+  uint8_t* first() const { return first_; }
+
+ private:
+  uint8_t *memory_, *first_;
+  int64_t bytes_;
+};
+
+List offsets_of(const View& view, int width) {
+  List offsets{0};
+  for (int axis = 0; axis < view.rank; ++axis) {
+    List finer;
+    for (const int64_t outer : offsets) {
+      for (int64_t i = 0; i < view.sizes[axis]; ++i) finer.push_back(outer + i * view.strides[axis] * width);
+    }
+    offsets = finer;
+  }
+  return offsets;
+}
+
+// Into a dense output: once and prepared, against each end of the pages, on each target.
+cpu::Paths check_copy(int width, const List& shape, const List& strides) {
+  CAPTURE(width, shape, strides);
+  const View from = whole_view(shape, strides), to = whole_view(shape);
+  const Plan plan = plan_copy(width, from, to);
+  const List sources = offsets_of(from, width);
+  cpu::Paths paths = 0;
+  for (const bool ends_page : {false, true}) {
+    const Pages input(sources, width, ends_page), output(offsets_of(to, width), width, ends_page);
+    std::vector<uint8_t> expected;
+    for (const int64_t source : sources) {
+      for (int64_t at = source; at < source + width; ++at)
+        expected.push_back(input.first()[at] = static_cast<uint8_t>(at % 251 + at / 251));
+    }
+    const auto take_output = [&] {
+      const bool right = std::ranges::equal(expected, std::span(output.first(), expected.size()));
+      std::memset(output.first(), 0, expected.size());
+      return right;
+    };
+    on_each_target([&] {
+      paths |= cpu::copy(plan, input.first(), output.first());
+      REQUIRE(take_output());
+      cpu::Prepared prepared;
+      cpu::prepare_copy(plan, prepared)(&prepared, input.first(), output.first());
+      REQUIRE(take_output());
+      paths |= prepared.schedule.paths;
+    });
+  }
+  return paths;
+}
+
+TEST_CASE("short patterns are copied at each length, step and direction") {
+  cpu::Paths paths = 0;
+  for (const int width : {1, 2, 4}) {
+    for (const int64_t channels : {1, 2, 3, 5, 13}) {
+      for (const int64_t step : {1, -1, 2}) {
+        for (const int64_t gap : {0, 1, 9, 30, 70}) {
+          const int64_t pitch = channels * std::abs(step) + gap;
+          for (const int64_t pixels : {5, -23, 300})
+            paths |= check_copy(width, {std::abs(pixels), channels}, {pixels < 0 ? -pitch : pitch, step});
+          paths |= check_copy(width, {3, 4, 3, 6, channels}, {-150 * pitch, 31 * pitch, 7 * pitch, pitch, step});
+        }
+      }
+    }
+  }
+  const cpu::Paths due = (bit(cpu::Path::kShuffled) | bit(cpu::Path::kPermuted) | bit(cpu::Path::kListedPermutes));
+  CHECK((paths & due) == (due & cpu::target_paths()));
+}
+
+TEST_CASE("no byte of a long gap is read, and offsets keep all their bits") {
+  constexpr int64_t kPages = 1 << 16;  // in bytes, so that every run starts or ends a page
+  for (const int width : {1, 4, 8, 16}) {
+    const int64_t far = kPages / width;
+    for (const int64_t run : {3, 5, 11}) check_copy(width, {5, 4, 4, 3, run}, {100 * far, 20 * far, 4 * far, far, 1});
+    check_copy(width, {70, 3}, {far, -1});
+  }
+  // A gather's sixteen offsets fit 32 bits in the first, and not in the second.
+  for (const int64_t stride : {(int64_t{1} << 25) - 1024, (int64_t{1} << 26) + 1024}) {
+    for (const int64_t sign : {1, -1})
+      CHECK(check_copy(4, {33, 33}, {1024, sign * stride}) == bit(cpu::Path::kGathered));
+  }
+}
+
+}  // namespace
+}  // namespace slicecheck::impl
