@@ -1,8 +1,7 @@
 add_library(slicecheck-impl STATIC
   overlap.cpp plan.cpp
-  cpu/contiguous.cpp cpu/job.cpp cpu/masked.cpp cpu/moves.cpp cpu/overlapping.cpp cpu/permute.cpp
-  cpu/permute_table.cpp cpu/prepared.cpp cpu/run.cpp cpu/scatter_table.cpp cpu/schedule.cpp cpu/shuffle.cpp cpu/shuffle_table.cpp
-  cpu/steps.cpp cpu/transpose.cpp cpu/walk.cpp
+  cpu/job.cpp cpu/kernels.cpp cpu/overlapping.cpp cpu/permute_table.cpp cpu/prepared.cpp cpu/run.cpp cpu/scatter_table.cpp
+  cpu/schedule.cpp cpu/shuffle_table.cpp cpu/walk.cpp
   front/acl.cpp front/assign.cpp front/axes.cpp front/builder.cpp front/cldnn.cpp front/fill.cpp front/masked.cpp
   front/stablehlo.cpp front/subscripts.cpp)
 slicecheck_expose_folder(slicecheck-impl impl PUBLIC)

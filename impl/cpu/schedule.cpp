@@ -39,7 +39,7 @@ Paths fit_to_memory(Job& job, bool streams) {
       return 0;
     }
   }
-  const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled;
+  const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled && job.path != Path::kListedPlaces;
   const bool mostly_reads = std::abs(row.src_stride_bytes) > 4 * job.unit_bytes;
   if (streams && !is_fill(job.path) && in_order && !mostly_reads && can_be_staged(job)) return bit(Path::kStaged);
   if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them

@@ -13,7 +13,6 @@
 
 #include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
-#include "impl/cpu/dispatch.h"
 #include "impl/cpu/job.h"
 
 HWY_BEFORE_NAMESPACE();

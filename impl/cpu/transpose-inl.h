@@ -1,10 +1,5 @@
 // Views whose rows run across the input's memory.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/transpose.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -114,15 +109,3 @@ Kernel choose_across(Path path, int width_bytes, int64_t planes) {
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_across);
-
-Kernel across_kernel(Path path, int width_bytes, int64_t planes) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_across))(path, width_bytes, planes);
-}
-
-}  // namespace slicecheck::impl::cpu
-#endif

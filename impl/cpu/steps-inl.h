@@ -1,10 +1,5 @@
 // Rows that run backwards, or take one element in 2, 3 or 4.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/steps.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -163,15 +158,3 @@ Kernel choose_step(int width_bytes, int64_t step) {
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_step);
-
-Kernel step_kernel(int width_bytes, int64_t step) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_step))(width_bytes, step);
-}
-
-}  // namespace slicecheck::impl::cpu
-#endif

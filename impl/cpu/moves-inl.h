@@ -4,11 +4,6 @@
 #include <cstdlib>
 
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/moves.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -166,15 +161,3 @@ Kernel choose_move(Path path, int64_t run_bytes) {
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_move);
-
-Kernel move_kernel(Path path, int64_t run_bytes) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_move))(path, run_bytes);
-}
-
-}  // namespace slicecheck::impl::cpu
-#endif

@@ -1,10 +1,5 @@
 // Any pattern of up to 64 bytes that repeats in a packed output, each put together from up to four whole vectors.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/permute.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -192,15 +187,3 @@ Kernel choose_permute(Path /*path*/, int /*loads*/, bool /*in_pairs*/, int64_t /
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_permute);
-
-Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_permute))(path, loads, in_pairs, group_bytes);
-}
-
-}  // namespace slicecheck::impl::cpu
-#endif

@@ -1,11 +1,6 @@
 // Short runs with short gaps between them, filled or copied to. A masked store takes a whole vector's runs, and leaves
 // its gaps alone.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/masked.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -121,13 +116,3 @@ Kernel choose_masked(Path /*path*/) { return nullptr; }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_masked);
-
-Kernel masked_kernel(Path path) { return dispatched(HWY_DISPATCH_TABLE(choose_masked))(path); }
-
-}  // namespace slicecheck::impl::cpu
-#endif

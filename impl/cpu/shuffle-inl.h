@@ -1,10 +1,5 @@
 // Any short pattern of bytes that repeats along a row, such as a swap, a drop or a mirror of channels.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/shuffle.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -124,13 +119,3 @@ Kernel choose_shuffle(Path path, int loads) {
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_shuffle);
-
-Kernel shuffle_kernel(Path path, int loads) { return dispatched(HWY_DISPATCH_TABLE(choose_shuffle))(path, loads); }
-
-}  // namespace slicecheck::impl::cpu
-#endif

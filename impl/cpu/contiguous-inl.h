@@ -5,11 +5,6 @@
 #include <bit>
 
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/contiguous.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -193,29 +188,3 @@ const char* chosen_target() { return hwy::TargetName(HWY_TARGET); }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_contiguous);
-HWY_EXPORT(fill_from_words);
-HWY_EXPORT(drain);
-HWY_EXPORT(chosen_target);
-
-Kernel contiguous_kernel(Path path, Reach reach) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_contiguous))(path, reach);
-}
-
-void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
-  const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(pattern);
-  dispatched(HWY_DISPATCH_TABLE(fill_from_words))(low, high, dst, bytes, width_bytes);
-}
-
-void stream_lines(const std::byte* src, std::byte* dst, int64_t bytes, const Fetch& fetch) {
-  dispatched(HWY_DISPATCH_TABLE(drain))(src, dst, bytes, fetch);
-}
-void finish_streaming() { hwy::FlushStream(); }
-const char* target_name() { return dispatched(HWY_DISPATCH_TABLE(chosen_target))(); }
-
-}  // namespace slicecheck::impl::cpu
-#endif
