@@ -39,7 +39,8 @@ struct CpuCalls {
     const impl::FillTarget target{kType, shape_of(call->tensor), strides_of(call->tensor)};
     const impl::FillValue value = value_of(*call);
     if (call->dialect != SLICECHECK_TORCH || !impl::torch_fill::is_plain(target, value)) return fill_by_plan(*call);
-    const int64_t bytes = impl::cpu::small_dense_bytes(impl::width_bytes(kType), target.shape, target.strides_elements);
+    const int64_t bytes =
+        impl::cpu::small_dense_bytes(impl::width_bytes(kType), target.shape, target.strides_elements, kPoolFor(*call));
     impl::Pattern pattern;
     if (bytes == 0 || !impl::torch_fill::resolve_plain(kType, value, pattern).ok()) return fill_by_plan(*call);
     *call->paths = bit(impl::cpu::Path::kFillSmall);

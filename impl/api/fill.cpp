@@ -41,7 +41,8 @@ sck_status fill(const DLTensor* target, const void* value, const sck_pool* pool,
                       [&](cpu::Prepared& state) { return cpu::prepare_fill(plan, pattern, state, threads.get()); });
   }
   if (to.empty) return kDone;
-  if (const int64_t bytes = cpu::small_dense_bytes(to.width_bytes, to.shape, to.strides_elements); bytes > 0) {
+  if (const int64_t bytes = cpu::small_dense_bytes(to.width_bytes, to.shape, to.strides_elements, threads.get());
+      bytes > 0) {
     cpu::fill_small(pattern, to.first, bytes, to.width_bytes);
   } else {
     cpu::fill(plan_fill(to.width_bytes, to.shape, to.strides_elements), pattern, to.first, threads.get());

@@ -11,7 +11,7 @@
 
 namespace slicecheck::impl::api {
 
-static_assert(sizeof(cpu::Prepared) <= sizeof(sck_prepared::state) && alignof(cpu::Prepared) <= alignof(int64_t) &&
+static_assert(sizeof(cpu::Prepared) <= sizeof(sck_prepared::state) && alignof(cpu::Prepared) <= alignof(sck_prepared) &&
               std::is_trivially_copyable_v<cpu::Prepared>);
 
 // `prepare` fills in a cpu::Prepared, and returns its entry.

@@ -42,12 +42,10 @@ HWY_INLINE void copy_run(const std::byte* src, std::byte* dst, int64_t bytes) {
 }
 
 // The run's length is a multiple of the width, so the last vector is in phase with the pattern.
-template <bool kFetches = false>
 HWY_INLINE void fill_run(const Pattern& pattern, std::byte* dst, int64_t bytes, int64_t width) {
   if (bytes <= 32) return copy_short<true>(pattern.data(), dst, bytes);
-  cover<kFetches>(dst, bytes, width, [&](auto d, int64_t at) HWY_ATTR {
-    store(d, hn::LoadDup128(d, as<uint8_t>(pattern.data())), dst + at);
-  });
+  cover(dst, bytes, width,
+        [&](auto d, int64_t at) HWY_ATTR { store(d, hn::LoadDup128(d, as<uint8_t>(pattern.data())), dst + at); });
 }
 
 // A copy cannot alias the target, so its load leaves the loops.
@@ -68,12 +66,10 @@ void memcpy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, bytes); });
 }
 
-template <bool kFetches>
 void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
   const Pattern pattern = pattern_at(src);
-  each(rows, src, dst,
-       [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run<kFetches>(pattern, to, bytes, width); });
+  each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run(pattern, to, bytes, width); });
 }
 
 template <int kWidth>
@@ -149,9 +145,9 @@ void stream_fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, 
 }  // namespace
 
 Kernel choose_contiguous(Path path, Reach reach) {
-  const bool fetches = kLineVectors && reach != Reach::kNear;
-  if (path == Path::kContiguous) return fetches ? copy_rows<kLineVectors> : copy_rows<false>;
-  if (path == Path::kFill) return fetches ? fill_rows<kLineVectors> : fill_rows<false>;
+  if (path == Path::kContiguous && reach != Reach::kNear) return copy_rows<kLineVectors>;
+  if (path == Path::kContiguous) return copy_rows<false>;
+  if (path == Path::kFill) return fill_rows;
   if (path == Path::kMemcpy) return memcpy_rows;
   if (path == Path::kRepeated) return repeat_rows;
   return path == Path::kStreamed ? stream_rows : stream_fill_rows;

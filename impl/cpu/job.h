@@ -18,7 +18,8 @@ using Axis = Plan::Axis;
 struct Job;
 
 // Handles `rows.extent` rows of `row.extent` units. For a fill, `src` is the Pattern. No kernel writes a byte that is
-// not one of its units', or reads outside the span of a row. Inside that it may read gaps of less than 64 bytes.
+// not one of its units', or reads outside the span of a row. Inside that it may read gaps of less than 64 bytes,
+// and no part of a longer one.
 using Kernel = void (*)(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row);
 
 // How a group of consecutive units, 16 bytes at most, is put together from 16-byte loads.

@@ -13,7 +13,7 @@ enum class Path : uint8_t {
   kMemcpy,          // long ones beyond L1: the C library
   kMoves,           // shorter runs, and elements at any stride: up to four moves of a fixed size
   kGathered,        // elements far apart, into a packed row: several loads for each store
-  kListedMoves,     // those under several short axes, from a table of offsets
+  kListedMoves,     // moves under several short axes, from a table of offsets
   kListedPlaces,    // the same, with the offsets in the destination
   kRepeated,        // a row that repeats one element: a fill for each
   kReversed,        // a step of -1: lane permutes

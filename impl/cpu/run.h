@@ -51,15 +51,15 @@ inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool
 Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool = nullptr,
            int64_t streaming_bytes = kStreamingBytes);
 
-inline constexpr int64_t kSmallFillBytes = 32768;
-
-// The bytes of a target that is dense and small, which fill_small() takes with no plan; otherwise 0.
-inline int64_t small_dense_bytes(int width_bytes, Ints shape, Ints strides_elements) {
+// The bytes of a target that is dense and neither threaded nor streamed, which fill_small() takes with no plan;
+// otherwise 0.
+inline int64_t small_dense_bytes(int width_bytes, Ints shape, Ints strides_elements, const Pool* pool) {
+  const int64_t limit_bytes = pool != nullptr ? 32 << 10 : 1 << 20;
   int64_t elements = 1;
   for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis]) {
-    if (strides_elements[axis] != elements || (elements | shape[axis]) >= kSmallFillBytes) return 0;
+    if (strides_elements[axis] != elements || (elements | shape[axis]) >= limit_bytes) return 0;
   }
-  return elements * width_bytes < kSmallFillBytes ? elements * width_bytes : 0;
+  return elements * width_bytes < limit_bytes ? elements * width_bytes : 0;
 }
 
 // Only the plan's elements [begin, end), counted row-major.

@@ -11,9 +11,9 @@ namespace {
 
 // Roughly the size of a core's own caches.
 constexpr int64_t kFarBytes = int64_t{768} << 10;
-// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense. Staging also
-// fetches backward rows in a better order.
-constexpr int64_t kStreamedRowBytes = 512, kStreamedBackwardRowBytes = 8192;
+// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense. A row that is
+// read forwards repays those ends soonest.
+constexpr int64_t kStreamedForwardRowBytes = 512, kStreamedRowBytes = 8192;
 
 // Roughly, the bytes of the cache lines that are read and written.
 int64_t traffic_bytes(const Job& job, int64_t units) {
@@ -28,7 +28,7 @@ Paths fit_to_memory(Job& job, bool streams) {
   const Axis& row = job.loops[job.depth - 1];
   const int64_t row_bytes = row.extent * job.unit_bytes;
   const bool steps = job.path == Path::kStepped || job.path == Path::kReversed;
-  if (streams && row_bytes >= (row.src_stride_bytes < 0 ? kStreamedBackwardRowBytes : kStreamedRowBytes)) {
+  if (streams && row_bytes >= (row.src_stride_bytes > 0 ? kStreamedForwardRowBytes : kStreamedRowBytes)) {
     if (steps) {
       job.reach = Reach::kStreamed;
       return bit(Path::kStreamedSteps);
@@ -39,6 +39,7 @@ Paths fit_to_memory(Job& job, bool streams) {
       return 0;
     }
   }
+  // Staging needs units that are packed in the output, in its order.
   const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled && job.path != Path::kListedPlaces;
   const bool mostly_reads = std::abs(row.src_stride_bytes) > 4 * job.unit_bytes;
   if (streams && !is_fill(job.path) && in_order && !mostly_reads && can_be_staged(job)) return bit(Path::kStaged);
@@ -46,7 +47,7 @@ Paths fit_to_memory(Job& job, bool streams) {
     job.kernel = contiguous_kernel(job.path = Path::kStreamed);
     return 0;
   }
-  if (job.path == Path::kContiguous || job.path == Path::kFill) job.kernel = contiguous_kernel(job.path, Reach::kFar);
+  if (job.path == Path::kContiguous) job.kernel = contiguous_kernel(job.path, Reach::kFar);
   if (job.path == Path::kPermuted || job.path == Path::kGathered) job.reach = Reach::kFar;
   if (!steps || row_bytes < kFetchedRowBytes) return 0;
   job.reach = Reach::kFar;

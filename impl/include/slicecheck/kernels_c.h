@@ -136,7 +136,7 @@ sck_status sck_fill_scalar(const DLTensor* target, const void* value, DLDataType
  * freeing and may be copied within its process. Several threads may run one at once. */
 typedef struct sck_prepared {
   void (*run)(const void* state, const void* input, void* output);
-  int64_t state[511];
+  unsigned char state[4088];
 } sck_prepared;
 
 /* These take the arguments of the calls above, and reject the same ones, but do not look at a tensor's `data` or
