@@ -1,11 +1,12 @@
 #include "harness/generate/shrink.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "harness/generate/edit.h"
-#include "harness/generate/generator.h"
 #include "harness/model/operations.h"
+#include "harness/model/sparse.h"
 
 namespace slicecheck {
 namespace {
@@ -28,6 +29,13 @@ Ints towards(int64_t value, int64_t goal) {
   Ints steps;
   for (__int128 gap = static_cast<__int128>(value) - goal; gap != 0; gap /= 2)
     steps.push_back(static_cast<int64_t>(value - gap));
+  if (const uint64_t size = magnitude(value); size > 1U << 16 && value != INT64_MIN && magnitude(goal) <= 1) {
+    std::vector sizes{std::bit_floor(size), std::bit_floor(size) + 1};  // a large threshold is often a power of two
+    for (uint64_t less = size >> 4U; less > 16; less >>= 4U) sizes.push_back(less);
+    for (const uint64_t other : sizes) {
+      if (other < size) steps.push_back(static_cast<int64_t>(other) * (value < 0 ? -1 : 1));
+    }
+  }
   return steps;
 }
 
@@ -35,14 +43,14 @@ Shrinker::Shrinker(const Case& c)
     : call_(c.call),
       ruling_(reference::resolve(call_)),
       limit_(complexity(c, ruling_)),
+      most_work_bytes_(std::max(2 * work_bytes(call_), kMaxSmallBytes)),
+      most_input_bytes_(std::max(2 * input_bytes(call_), kMaxSmallBytes)),
       base_{.call = call_, .data = c.data, .labels = c.labels} {}
 
 void Shrinker::keep(Case c) {
-  const Ruling ruling = reference::resolve(c.call);
-  if (inputs_of(c.call).elements * width_bytes(c.call.dtype) > kMaxTensorBytes) return;
   // A tensor of fewer elements can still lie in a far larger buffer, which takes seconds to fill.
-  const int64_t largest = largest_elements(c.call);
-  if (largest > kMaxGeneratedBytes && largest > largest_elements(call_)) return;
+  if (!has_sizes_in_limits(c) || work_bytes(c.call) > most_work_bytes_ || input_bytes(c.call) > most_input_bytes_) return;
+  const Ruling ruling = reference::resolve(c.call);
   if (ruling.validity != ruling_.validity || (!ruling.valid() && ruling.rule.label != ruling_.rule.label)) return;
   if (adds_dispute(ruling_, ruling)) return;
   if (const Complexity key = complexity(c, ruling); key < limit_) found_.emplace_back(key, std::move(c));
@@ -54,6 +62,8 @@ int64_t Shrinker::view_margin() const {
 }
 
 void Shrinker::offer(Call call) {
+  if (call.view) call.view->offset = 0;
+  if (!has_input_in_limits(call)) return;
   if (call.view) call.view->offset = least_offset(call.shape, call.view->strides) + view_margin();
   keep_call(std::move(call));
 }
@@ -61,6 +71,9 @@ void Shrinker::offer(Call call) {
 void Shrinker::keep_call(Call call) {
   const bool same_sizes = call.shape == call_.shape && call.value.shape == call_.value.shape &&
                           call.value.index.has_value() == call_.value.index.has_value();
+  // Runs follow the shape, so in another shape the seed is as good as any.
+  for (uint64_t other = 1; other < 6 && base_.data.values == Values::kRuns && call.shape != call_.shape; ++other)
+    keep({.call = call, .data = {(base_.data.seed + other) % 65536, {}, Values::kRuns}, .labels = base_.labels});
   keep({.call = std::move(call), .data = same_sizes ? base_.data : base_.data.seeded(), .labels = base_.labels});
 }
 
@@ -78,6 +91,7 @@ void Shrinker::shrink_shape(int64_t each_size_below) {
   for (size_t axis = 0; axis < call_.shape.size(); ++axis) {
     const int64_t size = call_.shape[axis];
     Ints dims = towards(size, 1);
+    if (size > 64) dims.insert(dims.end(), {size / 2, size / 3, size / 5});
     for (int64_t dim = 2; dim < std::min<int64_t>(size, each_size_below); ++dim) dims.push_back(dim);
     for (const int64_t dim : dims) {
       edit([&](Call& call) { call.shape[axis] = dim; });
