@@ -18,7 +18,8 @@ using Axis = Plan::Axis;
 struct Job;
 
 // Handles `rows.extent` rows of `row.extent` units. For a fill, `src` is the Pattern. No kernel writes a byte that is
-// not one of its units', or reads outside the span of a row. Inside that it may read gaps of less than 64 bytes.
+// not one of its units', or reads outside the span of a row. Inside that it may read gaps of less than 64 bytes,
+// and no part of a longer one.
 using Kernel = void (*)(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row);
 
 // How a group of consecutive units, 16 bytes at most, is put together from 16-byte loads.
@@ -31,6 +32,14 @@ struct Shuffle {
   int64_t span_bytes;   // from there to past its highest
   int loads;
   std::array<uint8_t, 16> sources;  // of each output byte, from the lowest
+};
+
+// The same for 64 bytes at most, from consecutive 64-byte loads.
+struct Permutation {
+  static constexpr int kMostLoads = 4;
+
+  int64_t units, lead_bytes, span_bytes;
+  std::array<uint8_t, 64> sources;
 };
 
 // How a group of consecutive units goes from one 64-byte vector to another, of which it may take only some bytes.
@@ -47,7 +56,6 @@ struct List {
   static constexpr int64_t kMostRuns = 256;
 
   int64_t runs;
-  bool ends_highest;  // of a copy: whether all the other runs lie wholly below the last
   std::array<int64_t, kMostRuns> offsets_bytes;
 };
 
@@ -58,28 +66,34 @@ struct Job {
   Kernel kernel;
   Path path;
   Reach reach;
-  const Axis* loops;  // outermost first
   int depth;
   int64_t unit_bytes;
   int64_t run_bytes;  // of the kernels that move runs
   int64_t src_offset_bytes, dst_offset_bytes;
+  std::array<Axis, kMaxRank> loops;  // outermost first
 
   // Each is set only for the kernels that use it.
-  std::array<Axis, kMaxRank> reordered;
   Shuffle shuffle;
+  Permutation permutation;
   Scatter scatter;
   List list;
 };
 
-// The plan has elements, and outlasts the job.
-void prepare_copy(const Plan& plan, Job& job);
-void prepare_fill(const Plan& plan, Job& job);
+// A job that runs once must repay the making of its tables in that run.
+enum class Use : uint8_t { kOnce, kRepeatedly };
+
+// The plan has elements.
+void choose_copy(const Plan& plan, Use use, Job& job);
+void choose_fill(const Plan& plan, Use use, Job& job);
 // A copy whose units are the plan's elements, in its order.
-void prepare_copy_by_rows(const Plan& plan, Job& job);
+void choose_copy_by_rows(const Plan& plan, Job& job);
 
 // Makes the plan's innermost axes a shuffled unit, if they can be one and that beats moving runs of `run_bytes`.
 bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job);
-// The same for a scattered unit, on a target that has the kernel.
+// The same for a permuted or a scattered unit, on a target that has the kernel.
+bool prepare_permutation(const Plan& plan, Use use, Job& job);
 bool prepare_scatter(const Plan& plan, int64_t run_bytes, Job& job);
+// Makes the job's short inner loops a listed unit, and gives it the path but no kernel.
+bool prepare_list(Path path, Use use, Job& job);
 
 }  // namespace slicecheck::impl::cpu

@@ -8,9 +8,12 @@ namespace slicecheck::impl::cpu {
 
 enum class Path : uint8_t {
   kSmall,           // one run below 8 KiB, at once
-  kContiguous,      // runs above 128 bytes: aligned vector stores
+  kFew,             // up to 32 elements on up to two axes: a plain loop
+  kContiguous,      // runs above 256 bytes: aligned vector stores
+  kMemcpy,          // long ones beyond L1: the C library
   kMoves,           // shorter runs, and elements at any stride: up to four moves of a fixed size
-  kListedMoves,     // those under several short axes, from a table of offsets
+  kGathered,        // elements far apart, into a packed row: several loads for each store
+  kListedMoves,     // moves under several short axes, from a table of offsets
   kListedPlaces,    // the same, with the offsets in the destination
   kRepeated,        // a row that repeats one element: a fill for each
   kReversed,        // a step of -1: lane permutes
@@ -23,7 +26,7 @@ enum class Path : uint8_t {
   kTransposed,      // a view whose rows run across memory: tiles, transposed in registers
   kTiled,           // the same, where the strides do not allow registers
   kStreamed,        // long rows or rows with gaps, from 20 MiB read and written: stores that pass the caches by
-  kStaged,          // any other dense output from that size: the same, from a 2 KiB buffer
+  kStaged,          // any other dense output from that size: the same, from a 4 KiB buffer
   kThreaded,        // twice the pool's grain or more: equal ranges
   kShifted,         // sides that overlap with the same strides: in place, in the safe order
   kThroughScratch,  // any others that overlap: two copies
@@ -34,22 +37,52 @@ enum class Path : uint8_t {
   kFillStreamed,
   kFillThreaded,
   // These are last, since only AVX-512 has them.
-  kFillMasked,  // runs up to 16 bytes apart: a masked store for each line
-  kScattered    // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
+  kFillMasked,  // runs up to 32 bytes apart: a masked store for each line
+  kPermuted,    // a pattern of up to 64 bytes that repeats within 256: permutes of up to four loads, and a masked store
+  kListedPermutes,  // those under several short axes, from a table of offsets
+  kScattered        // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
 };
 
 constexpr bool is_fill(Path path) { return path >= Path::kFill && path <= Path::kFillMasked; }
 
 // In that order, then null.
-inline constexpr std::array<const char*, 29> kPathNames{
-    "small",         "contiguous",      "moves",         "listed-moves",   "listed-places", "repeated",
-    "reversed",      "stepped",         "fetched-steps", "streamed-steps", "shuffled",      "packed",
-    "interleaved",   "transposed",      "tiled",         "streamed",       "staged",        "threaded",
-    "shifted",       "through-scratch", "fill",          "fill-small",     "fill-moves",    "fill-listed-moves",
-    "fill-streamed", "fill-threaded",   "fill-masked",   "scattered",      nullptr};
+inline constexpr std::array<const char*, 34> kPathNames{"small",
+                                                        "few",
+                                                        "contiguous",
+                                                        "memcpy",
+                                                        "moves",
+                                                        "gathered",
+                                                        "listed-moves",
+                                                        "listed-places",
+                                                        "repeated",
+                                                        "reversed",
+                                                        "stepped",
+                                                        "fetched-steps",
+                                                        "streamed-steps",
+                                                        "shuffled",
+                                                        "packed",
+                                                        "interleaved",
+                                                        "transposed",
+                                                        "tiled",
+                                                        "streamed",
+                                                        "staged",
+                                                        "threaded",
+                                                        "shifted",
+                                                        "through-scratch",
+                                                        "fill",
+                                                        "fill-small",
+                                                        "fill-moves",
+                                                        "fill-listed-moves",
+                                                        "fill-streamed",
+                                                        "fill-threaded",
+                                                        "fill-masked",
+                                                        "permuted",
+                                                        "listed-permutes",
+                                                        "scattered",
+                                                        nullptr};
 
-using Paths = uint32_t;
-inline constexpr Paths kAllPaths = (1U << (kPathNames.size() - 1)) - 1;
-constexpr Paths bit(Path path) { return 1U << static_cast<unsigned>(path); }
+using Paths = uint64_t;
+inline constexpr Paths kAllPaths = (Paths{1} << (kPathNames.size() - 1)) - 1;
+constexpr Paths bit(Path path) { return Paths{1} << static_cast<unsigned>(path); }
 
 }  // namespace slicecheck::impl::cpu

@@ -11,6 +11,7 @@
 
 #include <cstring>
 
+#include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
 #include "impl/cpu/job.h"
 
@@ -57,11 +58,18 @@ HWY_INLINE void prefetch(const std::byte* from, int64_t ahead_bytes) {
 
 // Whether a vector is a whole cache line. One that is not aligned then always lies in two.
 inline constexpr bool kLineVectors = HWY_TARGET <= HWY_AVX3;
+// Whether one instruction permutes the bytes of such a vector. Skylake and Cascade Lake go down only to pairs of them.
+inline constexpr bool kPermutesBytes = HWY_TARGET <= HWY_AVX3_DL;
 
 // Those targets wait for L2 unless told what comes next. On the others this costs more than it saves.
 inline constexpr int64_t kNearBytes = 512;
 HWY_INLINE void fetch_near(const std::byte* at, int64_t ahead_bytes = kNearBytes) {
   if constexpr (kLineVectors) prefetch(at, ahead_bytes);
+}
+
+// What is fetched is further along a long row, or else the same place in the next row.
+HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_bytes) {
+  return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
 }
 
 // From an address to the next multiple of a power of 2.
@@ -97,16 +105,6 @@ HWY_INLINE void copy_elements(const std::byte* src, std::byte* dst, Axis rows, A
   each(rows, src, dst, [&](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
     each(row, row_src, row_dst, [](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, kWidth); });
   });
-}
-
-// Returns choose(std::integral_constant) for the width.
-template <class Choose>
-HWY_INLINE Kernel by_width(int width_bytes, const Choose& choose) {
-  if (width_bytes == 1) return choose(std::integral_constant<int, 1>());
-  if (width_bytes == 2) return choose(std::integral_constant<int, 2>());
-  if (width_bytes == 4) return choose(std::integral_constant<int, 4>());
-  if (width_bytes == 8) return choose(std::integral_constant<int, 8>());
-  return choose(std::integral_constant<int, 16>());
 }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE

@@ -4,10 +4,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <random>
 
 #include "harness/execute/input_data.h"
 #include "harness/tools/bench/related_cases.h"
+#include "harness/tools/bench/touch.h"
 #include "harness/worker/stopwatch.h"
 #include "harness/worker/workload_memory.h"
 
@@ -78,15 +81,17 @@ class Contest {
 
   const WorkloadMemory& stage() const { return stage_; }
 
+  // The order changes, since a turn finds the caches as the one before has left them.
   void run_round(int round) {
+    std::ranges::shuffle(modes_, std::minstd_rand(round + 1));
     for (TimedMode& timed_mode : modes_) {
       Timing& timing = timings_[timed_mode.backend];
       if (timing.verdict != Verdict::kPass || has_had_enough(timed_mode, modes_, round)) continue;
       Json reply;
       timing = untimed(backends_[timed_mode.backend].worker.ask_and_hold({{"turn", timed_mode.mode}}, reply), {});
+      timing.prepared = reply.contains("prepared") && reply["prepared"];
       for (const Json& sample : reply["samples"]) timed_mode.samples.push_back(sample);
     }
-    if (!modes_.empty()) std::ranges::rotate(modes_, modes_.begin() + 1);
   }
 
   std::vector<Timing> results() const {
@@ -131,14 +136,26 @@ WorkloadTimings time_workload(std::string id, const Case& c, BenchWorkers& worke
   if (const std::optional<Case> slice = has_matching_slice(c.call.op) ? matching_slice(c) : std::nullopt)
     slices.emplace(*slice, workers.for_slices, threads);
 
+  const Touch touch(c.call, own.stage());
   std::vector<double> yardstick;
+  std::map<Touch::Way, std::vector<double>> touches;
   for (int round = 0; round < kRounds; ++round) {
-    if (round < kFewestRounds || median(yardstick) * round <= kEnoughSeconds)
+    const auto wants_more = [round](const std::vector<double>& samples) {
+      return round < kFewestRounds || median(samples) * round <= kEnoughSeconds;
+    };
+    if (wants_more(yardstick))
       std::ranges::copy(time_yardstick(own.stage(), result.op, result.bytes), std::back_inserter(yardstick));
+    for (const Touch::Way way : touch.ways()) {
+      if (wants_more(touches[way])) std::ranges::copy(touch.take_turn(way), std::back_inserter(touches[way]));
+    }
     own.run_round(round);
     if (slices) slices->run_round(round);
   }
   result.yardstick_seconds = median(yardstick);
+  result.touch_seconds = median(touches.begin()->second);
+  for (const auto& [way, samples] : touches) result.touch_seconds = std::min(result.touch_seconds, median(samples));
+  result.lines_read = touch.lines_read();
+  result.lines_written = touch.lines_written();
   result.backends = own.results();
   if (slices) result.slices = slices->results();
   return result;

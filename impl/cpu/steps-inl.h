@@ -1,10 +1,5 @@
 // Rows that run backwards, or take one element in 2, 3 or 4.
 #include "impl/cpu/kernels.h"
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "impl/cpu/steps.cpp"
-#include <hwy/foreach_target.h>  // IWYU pragma: keep
-// foreach_target.h must come first.
 #include "impl/cpu/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,7 +11,8 @@ template <int kGroup, bool kLast, class D>
 HWY_INLINE hn::Vec<D> load_stream(D d, const std::byte* from) {
   if constexpr (kGroup == 1) {
     return load(d, from);
-  } else if constexpr (kGroup == 3 && kLineVectors) {  // two permutes, where the general way takes a dozen
+  } else if constexpr (kGroup == 3 && kLineVectors && (kPermutesBytes || sizeof(hn::TFromD<D>) > 1)) {
+    // Two permutes, where the general way takes a dozen.
     using Lane = hn::TFromD<D>;
     const auto count = static_cast<Lane>(lanes(d));
     const int64_t bytes = count * static_cast<int64_t>(sizeof(Lane));
@@ -49,11 +45,6 @@ HWY_INLINE hn::Vec<D> load_stepped(D d, const std::byte* first) {
   const auto vector = load_stream<kGroup, kGapBelow>(d, kGapBelow ? lowest - (kGroup - 1) * kWidth : lowest);
   if constexpr (kStep > 0) return vector;
   return kWidth == 16 ? hn::ReverseBlocks(d, vector) : hn::Reverse(d, vector);
-}
-
-// What is fetched is further along a long row, or else the same place in the next row.
-HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_bytes) {
-  return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
 }
 
 // The input of one line of output.
@@ -130,7 +121,7 @@ template <int kWidth, int kStep>
 void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * kWidth;
   if (job.reach == Reach::kNear || bytes < kFetchedRowBytes) return step_near_rows<kWidth, kStep>(src, dst, rows, row);
-  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? 2048 : -2048);
+  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? kFarAheadBytes : -kFarAheadBytes);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto by_vectors = [&](int64_t begin, int64_t end) HWY_ATTR {
       step_near_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},
@@ -151,7 +142,7 @@ void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis&
 }  // namespace
 
 Kernel choose_step(int width_bytes, int64_t step) {
-  return by_width(width_bytes, [&](auto width) -> Kernel {
+  return with_width(width_bytes, [&](auto width) -> Kernel {
     constexpr int kWidth = width;
     if constexpr (kWidth < 16) {
       if (step == 2) return step_rows<kWidth, 2>;
@@ -167,13 +158,3 @@ Kernel choose_step(int width_bytes, int64_t step) {
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace slicecheck::impl::cpu {
-
-HWY_EXPORT(choose_step);
-
-Kernel step_kernel(int width_bytes, int64_t step) { return HWY_DYNAMIC_DISPATCH(choose_step)(width_bytes, step); }
-
-}  // namespace slicecheck::impl::cpu
-#endif

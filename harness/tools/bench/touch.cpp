@@ -1,0 +1,132 @@
+#include "harness/tools/bench/touch.h"
+
+#include <algorithm>
+#include <span>
+
+#include "harness/worker/stopwatch.h"
+
+namespace slicecheck {
+namespace {
+
+constexpr int64_t kTouchedLineBytes = 64;
+constexpr size_t kShortestSeries = 16, kFetchedRoundsAhead = 16;
+constexpr int64_t kFewestFetchedLines = 1024;
+
+// Which lines some elements lie in. None lies in two, since the memory starts a page.
+class LineMarks {
+ public:
+  LineMarks(int64_t elements, int64_t width) : width_(width), marks_(elements * width / kTouchedLineBytes + 1) {}
+
+  void mark(int64_t position) { marks_[static_cast<uint64_t>(position * width_) / kTouchedLineBytes] = 1; }
+  void mark(const reference::Layout& layout) {
+    for_each_position(layout, [this](int64_t position) { mark(position); });
+  }
+
+  CacheLines lines() const {
+    CacheLines lines;
+    std::vector<uint32_t>& all = lines.all;
+    for (size_t line = 0; line < marks_.size(); ++line) {
+      if (marks_[line] != 0) all.push_back(line);
+    }
+    for (size_t first = 0; first < all.size();) {
+      size_t end = first + 1;
+      const int64_t step = end < all.size() ? all[end] - all[first] : 1;
+      while (end < all.size() && all[end] - all[end - 1] == step) ++end;
+      if (end - first < kShortestSeries) {
+        lines.others.push_back(all[first++]);
+        continue;
+      }
+      lines.series.push_back(
+          {all[first] * kTouchedLineBytes, step * kTouchedLineBytes, static_cast<int64_t>(end - first)});
+      first = end;
+    }
+    return lines;
+  }
+
+ private:
+  int64_t width_;
+  std::vector<uint8_t> marks_;
+};
+
+template <class Byte, class Visit>
+void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
+  for (const auto [first_bytes, stride_bytes, count] : lines.series) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i) visit(memory[first_bytes + i * stride_bytes]);
+  }
+#pragma GCC unroll 4
+  for (const uint32_t line : lines.others) visit(memory[line * kTouchedLineBytes]);
+}
+
+void load_byte(const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; }
+void store_byte(volatile uint8_t& byte) { byte = 3; }
+
+// With kLoads of 0, the number of loads before each store is not a constant.
+template <size_t kLoads, size_t kRoundsAhead>
+void mix_lines(std::span<const uint32_t> read, const uint8_t* input, std::span<const uint32_t> written,
+               uint8_t* target) {
+  const size_t loads = kLoads > 0 ? kLoads : read.size() / written.size();
+  const size_t rounds = std::min(written.size(), read.size() / loads) - kRoundsAhead;
+#pragma GCC unroll 2
+  for (size_t round = 0; round < rounds; ++round) {
+    for (size_t at = round * loads; at < (round + 1) * loads; ++at) {
+      if constexpr (kRoundsAhead > 0) __builtin_prefetch(input + read[at + kRoundsAhead * loads] * kTouchedLineBytes);
+      load_byte(input[read[at] * kTouchedLineBytes]);
+    }
+    if constexpr (kRoundsAhead > 0) __builtin_prefetch(target + written[round + kRoundsAhead] * kTouchedLineBytes);
+    store_byte(target[written[round] * kTouchedLineBytes]);
+  }
+  for (const uint32_t line : read.subspan(rounds * loads)) load_byte(input[line * kTouchedLineBytes]);
+  for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
+}
+
+template <size_t kRoundsAhead>
+auto mixer_for(int64_t loads) {
+  return loads <= 1   ? mix_lines<1, kRoundsAhead>
+         : loads == 2 ? mix_lines<2, kRoundsAhead>
+         : loads == 3 ? mix_lines<3, kRoundsAhead>
+                      : mix_lines<0, kRoundsAhead>;
+}
+
+}  // namespace
+
+Touch::Touch(const Call& call, const WorkloadMemory& memory)
+    : input_(memory.input()), target_(is_in_place(call.op) ? memory.input() : memory.output()) {
+  const Ruling ruling = reference::resolve(call);
+  const Answer answer({call}, ruling, false);
+  const int64_t width = width_bytes(call.dtype);
+  const reference::Layout result = answer.in_place ? answer.inputs.tensor : reference::dense_layout(answer.shape);
+  LineMarks read(answer.inputs.elements, width), written(buffer_elements(result), width);
+  written.mark(answer.in_place && has_slice(call.op) ? selected_layout(result, ruling.selection) : result);
+  if (answer.inputs.value) {
+    read.mark(*answer.inputs.value);
+  } else if (answer.sources) {
+    read.mark(*answer.sources);
+  } else if (answer.listed_sources) {
+    for (const int64_t position : *answer.listed_sources) {
+      if (position != reference::kZero) read.mark(position);
+    }
+  }
+  read_ = read.lines();
+  written_ = written.lines();
+}
+
+std::vector<Touch::Way> Touch::ways() const {
+  if (lines_written() == 0 || 2 * lines_read() < lines_written()) return {Way::kLoadsFirst};
+  if (lines_written() < kFewestFetchedLines) return {Way::kLoadsFirst, Way::kMixed};
+  return {Way::kLoadsFirst, Way::kMixed, Way::kFetched};
+}
+
+std::vector<double> Touch::take_turn(Way way) const {
+  if (way == Way::kLoadsFirst) {
+    return slicecheck::take_turn([this] {
+      visit_lines(read_, input_, [](const volatile uint8_t& byte) { load_byte(byte); });
+      visit_lines(written_, target_, [](volatile uint8_t& byte) { store_byte(byte); });
+    });
+  }
+  const int64_t loads = (lines_read() + lines_written() / 2) / lines_written();
+  const auto mix = way == Way::kMixed ? mixer_for<0>(loads) : mixer_for<kFetchedRoundsAhead>(loads);
+  return slicecheck::take_turn([&] { mix(read_.all, input_, written_.all, target_); });
+}
+
+}  // namespace slicecheck
