@@ -21,3 +21,8 @@ if(NOT SLICECHECK_SANITIZE)
     COMMAND ${benchmark} --cases 20000 py:${CMAKE_CURRENT_SOURCE_DIR}/third/backend.py ${CMAKE_CURRENT_SOURCE_DIR}/third/planted.jsonl)
   set_tests_properties("and those of assignments, gradients and chains" PROPERTIES TIMEOUT 1800 LABELS slow)
 endif()
+
+# Its benchmark builds the fourth batch, with and without instrumentation. This target gives the linter its flags.
+file(GLOB fourth CONFIGURE_DEPENDS fourth/*.c)
+add_library(planted-fourth OBJECT EXCLUDE_FROM_ALL ${fourth})
+target_link_libraries(planted-fourth PRIVATE slicecheck-interface)
