@@ -9,7 +9,7 @@ target_link_libraries(slicecheck-planning PUBLIC slicecheck-backends slicecheck-
 slicecheck_add_backend(simd slicecheck-planning hwy::hwy_contrib Threads::Threads)
 slicecheck_add_backend(simd-prepared slicecheck-planning hwy::hwy_contrib Threads::Threads)
 slicecheck_add_backend(compiled slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
-target_compile_definitions(backend-compiled PRIVATE BUILD_COMPILER="$<$<NOT:$<BOOL:${SKBUILD}>>:${CMAKE_C_COMPILER}>")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/bin/c-compiler.txt CONTENT "@CMAKE_C_COMPILER@")  # an installed copy has none
 slicecheck_add_backend(ascend-sim slicecheck-planning slicecheck-ascend)
 slicecheck_add_backend(cann slicecheck-planning fmt::fmt ${CMAKE_DL_LIBS})
 target_sources(backend-cann PRIVATE cann/libraries.cpp cann/session.cpp)

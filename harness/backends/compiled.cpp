@@ -48,7 +48,9 @@ std::string nest_source(int width_bytes, const impl::View* from, const impl::Vie
 
 std::string compiler() {
   if (const char* chosen = std::getenv("CC"); chosen != nullptr && *chosen != '\0') return chosen;
-  return fs::exists(BUILD_COMPILER) ? BUILD_COMPILER : "cc";
+  std::string of_build;
+  std::getline(std::ifstream(fs::read_symlink("/proc/self/exe").replace_filename("c-compiler.txt")), of_build);
+  return fs::exists(of_build) ? of_build : "cc";
 }
 
 bool compile(const fs::path& source, const fs::path& library) {

@@ -73,6 +73,7 @@ Results results_from(Json state) {
   };
   const auto widen_capabilities = [&](Json& capabilities) {
     for (const char* key : {"native_by_op", "translated_by_op"}) widen(capabilities[key], 0);
+    capabilities["limits"].emplace("huge", false);  // and drew no huge case
   };
   for (Json& capabilities : state.at("sequence").at("backends")) widen_capabilities(capabilities);
   for (Json& backend : state.at("backends")) {

@@ -39,6 +39,7 @@ std::span<const Generator::Kind> Generator::own_kinds() const {
 void Generator::list_rules() {
   if (std::ranges::none_of(backends_, [](const Capabilities& backend) { return backend.limits.invalid; })) return;
   for (size_t i = 0; i < native_kinds_; ++i) {
+    if (native_to_any(backends_, kinds_[i].op).none()) continue;
     for (const std::string_view label : row_of(kinds_[i].op).semantics(kinds_[i].dialect)->labels) {
       if (label != kUndrawnRule && std::ranges::count(rules_ | std::views::values, label) == 0)
         rules_.emplace_back(i, label);
@@ -84,12 +85,19 @@ std::optional<Case> Generator::draw_under_rule(Rng& rng, const Kind& kind, std::
   return std::nullopt;
 }
 
+// Beside ops that have dialects of their own, one that only takes translations would get a few cases in a hundred. So
+// the dialects that it is translated into count as its own.
 void Generator::add_kinds(const Scope& scope) {
+  const bool has_own = std::ranges::any_of(all_ops(), [&](Op op) { return native_to_any(backends_, op).any(); });
   for (const Op op : all_ops()) {
     DtypeSet taken = backends_.empty() ? ~DtypeSet() : DtypeSet();
     for (const Capabilities& backend : backends_) taken |= backend.targets(op).any() ? backend.dtypes : DtypeSet();
+    DialectSet own = native_to_any(backends_, op);
+    if (has_own && own.none()) {
+      for (const Capabilities& backend : backends_) own |= backend.targets(op);
+    }
     for (const Dialect dialect : dialects_in(scope.holds(op) ? scope.dialects & dialects_with(op) : DialectSet())) {
-      Kind kind{op, dialect, backends_.empty() || native_to_any(backends_, op)[ordinal(dialect)]};
+      Kind kind{op, dialect, backends_.empty() || own[ordinal(dialect)]};
       for (const Dtype dtype : dtypes_in(scope.dtypes & taken))
         (has_dtype(dialect, dtype) ? kind.dtypes : kind.foreign_dtypes).push_back(dtype);
       if (!kind.dtypes.empty()) kinds_.push_back(std::move(kind));
@@ -150,7 +158,14 @@ Case Generator::draw_any(Rng& rng, const Sizing& sizing) const {
   if (native_kinds_ > 0 && native_kinds_ < kinds.size())
     kinds = rng.percent(75) ? kinds.first(native_kinds_) : kinds.subspan(native_kinds_);
   const Kind& kind = draw_kind(rng, kinds);
-  return draw_of_kind(rng, kind, sizing, operation_of(kind.op).shares(kind.dialect, sizing));
+  Case c = draw_of_kind(rng, kind, sizing, operation_of(kind.op).shares(kind.dialect, sizing));
+  // To draw again would leave such backends few fills.
+  const auto converts = [](const Capabilities& backend) { return backend.limits.conversions; };
+  if (has_scalar(kind.op) && !backends_.empty() && std::ranges::none_of(backends_, converts)) {
+    if (const Ruling ruling = reference::resolve(c.call); ruling.valid())
+      c.call.fill = {c.call.dtype, ruling.element, c.call.fill.value_shape};
+  }
+  return c;
 }
 
 Case Generator::draw_of_kind(Rng& rng, const Kind& kind, const Sizing& sizing, const DrawShares& shares) {

@@ -51,6 +51,11 @@ Real draw_real(Rng& rng, Dtype target, Dtype source) {
   constexpr Real kInfinity = std::numeric_limits<Real>::infinity();
   const size_t kind = rng.below(100);
   if (kind < 6) return decode_code(target, draw_even_bytes(rng, width_bytes(target)));
+  if (kind < 12) {  // where a narrower integer, or an instruction's immediate, ends
+    const Real edge = rng.one_of<Real>({0x1p7L, 0x1p8L, 0x1p15L, 0x1p16L, 0x1p31L, 0x1p31L, 0x1p32L});
+    const auto beside = static_cast<Real>(rng.between(-1, 1));
+    return (rng.percent(30) ? -edge : edge) + beside;
+  }
   if (kind < 30) return decode_code(target, rng.bits());
   if (kind < 45) return static_cast<Real>(rng.between(-3, 130));
   if (kind < 55) return static_cast<Real>(rng.between(-1000, 1000)) / 10;

@@ -188,6 +188,10 @@ std::string html_grid(const Finding& finding) {
     tensor.note = validity == Validity::kInvalid ? "the call must be rejected" : "the answer is left open";
     return figure_html(tensor);
   }
+  if (const std::optional<SparsePart> part = sparse_part(c, ruling); part && part->is_slice_of_target) {
+    tensor.note = "too large to mark";
+    return figure_html(tensor);
+  }
   return map_html(c, ruling, finding.outcome, tensor);
 }
 

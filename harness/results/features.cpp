@@ -242,6 +242,7 @@ void add_input(FeatureList& list, const Call& call) {
     list.add(!call.shape.empty() && call.shape.back() == dim, "the last side is {}", dim);
   list.add(!call.shape.empty() && call.shape.back() % 2 == 1, "the last side is odd");
   list.add(elements == 0, "the input is empty");
+  list.add(elements > 0, "the input has an element");
   list.add_ladder(elements, "the input has", " elements", 1, 22);
   list.add_ladder(elements * width_bytes(call.dtype), "the input has", " bytes", 8, 22);
 }

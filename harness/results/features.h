@@ -30,10 +30,13 @@ inline constexpr auto kAmountTexts = std::to_array<std::pair<std::string_view, s
     {"rows start exactly ", " bytes apart"},
     {"there are exactly ", " bytes between rows"},
     {"a row's elements start exactly ", " bytes apart"},
+    {"the last side is exactly ", ""},
+    {"the input has exactly ", " elements"},
 });
 using Amounts = std::array<int64_t, kAmountTexts.size()>;
 
-// Of a valid call that is no chain; otherwise 0. So is an amount that is small enough for a feature to state.
+// But for the last two, of a valid call that is no chain; otherwise 0. So is an amount that is small enough for a
+// feature to state.
 Amounts amounts_of(const Call& call, const Ruling& ruling);
 
 // The features without those that are there only because they are not known.

@@ -37,7 +37,9 @@ Amounts amounts_of(const Call& call, const Ruling& ruling) {
                   walk.row.size > 0 ? walk.elements / walk.row.size : 0,
                   pitch_bytes,
                   pitch_bytes - row_bytes,
-                  std::abs(walk.row.stride) * width};
+                  std::abs(walk.row.stride) * width,
+                  call.shape.empty() ? 0 : call.shape.back(),
+                  element_count(call.shape)};
   for (size_t i = 0; i < amounts.size(); ++i) {
     const bool is_in_bytes = kAmountTexts[i].second.starts_with(" bytes");
     if (amounts[i] <= (is_in_bytes ? 64 : 8)) amounts[i] = 0;

@@ -76,7 +76,7 @@ void Search::note_goals(const Case& c, const Footprint& footprint) {
   }
 }
 
-// A constant that an element was compared with, and that none has equalled, may be one that the kernel treats apart.
+// A constant that an element was compared with may be one that the kernel treats apart.
 void Search::try_constants(const Case& c, const Footprint& footprint) {
   constexpr int64_t kMostBytes = 1024;
   constexpr uint32_t kMostTries = 6;

@@ -84,7 +84,7 @@ TEST_CASE("any part of a buffer's data is the same as in the whole, and runs nev
       }
     }
   }
-  CHECK(hash == 0);
+  CHECK(hash == 0x3e35bcd20060afb5);
 }
 
 TEST_CASE("runs have rows that are zeros but for their last element, and rows that repeat") {
@@ -143,7 +143,7 @@ TEST_CASE("a condition states an exact size only if a little more passes") {
   const auto learn = [](bool (*fails)(int64_t)) {
     std::vector<Sample> samples;
     for (int64_t i = 0; i < 200; ++i) {
-      const int64_t size = i % 2 == 0 ? 1001 : 901 + i;
+      const int64_t size = i % 2 == 0 ? 1001 : 900 + i;
       samples.push_back({phrases_of({}, {{.shape = {size}}}), fails(size)});
     }
     return condition_text(learn_condition(samples.front().phrases, pointers_to(samples)));

@@ -90,6 +90,8 @@ int model_costs(const Options& options) {
   while (const std::optional<FiledCase> filed = reader.next()) {
     const Ruling ruling = reference::resolve(filed->c.call);
     if (!options.scope.holds(filed->c.call) || !ruling.valid()) continue;
+    if (is_huge(filed->c.call))
+      throw InputError(fmt::format("{}: the limit on a modelled call's buffer is 2 GiB", filed->origin));
     any_case = true;
     for (StartedWorker& backend : backends) {
       Json reply;

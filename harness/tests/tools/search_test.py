@@ -116,11 +116,26 @@ class HugeTest(PluginTest):
         self.build("if (inputs > 1 << 28) memset((float*)in + 99999, 7, 4);")
         self.assertEqual(self.replay(1)["findings"][0]["symptom"], "changed its input")
 
+    def test_a_write_beside_the_slice_of_a_huge_target_is_a_wrong_element(self):
+        self.write(
+            "mine.py",
+            "DIALECTS = ['numpy']\ndef assign(case, x, value):\n    index = eval('__import__(\"numpy\").s_[' + "
+            "case['args']['index'] + ']')\n    x[index] = value\n    if x.size > 2**32: x.flat[5] = 7\n",
+        )
+        self.write_cases(
+            "in.jsonl", slice_case("numpy", [3, 2**31], {"index": "2, 4:6", "value_shape": [2]}, op="assign")
+        )
+        (finding,) = self.report_of("replay in.jsonl --backend py:mine.py --report page.html", 1)["findings"]
+        self.assertEqual(finding["symptom"], "wrong element")
+        self.assertIn("outside the slice, such as target[", finding["evidence"]["wrong"])
+        self.assertIn("too large to mark", (self.folder / "page.html").read_text())
+
     def test_a_huge_case_that_uses_much_is_refused(self):
         self.write_cases("all.jsonl", {**HUGE, "args": {"starts": [0], "ends": [1]}})
         self.assertIn("the limit is 2 GiB", self.run_program("replay all.jsonl --backend simd", 2))
         self.write_cases("huge.jsonl", HUGE)
-        self.assertIn("2 GiB", self.run_program("export huge.jsonl --out bundle", 2))
+        for command in ("export --out bundle", "bench --backend simd", "model"):
+            self.assertIn("2 GiB", self.run_program(f"{command} huge.jsonl", 2))
         self.assertIn("5,368,709,135", self.run_program("explain huge.jsonl"))
 
 

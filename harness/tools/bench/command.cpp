@@ -6,6 +6,7 @@
 
 #include "harness/base/files.h"
 #include "harness/base/json_file.h"
+#include "harness/model/sparse.h"
 #include "harness/tools/bench/related_cases.h"
 #include "harness/tools/bench/time_workload.h"
 #include "harness/tools/commands.h"
@@ -27,6 +28,8 @@ std::vector<FiledCase> read_workloads(const Options& options) {
           fmt::format("{}: only a valid call can be timed, and this one {}", filed->origin,
                       ruling.valid() ? "expects an error" : fmt::format("comes under the rule {}", ruling.rule.label)));
     }
+    if (is_huge(filed->c.call))
+      throw InputError(fmt::format("{}: the limit on a timed call's buffer is 2 GiB", filed->origin));
     workloads.push_back(*filed);
   }
   if (workloads.empty()) throw InputError(fmt::format("no workload to time in {}", fmt::join(paths, ", ")));
