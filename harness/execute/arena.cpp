@@ -14,7 +14,7 @@ namespace slicecheck {
 namespace {
 
 constexpr size_t kGuardBytes = size_t{16} << 20, kGranuleBytes = size_t{1} << 20, kCanaryBytes = 256;
-constexpr size_t kHugePageBytes = size_t{2} << 20, kUsualReserveBytes = size_t{112} << 20;
+constexpr size_t kUsualReserveBytes = size_t{112} << 20;
 
 }  // namespace
 
@@ -36,7 +36,7 @@ void Arena::release() {
 // A fresh page costs more than the check of its bytes, so the pages that it has stay where they are.
 void Arena::grow(size_t bytes) {
   const bool is_small = bytes <= kGranuleBytes;
-  const size_t capacity = is_small ? kGranuleBytes : bytes + -bytes % kHugePageBytes;
+  const size_t capacity = bytes + -bytes % kGranuleBytes;
   if (capacity > reserved_) {
     release();
     const size_t reserved = is_small ? capacity : std::max(capacity, kUsualReserveBytes);
@@ -44,7 +44,6 @@ void Arena::grow(size_t bytes) {
     if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mapping a buffer");
     usable_ = static_cast<uint8_t*>(mapping) + kGuardBytes;
     reserved_ = reserved;
-    if (!is_small) madvise(usable_, reserved_, MADV_HUGEPAGE);
   }
   if (mprotect(usable_, capacity, PROT_READ | PROT_WRITE) != 0)
     throw std::system_error(errno, std::generic_category(), "mapping a buffer");

@@ -22,7 +22,15 @@ constexpr auto kModelSizes = std::to_array<int64_t>(
      1000,  1080,  1280,  1500,  1536,  1920,  2304,  2560,  3000,  3072,  3584,   5120,   7168,  11008, 12288,
      13824, 14336, 16000, 18944, 28672, 30522, 32000, 49408, 50257, 51865, 128256, 151936, 256000});
 
-uint64_t aimed_period(const Generator& generator) { return generator.has_slow_calls() ? 16 : 128; }
+uint64_t aimed_period(const Generator& generator) { return generator.has_slow_calls() ? 32 : 128; }
+
+// Each doubling is half as frequent. Those that outgrow the caches need fresh pages too, and come a quarter as often
+// again.
+int doublings_at(uint64_t turn) {
+  constexpr int kMostInCache = 7;
+  const int doublings = std::countr_zero(turn | 2U << kMostDoublings) % (kMostDoublings + 1);
+  return doublings <= kMostInCache || (turn >> (doublings + 1)) % 4 == 0 ? doublings : doublings - kMostInCache;
+}
 
 // From half of `most` up to it: an odd number of few digits times a power of two, as buffers and tiles are.
 int64_t draw_round(Rng& rng, int64_t most) {
@@ -172,19 +180,16 @@ bool is_aimed(const Generator& generator, uint64_t index) {
 std::optional<Case> draw_aimed(const Generator& generator, uint64_t seed, uint64_t index) {
   Rng rng(~seed, index);
   const uint64_t turn = (index - 2 * kOpeningCases) / aimed_period(generator);
-  // The first of the largest comes early, so that a run of a few seconds has one.
-  constexpr uint64_t kFirstLargest = 1000;
-  const int doublings =
-      std::countr_zero((turn - kFirstLargest + (1U << kMostDoublings)) | 2U << kMostDoublings) % (kMostDoublings + 1);
+  const int doublings = doublings_at(turn);
   for (int attempt = 0; attempt < kAimedAttempts; ++attempt) {
     std::optional<Case> pattern = draw_pattern(rng, generator);
     if (!pattern) break;
     const bool huge = turn % kHugeTurns == 0 && doublings < kMostDoublings - 1 && attempt < kAimedAttempts / 2;
     if (huge && !has_input(pattern->call.op)) continue;
-    // A narrow dtype takes several calls, and other data than bits long to make.
-    if (doublings > 4 && width_bytes(pattern->call.dtype) == 1 && attempt < kAimedAttempts / 2 && rng.percent(80))
-      continue;
-    if (doublings > 4) pattern->data.values = Values::kBits;
+    // A narrow dtype takes several calls, a value's op a list of sources, and other data than bits long to make.
+    const bool is_dear = width_bytes(pattern->call.dtype) == 1 || has_value(pattern->call.op);
+    if (!huge && doublings > 1 && is_dear && attempt < kAimedAttempts / 2 && rng.percent(80)) continue;
+    if (doublings > 1) pattern->data.values = Values::kBits;
     const int64_t most = kLeastAimedBytes << (attempt < kAimedAttempts - 4 ? doublings : 0);
     std::optional<Case> c =
         (huge ? draw_huge_outline(rng, *pattern) : draw_round_outline(rng, *pattern, most - rng.between(0, most / 4)))

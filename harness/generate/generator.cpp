@@ -184,8 +184,9 @@ Case Generator::draw_of_kind(Rng& rng, const Kind& kind, const Sizing& sizing, c
     call.view = draw_view(rng, call.shape, {rng.percent(shares.backward_views), rng.percent(shares.overlapping_views)});
   if (rng.percent(50)) c.data.seed = rng.below(256);
   if (shares.plain_data > 0 && rng.percent(shares.plain_data))
-    c.data = rng.percent(55) ? Data{rng.below(1U << 16), {}, Values::kRuns}
-                             : Data{c.data.seed, {}, rng.percent(85) ? Values::kPlain : Values::kZeros};
+    c.data = rng.percent(55) && element_count(call.shape) <= 16384
+                 ? Data{rng.below(1U << 16), {}, Values::kRuns}
+                 : Data{c.data.seed, {}, rng.percent(85) ? Values::kPlain : Values::kZeros};
   return c;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/search/search_thread.h"
 
+#include <bit>
 #include <nlohmann/json.hpp>
 
 #include "harness/worker/batch_runner.h"
@@ -17,8 +18,10 @@ constexpr size_t kMostAhead = 3, kMostFoundInStage = 512;
 constexpr int64_t kOwnCaseCost = 24'000, kOwnEventCost = 16;
 // The random cases get half as much as an instrumented backend's search. Paths show less, and then they get so many
 // times that.
-constexpr int64_t kPartsWithPaths = 26;
+constexpr int64_t kPartsWithPaths = 36;
 constexpr uint64_t kFirstIndexTraced = 1024, kFirstIndexWithPaths = 20'000;
+
+int64_t stage_cost_of(const BackendInfo& info) { return info.traces ? kStageCost : kStageCost / 8; }
 
 }  // namespace
 
@@ -52,7 +55,7 @@ void SearchThread::run(const std::stop_token& stop) {
     for (;;) {
       search.step();
       stage_cost_ += kCallCost / 4;  // so that a stage ends even if no case can be made
-      if (stage_cost_ >= kStageCost) end_stage(stop);
+      if (stage_cost_ >= stage_cost_of(info_)) end_stage(stop);
     }
   } catch (const Ended&) {  // NOLINT(bugprone-empty-catch): it is the way out
   } catch (const std::exception& error) {
@@ -66,7 +69,7 @@ void SearchThread::run(const std::stop_token& stop) {
 }
 
 std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token& stop) {
-  if (stage_cost_ >= kStageCost || stage_.found.size() >= kMostFoundInStage) end_stage(stop);
+  if (stage_cost_ >= stage_cost_of(info_) || stage_.found.size() >= kMostFoundInStage) end_stage(stop);
   if (stop.stop_requested() || interrupt_count() > 0 || overtime_seconds() >= 0) throw Ended();
   const GuardSide side = ++stage_.so_far.calls % 2 == 0 ? GuardSide::kBack : GuardSide::kFront;
   Json reply;
@@ -96,7 +99,7 @@ std::optional<Footprint> SearchThread::call(const Case& c, const std::stop_token
     footprint.failed = outcome.worker_died || ++failures_[{signature, outcome.failed_modes}] <= kRareFailures;
     footprint.cost += plain + (is_slow ? kStageCost : outcome.worker_died ? kRestartCostOfSearch : 0);
   }
-  stage_cost_ += footprint.cost;
+  stage_cost_ += footprint.cost * (info_.traces ? 1 : std::popcount(chosen_modes(info_.modes, spec_.modes)));
   return footprint;
 }
 
@@ -111,7 +114,9 @@ void SearchThread::end_stage(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   stages_.push_back(std::exchange(stage_, {.so_far = stage_.so_far}));
   changed_.notify_all();
-  if (index_ >= end_index_ || !changed_.wait(lock, stop, [&] { return stages_.size() < kMostAhead; })) throw Ended();
+  if (index_ >= end_index_ ||
+      !changed_.wait(lock, stop, [&] { return stages_.size() < (info_.traces ? kMostAhead : 1); }))
+    throw Ended();
 }
 
 SearchThread::Stage SearchThread::take() {

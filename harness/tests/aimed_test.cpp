@@ -26,7 +26,7 @@ std::vector<Case> aimed_cases(uint64_t below) {
 TEST_CASE("aimed cases are valid, can be saved, and reach 64 MiB and each side of 2^32") {
   std::set<std::pair<Op, bool>> huge;
   int64_t most_dense_bytes = 0;
-  for (const Case& c : aimed_cases(140'000)) {
+  for (const Case& c : aimed_cases(1'050'000)) {
     INFO(case_text(c));
     REQUIRE(reference::resolve(c.call).valid());
     REQUIRE(case_from_json(Json::parse(case_text(c))) == c);

@@ -33,7 +33,8 @@ bool calls_back(const ElfW(Dyn) * entry, uintptr_t base) {
   const auto has = [&](std::string_view name) {
     return memmem(text.data(), bytes, name.data(), name.size()) != nullptr;
   };
-  return has("__sanitizer_cov_trace_") && !has("__sanitizer_set_report_path");  // a sanitizer's runtime defines them
+  // A sanitizer's runtime defines them, and so does the worker's own code in an interpreter.
+  return has("__sanitizer_cov_trace_") && !has("__sanitizer_set_report_path") && !has("slicecheck_serve");
 }
 
 // What the call that would return to this address calls, directly or through the table of imports; or 0.

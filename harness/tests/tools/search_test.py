@@ -58,7 +58,10 @@ class SearchTest(PluginTest):
         code = "*call->paths = count > 2749 ? 2 : 1; if (count == 2750) memset(out, 7, 4);"
         self.write("paths.h", 'static const char* const kPaths[] = {"small", "large", 0};\n')
         self.build(code, "-include", "paths.h", declarations=".paths = kPaths,")
-        self.assertEqual(self.fuzz(25000)[1][0]["case"]["shape"], [2750])
+        self.assertEqual(self.fuzz(200000)[1][0]["case"]["shape"], [2750])
+
+    def test_a_backend_with_neither_has_no_search(self):
+        self.assertNotIn("search", self.report_of("fuzz --backend numpy --op slice --cases 1500")["backends"]["numpy"])
 
     def test_a_failure_that_only_the_search_meets_still_counts(self):
         code = 'if (count == 7919 && mkdir("once", 0700) == 0) memset(out, 7, 4);'

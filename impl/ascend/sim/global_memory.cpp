@@ -60,8 +60,6 @@ uint8_t* GlobalMemory::add(Kind kind, const void* contents, void* home, size_t b
     buffer = {};
     buffer.mapping = {static_cast<uint8_t*>(mapping), {all}};
     if (mprotect(buffer.mapping.get() + kMarginBytes, room, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
-    if (kind != Kind::kWorkspace && room > 2 * kMostKeptBytes)
-      madvise(buffer.mapping.get() + kMarginBytes, room, MADV_HUGEPAGE);
     buffer.room = room;
     lowest_ = std::min(lowest_, reinterpret_cast<uintptr_t>(mapping));
     highest_ = std::max(highest_, reinterpret_cast<uintptr_t>(mapping) + all);
