@@ -1,6 +1,7 @@
 #include "harness/execute/sparse_check.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 
 #include "harness/generate/admit.h"

@@ -22,7 +22,8 @@ std::optional<Case> Outline::build() const {
     const int64_t step = has_scalar(op) || axis.count == 1 ? 1 : axis.step, before = has_scalar(op) ? 0 : axis.before;
     const __int128 span = static_cast<__int128>(axis.count - 1) * step;
     const __int128 size = before + span + 1 + (has_scalar(op) ? 0 : axis.after), stride = inside + axis.gap;
-    if (axis.count < 1 || size > kMaxSparseBytes || (inside = size * stride) > kMaxSparseBytes) return std::nullopt;
+    if (axis.count < 1 || size > kMaxSparseBytes || size * stride > kMaxSparseBytes) return std::nullopt;
+    inside = size * stride;
     call.shape[i] = static_cast<int64_t>(size);
     view.strides[i] = static_cast<int64_t>(stride);
     ruling.selection[i] = axis.is_backward && axis.count > 1

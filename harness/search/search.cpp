@@ -68,7 +68,8 @@ void Search::note_goals(const Case& c, const Footprint& footprint) {
     const bool is_better = goal == nullptr || (distance < goal->distance && footprint.cost < 16 * goal->cost) ||
                            (distance <= 2 * goal->distance && footprint.cost < goal->cost / 2);
     if (!is_better) continue;
-    if (!outline && !(outline = outline_of(c))) return;
+    if (!outline) outline = outline_of(c);
+    if (!outline) return;
     if (goal == nullptr) goal_positions_[comparison.site + kind] = goals_.size();
     const uint32_t tries = goal == nullptr ? 0 : goal->tries;
     (goal == nullptr ? goals_.emplace_back() : *goal) =
@@ -265,10 +266,10 @@ void Search::steer(bool dear) {
   Outline outline = best->outline;
   const int64_t most_cost = std::max(best->cost + best->cost / 2, kClassCosts[kCheapLines]);
   const size_t rank = outline.axes.size();
-  for (size_t i = rank; i-- > 0 && i + 3 >= rank;) {
-    Outline::Axis& axis = outline.axes[i];
+  for (size_t back = 1; back <= std::min<size_t>(rank, 3); ++back) {
+    Outline::Axis& axis = outline.axes[rank - back];
     follow(outline, axis.count, most_cost, &Line::steer);
-    if (dear || i + 2 < rank) continue;
+    if (dear || back > 2) continue;
     for (int64_t* size :
          has_scalar(outline.op) ? std::vector{&axis.gap} : std::vector{&axis.step, &axis.before, &axis.after})
       follow(outline, *size, most_cost, &Line::steer);
