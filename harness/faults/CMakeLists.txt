@@ -22,7 +22,7 @@ if(NOT SLICECHECK_SANITIZE)
   set_tests_properties("and those of assignments, gradients and chains" PROPERTIES TIMEOUT 1800 LABELS slow)
 endif()
 
-# Its benchmark builds the fourth batch, with and without instrumentation. This target gives the linter its flags.
+# The fourth batch is built by hand, with and without instrumentation. This target gives the linter its flags.
 file(GLOB fourth CONFIGURE_DEPENDS fourth/*.c)
 add_library(planted-fourth OBJECT EXCLUDE_FROM_ALL ${fourth})
 target_link_libraries(planted-fourth PRIVATE slicecheck-interface)
