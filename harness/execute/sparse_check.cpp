@@ -44,8 +44,8 @@ bool takes_sparse_inputs(Trial& trial, const Capabilities& backend, const Call& 
       const double began = thread_seconds();
       const Outcome outcome = trial.run(*c, c->call, answer, {.mode = mode});
       least = std::min(least, thread_seconds() - began);
-      copies = outcome.verdict == Verdict::kRejectedValid || outcome.reason == kCopiesInputReason ||
-               std::cmp_greater(trial.stray_bytes(), kFirstBytes / 2);
+      copies = outcome.verdict == Verdict::kRejectedValid || outcome.verdict == Verdict::kNotJudged ||
+               outcome.reason == kCopiesInputReason || std::cmp_greater(trial.stray_bytes(), kFirstBytes / 2);
     }
     return least;
   };

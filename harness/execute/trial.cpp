@@ -298,7 +298,7 @@ Outcome Trial::run(const Case& c, const Call& call, const Answer& answer, Settin
   if (std::optional<Outcome> damage = check_memory(answer)) return *std::move(damage);
   if (result.status == SLICECHECK_UNSUPPORTED) return {.verdict = Verdict::kUnsupported, .reason = message_of(result)};
   const bool copies_target = answer.is_of_slice() && output_.requested && result.status != SLICECHECK_SHAPE_ONLY;
-  if (sparse_ && (copies_target || result.status == SLICECHECK_NOT_JUDGED))  // for want of memory
+  if (copies_target || (result.status == SLICECHECK_NOT_JUDGED && is_huge(call)))  // for want of memory
     return {.verdict = Verdict::kUnsupported, .reason = kCopiesInputReason};
   if (result.status == SLICECHECK_NOT_JUDGED) return {.verdict = Verdict::kNotJudged, .reason = message_of(result)};
   // An assignment may give an updated copy.

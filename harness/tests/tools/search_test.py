@@ -133,6 +133,13 @@ class HugeTest(PluginTest):
         self.assertIn("outside the slice, such as target[", finding["evidence"]["wrong"])
         self.assertIn("too large to mark", (self.folder / "page.html").read_text())
 
+    def test_a_sparse_call_that_could_have_been_dense_and_is_not_judged_leaves_the_run_incomplete(self):
+        self.build('if (inputs > 1 << 26) return (slicecheck_result){SLICECHECK_NOT_JUDGED, "no memory"};')
+        self.replay(0)
+        cases = (slice_case("onnx", [size], {"starts": [0], "ends": [1]}) for size in (2**27, 2))
+        self.write_cases("large.jsonl", *cases)
+        self.run_program("replay large.jsonl --backend plugin:mine.so", 3)
+
     def test_a_huge_case_that_uses_much_is_refused(self):
         self.write_cases("all.jsonl", {**HUGE, "args": {"starts": [0], "ends": [1]}})
         self.assertIn("the limit is 2 GiB", self.run_program("replay all.jsonl --backend simd", 2))
