@@ -6,6 +6,24 @@
 
 namespace slicecheck::impl {
 
+Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements, Ints dst_strides_elements) {
+  if (dst_strides_elements.empty() || std::ranges::count(region.output_shape(), 0) > 0)
+    return plan_slice(width_bytes, region, src_strides_elements);
+  Plan plan;
+  plan.width_bytes = width_bytes;
+  plan.elements = 1;
+  for (int axis = 0; axis < region.rank; ++axis) {
+    const Region::Axis& taken = region.axes[axis];
+    plan.src_offset_bytes += taken.first * src_strides_elements[axis] * width_bytes;
+    if (taken.count == 1) continue;
+    plan.elements *= taken.count;
+    planning::append(plan, {taken.count, taken.step * src_strides_elements[axis] * width_bytes,
+                            dst_strides_elements[taken.output_axis] * width_bytes});
+  }
+  planning::finish(plan, planning::Source::kTensor);
+  return plan;
+}
+
 Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements) {
   Plan plan;
   plan.width_bytes = width_bytes;

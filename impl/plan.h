@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "impl/region.h"
 #include "impl/types.h"
@@ -60,32 +61,42 @@ inline void finish(Plan& plan, Source source) {
 
 // Planning is pure and allocates nothing. A slice's is inline, because it is much of the time of a tiny call.
 
-// The destination's strides go by output axis; with none it is dense.
-inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements,
-                       Ints dst_strides_elements = {}) {
+// Into a dense destination, where axes merge if they do in the source.
+inline Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements) {
   Plan plan;
   plan.width_bytes = width_bytes;
-  std::array<int64_t, kMaxRank> dense_strides;
-  int64_t inner_elements = 1;
-  for (int axis = region.rank - 1; axis >= 0; --axis) {
-    dense_strides[axis] = inner_elements;
-    inner_elements *= region.axes[axis].count;
-  }
-  plan.elements = inner_elements;
-  if (inner_elements == 0) return plan;
-
+  // Unsigned, since an empty tensor's sides and strides may come to anything before its side of 0 is met.
+  const auto width = static_cast<uint64_t>(width_bytes);
+  uint64_t offset = 0, extent = 1, stride = width;  // the last two are of the innermost axis so far
+  Plan::Axis* outer = plan.axes.data();
   for (int axis = 0; axis < region.rank; ++axis) {
-    const Region::Axis& taken = region.axes[axis];
-    plan.src_offset_bytes += taken.first * src_strides_elements[axis] * width_bytes;
-    if (taken.count == 1) continue;
-    const int64_t dst_stride =
-        dst_strides_elements.empty() ? dense_strides[axis] : dst_strides_elements[taken.output_axis];
-    planning::append(plan,
-                     {taken.count, taken.step * src_strides_elements[axis] * width_bytes, dst_stride * width_bytes});
+    const auto count = static_cast<uint64_t>(region.axes[axis].count);
+    const uint64_t pitch = src_strides_elements[axis] * width;
+    offset += region.axes[axis].first * pitch;
+    if (count == 1) continue;
+    if (count == 0) return plan;
+    const uint64_t step = region.axes[axis].step * pitch;
+    if (extent > 1 && stride != count * step) {
+      outer->extent = static_cast<int64_t>(std::exchange(extent, 1));
+      outer++->src_stride_bytes = static_cast<int64_t>(stride);
+    }
+    extent *= count;
+    stride = step;
+  }
+  plan.src_offset_bytes = static_cast<int64_t>(offset);
+  plan.rank = static_cast<int>(outer - plan.axes.data()) + 1;
+  *outer = {static_cast<int64_t>(extent), static_cast<int64_t>(stride), width_bytes};
+  plan.elements = outer->extent;
+  while (outer != plan.axes.data()) {
+    (--outer)->dst_stride_bytes = plan.elements * width_bytes;
+    plan.elements *= outer->extent;
   }
   planning::finish(plan, planning::Source::kTensor);
   return plan;
 }
+
+// The destination's strides go by output axis; with none it is dense.
+Plan plan_slice(int width_bytes, const Region& region, Ints src_strides_elements, Ints dst_strides_elements);
 
 // A fill's order is free, so the plan runs forwards through memory and visits a broadcast axis once.
 Plan plan_fill(int width_bytes, Ints shape, Ints strides_elements);

@@ -20,7 +20,8 @@ struct CpuCalls {
   }
 
   [[gnu::flatten]] static slicecheck_result slice(const slicecheck_call* given) {
-    return run_slice(*given, [](const slicecheck_call& call, const impl::Plan& plan, std::span<std::byte> output) {
+    return run_slice(*given, [](const slicecheck_call& call, const impl::Plan& plan,
+                                std::span<std::byte> output) __attribute__((always_inline)) {
       *call.paths = impl::cpu::copy(plan, call.tensor.data, output.data(), kPoolFor(call), streaming_bytes(call, plan));
       return kDone;
     });

@@ -49,4 +49,17 @@ impl::Status resolve_slice(const slicecheck_call& call, const slicecheck_slice_a
   }
 }
 
+slicecheck_result run_padded_slice(const slicecheck_call& call, const impl::Region& region, SliceKernel kernel) {
+  impl::PaddedBuffer buffer;
+  const impl::Status status =
+      impl::pad_cldnn(region, span_of(call.slice->padding_lower), span_of(call.slice->padding_upper), buffer);
+  if (!status.ok()) return rejected(status.error);
+  auto* output = static_cast<std::byte*>(make_output(call, buffer.shape));
+  if (output == nullptr) return kNoOutput;
+  const int width = call.tensor.dtype.bits / 8;
+  impl::Plan plan = impl::plan_slice(width, region, strides_of(call.tensor), buffer.strides_elements);
+  plan.dst_offset_bytes += buffer.offset_elements * width;
+  return kernel(call, plan, {output, static_cast<size_t>(element_count(buffer.shape) * width)});
+}
+
 }  // namespace slicecheck::backends

@@ -42,6 +42,9 @@ using SliceKernel = slicecheck_result (*)(const slicecheck_call& call, const imp
 using FillKernel = slicecheck_result (*)(const slicecheck_call& call, const impl::Plan& plan,
                                          const impl::Pattern& pattern);
 
+// For a clDNN output that lies inside a larger buffer.
+slicecheck_result run_padded_slice(const slicecheck_call& call, const impl::Region& region, SliceKernel kernel);
+
 // Each rejects the call, or plans it and gives the plan to the kernel.
 inline slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kernel) {
   impl::Region region;
@@ -50,24 +53,11 @@ inline slicecheck_result run_slice(const slicecheck_call& call, SliceKernel kern
           ? impl::resolve_subscripts(shape_of(call.tensor), index_of(call), -1, region, to_subscript)
           : resolve_slice(call, region);
   if (!resolved.ok()) return rejected(resolved.error);
-  const bool padded = call.slice->padding_lower.given != 0;
-  impl::PaddedBuffer buffer;
-  if (padded) {
-    const impl::Status status =
-        impl::pad_cldnn(region, span_of(call.slice->padding_lower), span_of(call.slice->padding_upper), buffer);
-    if (!status.ok()) return rejected(status.error);
-  }
-  const IntSpan shape = padded ? buffer.shape : region.output_shape();
-  auto* output = static_cast<std::byte*>(make_output(call, shape));
+  if (call.slice->padding_lower.given != 0) return run_padded_slice(call, region, kernel);
+  auto* output = static_cast<std::byte*>(make_output(call, region.output_shape()));
   if (output == nullptr) return kNoOutput;
-
-  const int width = impl::width_bytes(static_cast<impl::Type>(call.dtype));
-  impl::Plan plan =
-      impl::plan_slice(width, region, strides_of(call.tensor), padded ? buffer.strides_elements : IntSpan{});
-  if (padded) plan.dst_offset_bytes += buffer.offset_elements * width;
-  return kernel(
-      call, plan,
-      {output, static_cast<size_t>(padded ? element_count(shape) * width : plan.elements * plan.width_bytes)});
+  const impl::Plan plan = impl::plan_slice(call.tensor.dtype.bits / 8, region, strides_of(call.tensor));
+  return kernel(call, plan, {output, static_cast<size_t>(plan.elements * plan.width_bytes)});
 }
 
 inline impl::FillTarget target_of(const slicecheck_call& call) {

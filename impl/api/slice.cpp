@@ -67,7 +67,8 @@ sck_status slice(const DLTensor* input, const Index* index, const DLTensor* outp
   if (const Status status = threads.read(pool); !status.ok()) return {SCK_BAD_POOL, status.error};
   if (to.empty) return kData == Data::kLater ? prepare_copy({}, threads, prepared) : kDone;
 
-  const Plan plan = plan_slice(from.width_bytes, region, from.strides_elements, to.strides_elements);
+  const Plan plan = to.dense ? plan_slice(from.width_bytes, region, from.strides_elements)
+                             : plan_slice(from.width_bytes, region, from.strides_elements, to.strides_elements);
   if (!to.dense && !nested_in_any_order(plan)) return {SCK_BAD_OUTPUT, "elements of the output may share memory"};
   if constexpr (kData == Data::kLater) return prepare_copy(plan, threads, prepared);
   if (to.hull.meets(from.hull) && to.hull.meets(hull_of_reads(plan, from.first)))

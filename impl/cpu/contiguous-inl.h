@@ -35,6 +35,23 @@ HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& p
   put(d, bytes - size);
 }
 
+// The same for a run of at least one vector, with the aligned ones scrambled.
+template <class Put>
+HWY_INLINE void cover_scrambled(std::byte* dst, int64_t bytes, int64_t grain, const Put& put) {
+  const Wide d;
+  const int64_t size = lanes(d);
+  int64_t at = bytes_to_boundary(dst, size) & -grain;
+  if (at != 0) put(d, 0);
+  const auto put_next = [&](int64_t vector) HWY_ATTR { put(d, at + vector * size); };
+  const auto vectors_left = [&]() HWY_ATTR { return static_cast<int64_t>(static_cast<uint64_t>(bytes - at) / size); };
+  at += each_scrambled<4>(vectors_left(), put_next) * size;
+  at += each_scrambled<2>(vectors_left(), put_next) * size;
+  at += each_scrambled<1>(vectors_left(), put_next) * size;
+  if (at == bytes) return;
+  for (; at + size < bytes; at += size) put(d, at);
+  put(d, bytes - size);
+}
+
 template <bool kFetches = false>
 HWY_INLINE void copy_run(const std::byte* src, std::byte* dst, int64_t bytes) {
   if (bytes <= 32) return copy_short<false>(src, dst, bytes);
@@ -61,6 +78,17 @@ void copy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const A
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { copy_run<kFetches>(from, to, bytes); });
 }
 
+void copy_scrambled(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t bytes = row.extent * row.dst_stride_bytes;
+  if (bytes < kLineBytes) return copy_rows<false>(job, src, dst, rows, row);
+  each_row_scrambled(rows, bytes, src, dst, [&](const std::byte* from, std::byte* to, const std::byte* later) HWY_ATTR {
+    cover_scrambled(to, bytes, 1, [&](auto d, int64_t at) HWY_ATTR {
+      prefetch(later, at);
+      store(d, load(d, from + at), to + at);
+    });
+  });
+}
+
 void memcpy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * row.dst_stride_bytes;
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, bytes); });
@@ -71,6 +99,25 @@ void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const A
   const Pattern pattern = pattern_at(src);
   each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR { fill_run(pattern, to, bytes, width); });
 }
+
+#if HWY_TARGET <= HWY_AVX3 && HWY_ARCH_X86_64
+// memset's instruction, which fetches no line, with a word in place of a byte. Vectors take the two ends of each row.
+void fill_strings(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const int64_t width = row.dst_stride_bytes, bytes = row.extent * width;
+  const Pattern pattern = pattern_at(src);
+  const auto words = std::bit_cast<std::array<uint64_t, 2>>(pattern);
+  if (words[0] != words[1] || bytes < 2 * kLineBytes) return fill_rows(job, src, dst, rows, row);
+  each(rows, src, dst, [&](const std::byte* /*from*/, std::byte* to) HWY_ATTR {
+    fill_run(pattern, to, kLineBytes, width);
+    std::byte* middle = to + (bytes_to_boundary(to, kLineBytes) & -width);
+    int64_t count = (to + bytes - middle) / 8;
+    asm volatile("rep stosq" : "+D"(middle), "+c"(count) : "a"(words[0]) : "memory");
+    fill_run(pattern, to + bytes - kLineBytes, kLineBytes, width);
+  });
+}
+#else
+constexpr Kernel fill_strings = fill_rows;
+#endif
 
 template <int kWidth>
 HWY_INLINE void repeat_elements(const std::byte* src, std::byte* dst, const Axis& rows, int64_t bytes) {
@@ -116,7 +163,7 @@ HWY_INLINE Lines lines_of(const std::byte* dst, int64_t bytes) {
 
 void stream_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * row.dst_stride_bytes;
-  const int64_t ahead_bytes = distance_ahead(rows, bytes, kFarAheadBytes);
+  const int64_t ahead_bytes = streamed_distance_ahead(rows, bytes, true);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto [begin, end] = lines_of(to, bytes);
     copy_run(from, to, begin);
@@ -147,6 +194,8 @@ void stream_fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, 
 Kernel choose_contiguous(Path path, Reach reach) {
   if (path == Path::kContiguous && reach != Reach::kNear) return copy_rows<kLineVectors>;
   if (path == Path::kContiguous) return copy_rows<false>;
+  if (kLineVectors && path == Path::kScrambled) return copy_scrambled;
+  if (path == Path::kFill && reach != Reach::kNear) return fill_strings;
   if (path == Path::kFill) return fill_rows;
   if (path == Path::kMemcpy) return memcpy_rows;
   if (path == Path::kRepeated) return repeat_rows;

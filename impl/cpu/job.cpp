@@ -12,17 +12,18 @@ namespace {
 
 // Below this many elements, no table repays the time to make it.
 constexpr int64_t kFewestForTable = 64;
-// The same for a permutation's larger table, in runs.
+// The same for a permutation's larger table, in runs or in the 16-byte vectors of a small step.
 constexpr int64_t kFewestForPermutation = 256;
 // A processor's string moves, which memcpy uses, are slow to start and no match for vectors inside L1. They win on long
-// rows, and on shorter ones inside L2.
+// rows, and on shorter ones inside L2 unless those are scrambled.
 constexpr int64_t kMemcpyRowBytes = 2048, kLongMemcpyRowBytes = 16384;
 constexpr int64_t kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 384 << 10;
 // A shorter innermost loop costs more to enter than to run.
 constexpr int64_t kShortLoop = 12;
 
-void begin(const Plan& plan, Job& job) {
+[[gnu::always_inline]] inline void begin(const Plan& plan, Job& job) {
   job.reach = Reach::kNear;
+  job.scrambles = false;
   for (int axis = 0; axis < plan.rank; ++axis) {
     // Field by field, since a wider load would wait for the planner's stores.
     const volatile Axis& loop = plan.axes[axis];
@@ -41,7 +42,7 @@ void use_contiguous(Path path, Job& job) {
 
 void use_moves(Path path, Job& job) {
   job.path = path;
-  job.kernel = move_kernel(path, job.run_bytes);
+  job.kernel = move_kernel(path, job.run_bytes, job.depth);
 }
 
 // Makes a contiguous row the unit, if it is short enough to move.
@@ -71,11 +72,13 @@ bool use_masks(int64_t width_bytes, Job& job) {
 }
 
 // The step in elements, if the row is packed in the output and there is a kernel for it; otherwise 0.
-int64_t small_step(const Plan& plan) {
+[[gnu::always_inline]] inline int64_t small_step(const Plan& plan) {
   const Axis& row = plan.axes[plan.rank - 1];
-  const int64_t width = plan.width_bytes, step = row.src_stride_bytes >> std::countr_zero(static_cast<unsigned>(width));
-  if (row.dst_stride_bytes != width || step * width != row.src_stride_bytes) return 0;
-  return std::abs(step) <= (width < 16 ? 4 : 1) ? step : 0;
+  const int64_t width = plan.width_bytes;
+  if (row.dst_stride_bytes != width) return 0;
+  if (row.src_stride_bytes == width) return 1;
+  const int64_t step = row.src_stride_bytes >> std::countr_zero(static_cast<unsigned>(width));
+  return step * width == row.src_stride_bytes && std::abs(step) <= (width < 16 ? 4 : 1) ? step : 0;
 }
 
 void use_step(int width_bytes, int64_t step, Job& job) {
@@ -122,6 +125,28 @@ bool use_tiles(const Plan& plan, Job& job) {
   job.path = by_vectors ? Path::kTransposed : Path::kTiled;
   job.kernel = across_kernel(job.path, plan.width_bytes, 0);
   return true;
+}
+
+// For short rows, and any with a long step. It is apart, so that the common calls save no registers for it.
+[[gnu::noinline]] void choose_by_pattern(const Plan& plan, Use use, int64_t step, Job& job) {
+  const Axis& row = plan.axes[plan.rank - 1];
+  const int64_t row_bytes = row.extent * plan.width_bytes, bytes = plan.elements * plan.width_bytes;
+  const bool steps = step != 0 && step != 1 && row_bytes > 16;
+  if (row.src_stride_bytes == 0 && row.dst_stride_bytes == plan.width_bytes && row_bytes > 16)
+    return use_contiguous(Path::kRepeated, job);
+  const bool repeats = use == Use::kRepeatedly;
+  if (job.run_bytes < kLineBytes && (repeats || bytes >= kFewestForPermutation * (steps ? 16 : job.run_bytes)) &&
+      prepare_permutation(plan, use, job))
+    return;
+  if (steps) return use_step(plan.width_bytes, step, job);
+  if (repeats || plan.elements >= kFewestForTable) {
+    if (job.run_bytes < 16 && prepare_shuffle(plan, job.run_bytes, job)) return;
+    if (step != 1 && (use_interleaving(plan, job) || use_tiles(plan, job))) return;
+    if (job.run_bytes < 32 && prepare_scatter(plan, job.run_bytes, job)) return;
+    if (use_list(Path::kListedMoves, use, job) || use_list(Path::kListedPlaces, use, job)) return;
+  }
+  const bool gathers = step != 1 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
+  use_moves(gathers ? Path::kGathered : Path::kMoves, job);
 }
 
 }  // namespace
@@ -172,28 +197,14 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   const int64_t bytes = plan.elements * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) {
-    const bool is_in_l2 = row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes;
-    const bool by_memcpy = bytes > kFewestMemcpyBytes && (is_in_l2 || row_bytes >= kLongMemcpyRowBytes);
+    const bool by_memcpy = bytes > kFewestMemcpyBytes &&
+                           (row_bytes >= kLongMemcpyRowBytes ||
+                            (row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes && !has_line_vectors()));
     return use_contiguous(by_memcpy ? Path::kMemcpy : Path::kContiguous, job);
   }
-  const bool steps = step != 0 && step != 1 && row_bytes > 16;
-  if (steps && row_bytes > kLineBytes) return use_step(plan.width_bytes, step, job);
-  const Axis& row = plan.axes[plan.rank - 1];
-  if (row.src_stride_bytes == 0 && row.dst_stride_bytes == plan.width_bytes && row_bytes > 16)
-    return use_contiguous(Path::kRepeated, job);
-  const bool repeats = use == Use::kRepeatedly;
-  if (job.run_bytes < kLineBytes && (repeats || bytes >= kFewestForPermutation * job.run_bytes) &&
-      prepare_permutation(plan, use, job))
-    return;
-  if (steps) return use_step(plan.width_bytes, step, job);
-  if (repeats || plan.elements >= kFewestForTable) {
-    if (job.run_bytes < 16 && prepare_shuffle(plan, job.run_bytes, job)) return;
-    if (step != 1 && (use_interleaving(plan, job) || use_tiles(plan, job))) return;
-    if (job.run_bytes < 32 && prepare_scatter(plan, job.run_bytes, job)) return;
-    if (use_list(Path::kListedMoves, use, job) || use_list(Path::kListedPlaces, use, job)) return;
-  }
-  const bool gathers = step != 1 && row.dst_stride_bytes == plan.width_bytes && row.extent >= 32;
-  use_moves(gathers ? Path::kGathered : Path::kMoves, job);
+  if (step != 0 && step != 1 && row_bytes > kLineBytes) return use_step(plan.width_bytes, step, job);
+  if (job.run_bytes >= kLineBytes && job.depth == 1) return use_moves(Path::kMoves, job);
+  choose_by_pattern(plan, use, step, job);
 }
 
 void choose_fill(const Plan& plan, Use use, Job& job) {

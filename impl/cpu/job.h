@@ -39,7 +39,7 @@ struct Permutation {
   static constexpr int kMostLoads = 4;
 
   int64_t units, lead_bytes, span_bytes;
-  std::array<uint8_t, 64> sources;
+  std::array<uint8_t, 64 + 8> sources;  // with room to write a word at any of them
 };
 
 // How a group of consecutive units goes from one 64-byte vector to another, of which it may take only some bytes.
@@ -66,6 +66,7 @@ struct Job {
   Kernel kernel;
   Path path;
   Reach reach;
+  bool scrambles;  // whether it goes in the order of scramble.h
   int depth;
   int64_t unit_bytes;
   int64_t run_bytes;  // of the kernels that move runs

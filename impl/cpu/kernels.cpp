@@ -65,8 +65,8 @@ const char* target_name() { return dispatched(HWY_DISPATCH_TABLE(chosen_target))
 
 Kernel masked_kernel(Path path) { return dispatched(HWY_DISPATCH_TABLE(choose_masked))(path); }
 
-Kernel move_kernel(Path path, int64_t run_bytes) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_move))(path, run_bytes);
+Kernel move_kernel(Path path, int64_t run_bytes, int depth) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_move))(path, run_bytes, depth);
 }
 
 Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes) {

@@ -8,21 +8,22 @@
 
 namespace slicecheck::impl::cpu {
 
-// kRepeated, kMemcpy, kContiguous, kFill, and the streamed forms of the last two, whose stores are ordered only after
-// finish_streaming().
+// kRepeated, kMemcpy, kScrambled, kContiguous, kFill, and the streamed forms of the last two, whose stores are ordered
+// only after finish_streaming().
 Kernel contiguous_kernel(Path path, Reach reach = Reach::kNear);
 
 // One run, with the pattern in registers.
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes);
 
 // For a packed output. The step, in elements, is -1, or for a width below 16 from 2 to 4 in size.
-// It heeds the job's reach in rows of at least kFetchedRowBytes.
-inline constexpr int64_t kFetchedRowBytes = 512;
+// It heeds the job's reach and order in rows of at least kLongStepRowBytes.
+inline constexpr int64_t kLongStepRowBytes = 512;
 Kernel step_kernel(int width_bytes, int64_t step);
 
-// kMoves, kListedMoves, kListedPlaces and those of a fill, or kGathered for a run that is one element.
+// kMoves, kScrambled, kListedMoves, kListedPlaces and those of a fill, or kGathered for a run that is one element.
+// It is for a job of that depth.
 inline constexpr int64_t kLongestMove = 256, kLongestListedMove = 64;
-Kernel move_kernel(Path path, int64_t run_bytes);
+Kernel move_kernel(Path path, int64_t run_bytes, int depth);
 
 // kScattered or kFillMasked, or null on a target that cannot mask a store of bytes. A fill's stride is a multiple of
 // the width, above the run's length, and at most kWidestMaskedStride.
@@ -41,8 +42,8 @@ Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes);
 // loops.
 Kernel across_kernel(Path path, int width_bytes, int64_t planes);
 
-// How far ahead of its use input is fetched from beyond a core's own caches.
-inline constexpr int64_t kFarAheadBytes = 2048;
+// How far ahead of its use input is fetched: from beyond a core's own caches, and from memory.
+inline constexpr int64_t kFarAheadBytes = 2048, kStreamedAheadBytes = 6144;
 
 // Rows of input that are wanted soon: so many `lines` of them for each line that is written.
 struct Fetch {
@@ -60,7 +61,7 @@ void finish_streaming();
 
 // Whether the chosen target's vectors are whole cache lines, which it can mask by the byte.
 inline bool has_line_vectors() { return masked_kernel(Path::kFillMasked) != nullptr; }
-inline Paths target_paths() { return has_line_vectors() ? kAllPaths : bit(Path::kFillMasked) - 1; }
+inline Paths target_paths() { return has_line_vectors() ? kAllPaths : bit(Path::kFillScrambled) - 1; }
 
 // The Highway target that the kernels run on, such as "AVX2".
 const char* target_name();

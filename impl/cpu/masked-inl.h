@@ -28,6 +28,7 @@ void fill_masked(const Job& job, const std::byte* src, std::byte* dst, const Axi
   const int64_t stride = row.dst_stride_bytes, span = (row.extent - 1) * stride + job.run_bytes;
   const int64_t step = kLineBytes / stride * stride;
   const bool aligns = span >= 4 * kRoundBytes && kRoundBytes % stride == 0;
+  const bool fetches = job.reach != Reach::kNear;
   uint64_t runs = lowest_bits(job.run_bytes);
   for (int64_t shift = stride; shift < 64; shift *= 2) runs |= runs << shift;
   const auto pattern = hn::LoadDup128(d, as<uint8_t>(src));
@@ -43,13 +44,20 @@ void fill_masked(const Job& job, const std::byte* src, std::byte* dst, const Axi
       };
       const uint64_t first = runs_in_line(0), second = runs_in_line(1), third = runs_in_line(2);
       for (; at + kRoundBytes <= span; at += kRoundBytes) {
+        if (fetches) {
+          HWY_UNROLL(3)
+          for (int line = 0; line < 3; ++line) prefetch(to + at, kAheadBytes + line * kLineBytes);
+        }
         store_bytes(turned, first, to + at);
         store_bytes(turned, second, to + at + kLineBytes);
         store_bytes(turned, third, to + at + 2 * kLineBytes);
       }
       at -= at % stride;
     }
-    for (; at + kLineBytes <= span; at += step) store_bytes(pattern, runs, to + at);
+    for (; at + kLineBytes <= span; at += step) {
+      if (fetches) prefetch(to + at, kAheadBytes);
+      store_bytes(pattern, runs, to + at);
+    }
     if (at < span) store_bytes(pattern, runs & lowest_bits(span - at), to + at);
   });
 }

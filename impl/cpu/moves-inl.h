@@ -1,6 +1,5 @@
 // Short runs of bytes at any strides, copied or filled. A run is a fixed number of pieces, the last of which may
 // overlap.
-#include <algorithm>
 #include <cstdlib>
 
 #include "impl/cpu/kernels.h"
@@ -37,6 +36,11 @@ struct Mover {
     if constexpr (kPieces > 1) move(last);
   }
 
+  // Several pieces hide the cost of a plain loop.
+  HWY_INLINE void along(Axis row, const std::byte* src, std::byte* dst) const {
+    kPieces == 1 ? each_by_fours(row, src, dst, *this) : each(row, src, dst, *this);
+  }
+
   int64_t last;
   Pattern pattern;  // a copy cannot alias the target, so its load leaves the loops
 };
@@ -44,8 +48,30 @@ struct Mover {
 template <int kPiece, int kPieces, bool kFill>
 void move_strided(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const Mover<kPiece, kPieces, kFill> move(job, src);
-  each(rows, src, dst,
-       [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { each_by_fours(row, from, to, move); });
+  each(rows, src, dst, [&move, row](const std::byte* from, std::byte* to) HWY_ATTR { move.along(row, from, to); });
+}
+
+// A copy of one loop, which is over before one with two has saved its registers.
+template <int kPiece, int kPieces>
+void move_row(const Job& job, const std::byte* src, std::byte* dst, const Axis& /*rows*/, const Axis& row) {
+  Mover<kPiece, kPieces, false>(job, src).along(row, src, dst);
+}
+
+// It fetches its input, or a fill's target, two rounds ahead.
+template <int kPiece, int kPieces, bool kFill>
+void move_scrambled(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  const Mover<kPiece, kPieces, kFill> move(job, src);
+  const auto [extent, src_stride, dst_stride] = row;
+  const auto ahead_bytes = static_cast<int64_t>(32 * static_cast<uint64_t>(kFill ? dst_stride : src_stride));
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    const auto move_one = [&](int64_t at) HWY_ATTR {
+      HWY_UNROLL(4)
+      for (int line = 0; line < kPiece * kPieces; line += kLineBytes)
+        prefetch(kFill ? to + at * dst_stride : from + at * src_stride, ahead_bytes + line);
+      move(from + at * src_stride, to + at * dst_stride);
+    };
+    for (int64_t at = each_scrambled<4>(extent, move_one); at < extent; ++at) move_one(at);
+  });
 }
 
 // A vector of elements that lie `stride` apart.
@@ -71,35 +97,22 @@ HWY_INLINE auto gather_vector(const std::byte* from, int64_t stride) {
   }
 }
 
-// The gather instruction is slower from L1 and from memory, but keeps more loads from L2 under way. Returns how many it
-// has done, which is none if its 32-bit offsets cannot reach.
-[[maybe_unused]] HWY_INLINE int64_t gather_words(const std::byte* from, std::byte* to, int64_t extent, int64_t stride) {
-  const hn::Repartition<int32_t, Wide> d;
-  if (std::abs(stride) > INT32_MAX / lanes(d)) return 0;
-  const auto lead = static_cast<int32_t>(std::min<int64_t>((lanes(d) - 1) * stride, 0));  // no offset may be negative
-  const auto offsets = hn::Sub(hn::Mul(hn::Iota(d, 0), hn::Set(d, static_cast<int32_t>(stride))), hn::Set(d, lead));
-  int64_t at = 0;
-  for (; at + lanes(d) <= extent; at += lanes(d))
-    store(d, hn::GatherOffset(d, as<int32_t>(from + at * stride + lead), offsets), to + at * 4);
-  return at;
-}
-
 // Stores wait in order behind loads that miss, so fewer stores let more of those loads start.
 template <int kWidth>
 void gather_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t extent = row.extent, stride = row.src_stride_bytes;
-  [[maybe_unused]] const bool is_in_l2 = job.reach == Reach::kNear && rows.extent * extent > 1024;
+  const bool scrambles = kLineVectors && job.scrambles;
   // Wide elements with short gaps do best in a short loop, whose few loads the processor's own fetching can follow.
   const bool is_close = kWidth >= 8 && std::abs(stride) < kLineBytes;
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     int64_t at = 0;
-    if constexpr (kWidth == 4 && kPermutesBytes) {
-      if (is_in_l2) at = gather_words(from, to, extent, stride);
-    }
     const auto gather = [&](auto d) HWY_ATTR {
       constexpr int kBytes = HWY_MAX_LANES_D(decltype(d)), kCount = kBytes / kWidth;
-      for (; at + kCount <= extent; at += kCount)
-        store(d, gather_vector<kWidth, kBytes>(from + at * stride, stride), to + at * kWidth);
+      const int64_t rounded = scrambles && at == 0 ? in_whole_rounds<kCount>(extent) : 0;
+      for (; at + kCount <= extent; at += kCount) {
+        const int64_t first = at < rounded ? scrambled<kCount>(at) : at;
+        store(d, gather_vector<kWidth, kBytes>(from + first * stride, stride), to + first * kWidth);
+      }
     };
     if constexpr (kWidth < 4) {
       gather(hn::FixedTag<uint8_t, 4 * kWidth>());
@@ -128,7 +141,8 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
 }
 
 template <int kPiece, int kPieces>
-Kernel mover_for(Path path) {
+Kernel mover_for(Path path, int depth) {
+  if (path == Path::kMoves) return depth == 1 ? move_row<kPiece, kPieces> : move_strided<kPiece, kPieces, false>;
   if constexpr (kPiece * kPieces <= kLongestListedMove) {
     if (path == Path::kListedMoves) return move_listed<kPiece, kPieces, Path::kListedMoves>;
     if (path == Path::kListedPlaces) return move_listed<kPiece, kPieces, Path::kListedPlaces>;
@@ -137,26 +151,30 @@ Kernel mover_for(Path path) {
   if constexpr (kPieces == 1 && kPiece <= 16) {
     if (path == Path::kGathered) return gather_rows<kPiece>;
   }
-  return path == Path::kMoves ? move_strided<kPiece, kPieces, false> : move_strided<kPiece, kPieces, true>;
+  if constexpr (kLineVectors) {
+    if (path == Path::kScrambled) return move_scrambled<kPiece, kPieces, false>;
+    if (path == Path::kFillScrambled) return move_scrambled<kPiece, kPieces, true>;
+  }
+  return move_strided<kPiece, kPieces, true>;
 }
 
 template <int kPiece>
-HWY_INLINE Kernel mover_of_two_pieces_at_most(Path path, int64_t run_bytes) {
+HWY_INLINE Kernel mover_of_two_pieces_at_most(Path path, int64_t run_bytes, int depth) {
   if constexpr (kPiece > 1) {
-    if (run_bytes < kPiece) return mover_of_two_pieces_at_most<kPiece / 2>(path, run_bytes);
-    if (run_bytes > kPiece) return mover_for<kPiece, 2>(path);
+    if (run_bytes < kPiece) return mover_of_two_pieces_at_most<kPiece / 2>(path, run_bytes, depth);
+    if (run_bytes > kPiece) return mover_for<kPiece, 2>(path, depth);
   }
-  return mover_for<kPiece, 1>(path);
+  return mover_for<kPiece, 1>(path, depth);
 }
 
 }  // namespace
 
-Kernel choose_move(Path path, int64_t run_bytes) {
+Kernel choose_move(Path path, int64_t run_bytes, int depth) {
   static_assert(kLongestMove == 4 * 64);
-  if (run_bytes > 128) return run_bytes > 192 ? mover_for<64, 4>(path) : mover_for<64, 3>(path);
-  if (run_bytes > 64) return run_bytes > 96 ? mover_for<64, 2>(path) : mover_for<32, 3>(path);
-  if (run_bytes == 64) return mover_for<64, 1>(path);
-  return mover_of_two_pieces_at_most<32>(path, run_bytes);
+  if (run_bytes > 128) return run_bytes > 192 ? mover_for<64, 4>(path, depth) : mover_for<64, 3>(path, depth);
+  if (run_bytes > 64) return run_bytes > 96 ? mover_for<64, 2>(path, depth) : mover_for<32, 3>(path, depth);
+  if (run_bytes == 64) return mover_for<64, 1>(path, depth);
+  return mover_of_two_pieces_at_most<32>(path, run_bytes, depth);
 }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE

@@ -25,7 +25,7 @@ enum class Path : uint8_t {
   kInterleaved,     // two to four planes made into pixels: interleaving stores
   kTransposed,      // a view whose rows run across memory: tiles, transposed in registers
   kTiled,           // the same, where the strides do not allow registers
-  kStreamed,        // long rows or rows with gaps, from 20 MiB read and written: stores that pass the caches by
+  kStreamed,        // rows above 256 bytes, from 20 MiB read and written: stores that pass the caches by
   kStaged,          // any other dense output from that size: the same, from a 4 KiB buffer
   kThreaded,        // twice the pool's grain or more: equal ranges
   kShifted,         // sides that overlap with the same strides: in place, in the safe order
@@ -37,7 +37,9 @@ enum class Path : uint8_t {
   kFillStreamed,
   kFillThreaded,
   // These are last, since only AVX-512 has them.
+  kFillScrambled,
   kFillMasked,  // runs up to 32 bytes apart: a masked store for each line
+  kScrambled,   // rows with gaps, beyond L1 and up to 4 MiB: in an order that is not fetched ahead
   kPermuted,    // a pattern of up to 64 bytes that repeats within 256: permutes of up to four loads, and a masked store
   kListedPermutes,  // those under several short axes, from a table of offsets
   kScattered        // a pattern with gaps or repeats, within 64 bytes on each side: a byte permute and a masked store
@@ -46,7 +48,7 @@ enum class Path : uint8_t {
 constexpr bool is_fill(Path path) { return path >= Path::kFill && path <= Path::kFillMasked; }
 
 // In that order, then null.
-inline constexpr std::array<const char*, 34> kPathNames{"small",
+inline constexpr std::array<const char*, 36> kPathNames{"small",
                                                         "few",
                                                         "contiguous",
                                                         "memcpy",
@@ -75,7 +77,9 @@ inline constexpr std::array<const char*, 34> kPathNames{"small",
                                                         "fill-listed-moves",
                                                         "fill-streamed",
                                                         "fill-threaded",
+                                                        "fill-scrambled",
                                                         "fill-masked",
+                                                        "scrambled",
                                                         "permuted",
                                                         "listed-permutes",
                                                         "scattered",

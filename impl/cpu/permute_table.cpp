@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "impl/cpu/job.h"
@@ -68,18 +69,23 @@ bool list_groups(const Unit& unit, int64_t count, Use use, Job& job) {
   return false;
 }
 
-// The group has `units` along the axis `depth`, and all of the axes inside that.
+// The group has `units` along the axis `depth`, and all of the axes inside that. Sources are stepped eight at a time,
+// in a word. Those that count never carry, and the others are overwritten or never used.
 void describe(const Plan& plan, const Unit& group, int64_t units, Permutation& table) {
+  constexpr uint64_t kOnes = 0x0101010101010101, kRamp = 0x0706050403020100;
   table = {.units = units, .lead_bytes = group.lead_bytes, .span_bytes = group.span_bytes};
+  uint8_t* sources = table.sources.data();
+  const uint64_t first_word = kRamp - group.lead_bytes * kOnes;
+  const std::array<uint64_t, 2> element{first_word, first_word + 8 * kOnes};
+  std::memcpy(sources, element.data(), sizeof element);
   int64_t count = plan.width_bytes;
-  for (int64_t at = 0; at < count; ++at) table.sources[at] = static_cast<uint8_t>(at - group.lead_bytes);
   for (int axis = plan.rank - 1; axis >= group.depth; --axis) {
     const int64_t total = count * (axis > group.depth ? plan.axes[axis].extent : units);
-    const int64_t stride = plan.axes[axis].src_stride_bytes;
-    for (int64_t first = 0; first < count && count < total; ++first) {
-      int64_t source = table.sources[first];
-      for (int64_t at = first + count; at < total; at += count)
-        table.sources[at] = static_cast<uint8_t>(source += stride);
+    const uint64_t step = plan.axes[axis].src_stride_bytes * kOnes;
+    for (int64_t first = (count - 1) & -8; first >= 0; first -= 8) {
+      uint64_t word;
+      std::memcpy(&word, sources + first, sizeof word);
+      for (int64_t at = first + count; at < total; at += count) std::memcpy(sources + at, &(word += step), sizeof word);
     }
     count = total;
   }

@@ -8,7 +8,7 @@ namespace slicecheck::impl::cpu {
 namespace {
 
 // A row of more elements repays the call of a kernel.
-constexpr int64_t kMostForPlainLoop = 12;
+constexpr int64_t kMostUnrolled = 12;
 
 void run_nothing(const void* /*prepared*/, const void* /*src*/, void* /*dst*/) {}
 
@@ -37,11 +37,23 @@ void run_memcpy(const void* state, const void* src, void* dst) {
               static_cast<const std::byte*>(src) + job.src_offset_bytes, job.run_bytes);
 }
 
-template <int kWidth>
+// With no loop, which would take longer than the moves.
+template <int kWidth, int kCount>
 void run_few(const void* state, const void* src, void* dst) {
   const Job& job = static_cast<const Prepared*>(state)->job;
-  copy_few<kWidth>(job.loops.data(), 1, static_cast<const std::byte*>(src) + job.src_offset_bytes,
-                   static_cast<std::byte*>(dst) + job.dst_offset_bytes);
+  const Axis row = job.loops[0];
+  const std::byte* from = static_cast<const std::byte*>(src) + job.src_offset_bytes;
+  std::byte* to = static_cast<std::byte*>(dst) + job.dst_offset_bytes;
+#pragma GCC unroll 16
+  for (int i = 0; i < kCount; ++i) std::memcpy(to + i * row.dst_stride_bytes, from + i * row.src_stride_bytes, kWidth);
+}
+
+template <int kWidth, int kCount = kMostUnrolled>
+Entry few_entry(int64_t count) {
+  if constexpr (kCount > 1) {
+    if (count < kCount) return few_entry<kWidth, kCount - 1>(count);
+  }
+  return run_few<kWidth, kCount>;
 }
 
 template <bool kFill, bool kOneCall>
@@ -74,10 +86,10 @@ Entry prepare_copy(const Plan& plan, Prepared& prepared, const Pool* pool, int64
     prepared.schedule.paths = bit(Path::kSmall);
     return bytes <= 64 ? short_entry(bytes) : run_memcpy;
   }
-  if (plan.rank == 1 && plan.elements <= kMostForPlainLoop) {
+  if (plan.rank == 1 && plan.elements <= kMostUnrolled) {
     choose_copy_by_rows(plan, job);
     prepared.schedule.paths = bit(Path::kFew);
-    return with_width(plan.width_bytes, [](auto width) -> Entry { return run_few<width>; });
+    return with_width(plan.width_bytes, [&](auto width) { return few_entry<width>(plan.elements); });
   }
   choose_copy(plan, Use::kRepeatedly, job);
   return job_entry<false>(plan, prepared, pool, streaming_bytes);

@@ -1,5 +1,8 @@
 #include "impl/cpu/run.h"
 
+#include <cstdlib>
+#include <cstring>
+
 #include "impl/cpu/schedule.h"
 #include "impl/cpu/walk.h"
 
@@ -13,9 +16,16 @@ namespace {
   return schedule.paths;
 }
 
-inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* dst, const Pool* pool,
-                 int64_t streaming_bytes) {
-  if (plan.elements * plan.width_bytes >= kSmallBytes) return run_large(plan, job, src, dst, pool, streaming_bytes);
+// A few bytes may still lie in more lines than L1 holds.
+bool is_sparse(const Job& job) {
+  const Axis& row = job.loops[job.depth - 1];
+  return row.extent >= 512 && (std::abs(row.src_stride_bytes) >= kLineBytes || row.dst_stride_bytes >= kLineBytes);
+}
+
+[[gnu::always_inline]] inline Paths run(const Plan& plan, Job& job, const std::byte* src, std::byte* dst,
+                                        const Pool* pool, int64_t streaming_bytes) {
+  if (plan.elements * plan.width_bytes >= kSmallBytes || is_sparse(job))
+    return run_large(plan, job, src, dst, pool, streaming_bytes);
   job.depth <= 2 ? run_kernel_once(job, src, dst) : walk_all(job, src, dst);
   return bit(job.path);
 }
@@ -38,6 +48,8 @@ bool reads_one_element(const Plan& plan) {
 }
 
 }  // namespace
+
+void copy_bytes(const std::byte* src, std::byte* dst, int64_t bytes) { std::memcpy(dst, src, bytes); }
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;

@@ -1,9 +1,9 @@
 // Runs plans on the CPU. `src` and `dst` point at the tensors' first elements, and the tensors do not overlap.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
@@ -19,6 +19,9 @@ inline constexpr int64_t kStreamingBytes = int64_t{20} << 20;
 
 // Below this, a call is neither threaded nor streamed, and does not stop to ask.
 inline constexpr int64_t kSmallBytes = 8192;
+
+// Not inline: knowing that a run is small, gcc puts a slow string move in place of the C library's memcpy.
+void copy_bytes(const std::byte* src, std::byte* dst, int64_t bytes);
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes);
 
@@ -43,7 +46,7 @@ inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool
   if (bytes <= 32) {
     copy_short<false>(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   } else {
-    std::memcpy(to + plan.dst_offset_bytes, from + plan.src_offset_bytes, bytes);
+    copy_bytes(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   }
   return bit(Path::kSmall);
 }
@@ -51,13 +54,22 @@ inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool
 Paths fill(const Plan& plan, const Pattern& pattern, void* dst, const Pool* pool = nullptr,
            int64_t streaming_bytes = kStreamingBytes);
 
-// The bytes of a target that is dense and neither threaded nor streamed, which fill_small() takes with no plan;
-// otherwise 0.
+// The bytes of a target that is dense, with its axes in any order, and neither threaded nor streamed, which
+// fill_small() takes with no plan; otherwise 0.
 inline int64_t small_dense_bytes(int width_bytes, Ints shape, Ints strides_elements, const Pool* pool) {
   const int64_t limit_bytes = pool != nullptr ? 32 << 10 : 1 << 20;
   int64_t elements = 1;
-  for (size_t axis = shape.size(); axis-- > 0; elements *= shape[axis]) {
-    if (strides_elements[axis] != elements || (elements | shape[axis]) >= limit_bytes) return 0;
+  size_t outer = shape.size();
+  for (; outer > 0 && strides_elements[outer - 1] == elements; elements *= shape[--outer]) {
+    if ((elements | shape[outer - 1]) >= limit_bytes) return 0;
+  }
+  // The axes that are out of order are sought by their strides, which grow, so that none is found twice.
+  for (auto left = std::ranges::count_if(shape.first(outer), [](int64_t side) { return side != 1; }); left > 0;
+       --left) {
+    size_t axis = outer;
+    while (axis > 0 && (strides_elements[axis - 1] != elements || shape[axis - 1] == 1)) --axis;
+    if (axis == 0 || (elements | shape[axis - 1]) >= limit_bytes) return 0;
+    elements *= shape[axis - 1];
   }
   return elements * width_bytes < limit_bytes ? elements * width_bytes : 0;
 }

@@ -11,9 +11,15 @@ namespace {
 
 // Roughly the size of a core's own caches.
 constexpr int64_t kFarBytes = int64_t{768} << 10;
-// The ends of a streamed row go through the caches, so a shorter one is staged if the output is dense. A row that is
-// read forwards repays those ends soonest.
+// The ends of a streamed row go through the caches, so a shorter stepped one is staged if the output is dense. A row
+// that is read forwards repays those ends soonest.
 constexpr int64_t kStreamedForwardRowBytes = 512, kStreamedRowBytes = 8192;
+// Inside L1 nothing needs fetching, and from memory the processor's own fetching is worth its waste.
+constexpr int64_t kFewestScrambledBytes = 32 << 10, kMostScrambledBytes = 4 << 20;
+// A string store loses to vectors within L2.
+constexpr int64_t kStringRowBytes = 1 << 20;
+// A shorter row has too few lines to reorder.
+constexpr int64_t kScrambledRowBytes = 512;
 
 // Roughly, the bytes of the cache lines that are read and written.
 int64_t traffic_bytes(const Job& job, int64_t units) {
@@ -28,7 +34,8 @@ Paths fit_to_memory(Job& job, bool streams) {
   const Axis& row = job.loops[job.depth - 1];
   const int64_t row_bytes = row.extent * job.unit_bytes;
   const bool steps = job.path == Path::kStepped || job.path == Path::kReversed;
-  if (streams && row_bytes >= (row.src_stride_bytes > 0 ? kStreamedForwardRowBytes : kStreamedRowBytes)) {
+  const bool is_long = row_bytes >= (row.src_stride_bytes > 0 ? kStreamedForwardRowBytes : kStreamedRowBytes);
+  if (streams && (is_long || job.path == Path::kContiguous)) {
     if (steps) {
       job.reach = Reach::kStreamed;
       return bit(Path::kStreamedSteps);
@@ -42,16 +49,52 @@ Paths fit_to_memory(Job& job, bool streams) {
   // Staging needs units that are packed in the output, in its order.
   const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled && job.path != Path::kListedPlaces;
   const bool mostly_reads = std::abs(row.src_stride_bytes) > 4 * job.unit_bytes;
-  if (streams && !is_fill(job.path) && in_order && !mostly_reads && can_be_staged(job)) return bit(Path::kStaged);
-  if (streams && job.path == Path::kContiguous) {  // short rows with gaps between them
-    job.kernel = contiguous_kernel(job.path = Path::kStreamed);
-    return 0;
-  }
-  if (job.path == Path::kContiguous) job.kernel = contiguous_kernel(job.path, Reach::kFar);
-  if (job.path == Path::kPermuted || job.path == Path::kGathered) job.reach = Reach::kFar;
-  if (!steps || row_bytes < kFetchedRowBytes) return 0;
+  // It fetches the gaps between runs too.
+  const bool has_long_gaps =
+      job.path == Path::kMoves && std::abs(row.src_stride_bytes) > job.unit_bytes + 2 * kLineBytes;
+  if (streams && !is_fill(job.path) && in_order && !mostly_reads && !has_long_gaps && can_be_staged(job))
+    return bit(Path::kStaged);
+  if (job.path == Path::kContiguous || (job.path == Path::kFill && row_bytes >= kStringRowBytes))
+    job.kernel = contiguous_kernel(job.path, Reach::kFar);
+  if (job.path == Path::kPermuted || job.path == Path::kFillMasked) job.reach = Reach::kFar;
+  if (!steps || row_bytes < kLongStepRowBytes) return 0;
   job.reach = Reach::kFar;
   return bit(Path::kFetchedSteps);
+}
+
+// Whether the job's rows are of a kind that a scrambled order helps.
+bool suits_scrambling(const Job& job, int64_t traffic) {
+  const Axis& row = job.loops[job.depth - 1];
+  const int64_t row_bytes = row.extent * job.unit_bytes;
+  switch (job.path) {
+    case Path::kFillMoves:
+      return true;
+    case Path::kMoves:  // only the input is fetched
+      return std::abs(row.src_stride_bytes) >= std::abs(row.dst_stride_bytes);
+    case Path::kGathered:
+      return std::abs(row.src_stride_bytes) >= kLineBytes;
+    case Path::kContiguous:  // beyond L2, the processor's own fetching pays on rows that go forwards
+      return job.depth > 1 && row_bytes >= kScrambledRowBytes &&
+             (traffic < kFarBytes || job.loops[job.depth - 2].src_stride_bytes < 0);
+    case Path::kStepped:
+    case Path::kReversed:  // the vector at each end is not reordered
+      return job.depth > 1 && row_bytes >= kScrambledRowBytes + 2 * kLineBytes;
+    default:
+      return false;
+  }
+}
+
+// Returns the path that this adds, if any.
+Paths scramble(Job& job, int64_t traffic) {
+  if (traffic < kFewestScrambledBytes || traffic >= kMostScrambledBytes || !suits_scrambling(job, traffic) ||
+      !has_line_vectors())
+    return 0;
+  const Path path = is_fill(job.path) ? Path::kFillScrambled : Path::kScrambled;
+  if (job.path == Path::kMoves || job.path == Path::kFillMoves)
+    job.kernel = move_kernel(path, job.run_bytes, job.depth);
+  if (job.path == Path::kContiguous) job.kernel = contiguous_kernel(path);
+  job.scrambles = true;
+  return bit(path);
 }
 
 }  // namespace
@@ -59,7 +102,8 @@ Paths fit_to_memory(Job& job, bool streams) {
 Schedule schedule_job(const Plan& plan, Job& job, const Pool* pool, int64_t streaming_bytes) {
   const int64_t units = unit_count(job), traffic = traffic_bytes(job, units);
   const bool streams = traffic >= streaming_bytes;
-  const Paths fitted = streams || traffic >= kFarBytes ? fit_to_memory(job, streams) : 0;
+  Paths fitted = streams ? 0 : scramble(job, traffic);
+  if (fitted == 0 && (streams || traffic >= kFarBytes)) fitted = fit_to_memory(job, streams);
   Schedule schedule{.paths = bit(job.path) | fitted, .streams = streams, .units = units, .share = units};
 
   const int64_t tasks = pool == nullptr ? 1 : std::min<int64_t>(pool->workers, traffic / pool->grain_bytes);

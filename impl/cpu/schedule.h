@@ -1,4 +1,4 @@
-// Decides whether a job is shared among threads, and whether it writes past the caches.
+// Decides whether a job is shared among threads, in what order it goes, and whether it writes past the caches.
 #pragma once
 
 #include <cstddef>

@@ -54,29 +54,69 @@ HWY_INLINE void fetch_lines(const std::byte* from, int64_t ahead_bytes) {
   for (int i = 0; i < (kStep < 0 ? -kStep : kStep); ++i) prefetch(from, ahead_bytes + i * kLineBytes);
 }
 
-// Returns false, having done nothing, if the rows are too short for this vector. The last one overlaps the one before.
-template <int kWidth, int kStep, class D>
-HWY_INLINE bool step_by_vectors(D d, const std::byte* src, std::byte* dst, Axis rows, int64_t extent) {
+template <int kWidth>
+using Lane = hwy::UnsignedFromSize<HWY_MIN(kWidth, 8)>;
+
+// Makes the vector of a row's output that starts at the element `at`.
+template <int kWidth, int kStep, bool kIsLast, class Bytes = Wide>
+HWY_INLINE void put_stepped(const std::byte* from, std::byte* to, int64_t at) {
+  const hn::Repartition<Lane<kWidth>, Bytes> d;
+  store(d, load_stepped<kWidth, kStep, kIsLast>(d, from + at * kStep * kWidth), to + at * kWidth);
+}
+
+// A row's last vector overlaps the one before, and is narrow if that is enough.
+template <int kWidth, int kStep>
+HWY_NOINLINE void step_short_rows(const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  constexpr int64_t kNarrow = 16 / kWidth, kSpare = kStep == -1 ? 0 : 1;
+  const int64_t wide = lanes(Wide()) / kWidth, extent = row.extent;
+  const auto each_row = [&](const auto& put_row) HWY_ATTR {
+    const auto [count, src_stride, dst_stride] = rows;
+    for (int64_t left = count; left > 0; --left, src += src_stride, dst += dst_stride) put_row(src, dst);
+  };
+  if (extent < kNarrow + kSpare) return copy_elements<kWidth>(src, dst, rows, row);
+  if (extent < wide + kSpare || wide == kNarrow) {
+    return each_row([&](const std::byte* from, std::byte* to) HWY_ATTR {
+      for (int64_t at = 0; at < extent - kNarrow; at += kNarrow)
+        put_stepped<kWidth, kStep, false, Narrow>(from, to, at);
+      put_stepped<kWidth, kStep, true, Narrow>(from, to, extent - kNarrow);
+    });
+  }
+  const bool ends_narrow = (extent - 1) % wide < kNarrow;
+  each_row([&](const std::byte* from, std::byte* to) HWY_ATTR {
+    put_stepped<kWidth, kStep, false>(from, to, 0);
+    for (int64_t at = wide; at < extent - wide; at += wide) put_stepped<kWidth, kStep, false>(from, to, at);
+    if (ends_narrow) return put_stepped<kWidth, kStep, true, Narrow>(from, to, extent - kNarrow);
+    put_stepped<kWidth, kStep, true>(from, to, extent - wide);
+  });
+}
+
+// Makes a long row's first vector, and returns the element from which whole ones are aligned in the output.
+template <int kWidth, int kStep>
+HWY_INLINE int64_t put_first(const std::byte* from, std::byte* to) {
+  put_stepped<kWidth, kStep, false>(from, to, 0);
+  return bytes_to_boundary(to + 1, lanes(Wide())) / kWidth + 1;
+}
+
+// Long rows within a core's own caches.
+template <int kWidth, int kStep>
+HWY_NOINLINE void step_near_rows(const std::byte* src, std::byte* dst, const Axis& rows, int64_t extent) {
   constexpr int64_t kStride = int64_t{kStep} * kWidth;
-  const int64_t elements = lanes(d) * static_cast<int64_t>(sizeof(hn::TFromD<D>)) / kWidth, last = extent - elements;
-  if (last < (kStep == -1 ? 0 : 1)) return false;
+  const int64_t elements = lanes(Wide()) / kWidth, last = extent - elements;
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
-    const auto put = [&](int64_t at) HWY_ATTR {
-      store(d, load_stepped<kWidth, kStep, false>(d, from + at * kStride), to + at * kWidth);
-    };
-    int64_t at = 0;
-    if constexpr (kLineVectors && std::is_same_v<hn::Repartition<uint8_t, D>, Wide>) {
-      // A long row's stores are aligned. If its loads then are not, their lines are fetched, up to two for a store.
-      if (extent * kWidth >= 2 * kNearBytes) {
-        at = bytes_to_boundary(to, kLineBytes) / kWidth;
-        if (at > 0) put(0);
-        if (kStep * kStep <= 4 && bytes_to_boundary(from + at * kStride + (kStep < 0 ? kWidth : 0), kLineBytes) != 0) {
-          const int64_t ahead_bytes = distance_ahead(rows, extent * kWidth, kStep * kNearBytes);
-          for (; at < last; at += elements) {
-            fetch_lines<kStep>(from + at * kStride, ahead_bytes);
-            fetch_near(to + at * kWidth);
-            put(at);
-          }
+    const auto put = [&](int64_t at) HWY_ATTR { put_stepped<kWidth, kStep, false>(from, to, at); };
+    int64_t at = put_first<kWidth, kStep>(from, to);
+    if constexpr (kLineVectors && kStep * kStep <= 4) {
+      const int64_t gap = bytes_to_boundary(from + at * kStride + (kStep < 0 ? kWidth : 0), kLineBytes);
+      if (kStep == 2 && gap == kLineBytes - kWidth) {
+        // The loads of odd elements are aligned too, if they take in the gap before.
+        for (; at < last; at += elements) put_stepped<kWidth, kStep, true>(from, to, at);
+      } else if (gap != 0 && rows.extent * extent * kWidth > 16 * kNearBytes) {
+        // Other loads lie in two lines, which beyond L1 are fetched.
+        const int64_t ahead_bytes = distance_ahead(rows, extent * kWidth, kStep * kNearBytes);
+        for (; at < last; at += elements) {
+          fetch_lines<kStep>(from + at * kStride, ahead_bytes);
+          fetch_near(to + at * kWidth);
+          put(at);
         }
       }
     }
@@ -85,13 +125,28 @@ HWY_INLINE bool step_by_vectors(D d, const std::byte* src, std::byte* dst, Axis 
       put(at + elements);
     }
     if (at < last) put(at);
-    store(d, load_stepped<kWidth, kStep, true>(d, from + last * kStride), to + last * kWidth);
+    put_stepped<kWidth, kStep, true>(from, to, last);
   });
-  return true;
 }
 
-template <int kWidth>
-using Lane = hwy::UnsignedFromSize<HWY_MIN(kWidth, 8)>;
+template <int kWidth, int kStep>
+HWY_NOINLINE void step_scrambled_rows(const std::byte* src, std::byte* dst, const Axis& rows, int64_t extent) {
+  const int64_t elements = lanes(Wide()) / kWidth, last = extent - elements;
+  each_row_scrambled(rows, extent * kWidth * std::abs(kStep), src, dst,
+                     [&](const std::byte* from, std::byte* to, const std::byte* later) HWY_ATTR {
+                       fetch_lines<kStep>(later, kStep < 0 ? kStep * kLineBytes : 0);
+                       const int64_t first = put_first<kWidth, kStep>(from, to),
+                                     vectors = (extent - 1 - first) / elements;
+                       const auto put = [&](int64_t vector) HWY_ATTR {
+                         const int64_t at = first + vector * elements;
+                         fetch_lines<kStep>(later, (kStep < 0 ? at + elements - 1 : at) * kStep * kWidth);
+                         put_stepped<kWidth, kStep, false>(from, to, at);
+                       };
+                       for (int64_t vector = each_scrambled<2>(vectors, put); vector < vectors; ++vector) put(vector);
+                       fetch_lines<kStep>(later, (kStep < 0 ? extent - 1 : last) * kStep * kWidth);
+                       put_stepped<kWidth, kStep, true>(from, to, last);
+                     });
+}
 
 // Whole lines of a row's output, made from input that is fetched `ahead_bytes` early. An element follows the last of
 // them.
@@ -109,23 +164,18 @@ HWY_INLINE void step_by_lines(const std::byte* src, std::byte* dst, int64_t line
   }
 }
 
+// Beyond a core's own caches, a long row's middle goes by lines, and its two ends as rows of their own.
 template <int kWidth, int kStep>
-HWY_NOINLINE void step_near_rows(const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
-  if (!step_by_vectors<kWidth, kStep>(hn::Repartition<Lane<kWidth>, Wide>(), src, dst, rows, row.extent) &&
-      !step_by_vectors<kWidth, kStep>(hn::Repartition<Lane<kWidth>, Narrow>(), src, dst, rows, row.extent))
-    copy_elements<kWidth>(src, dst, rows, row);
-}
-
-// A long row's middle goes by lines, and its two ends as rows of their own.
-template <int kWidth, int kStep>
-void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+HWY_NOINLINE void step_far_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows,
+                                const Axis& row) {
   const int64_t bytes = row.extent * kWidth;
-  if (job.reach == Reach::kNear || bytes < kFetchedRowBytes) return step_near_rows<kWidth, kStep>(src, dst, rows, row);
-  const int64_t ahead_bytes = distance_ahead(rows, bytes, kStep > 0 ? kFarAheadBytes : -kFarAheadBytes);
+  const int64_t ahead_bytes = job.reach == Reach::kStreamed
+                                  ? streamed_distance_ahead(rows, bytes * std::abs(kStep), kStep > 0)
+                                  : distance_ahead(rows, bytes, kStep > 0 ? kFarAheadBytes : -kFarAheadBytes);
   each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     const auto by_vectors = [&](int64_t begin, int64_t end) HWY_ATTR {
-      step_near_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},
-                                    {(end - begin) / kWidth, row.src_stride_bytes, kWidth});
+      step_short_rows<kWidth, kStep>(from + begin * kStep, to + begin, {1, 0, 0},
+                                     {(end - begin) / kWidth, row.src_stride_bytes, kWidth});
     };
     const int64_t gap = bytes_to_boundary(to, kLineBytes), head = gap / kWidth * kWidth,
                   lines = (bytes - head - 1) / kLineBytes;
@@ -137,6 +187,16 @@ void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis&
     }
     by_vectors(head + lines * kLineBytes, bytes);
   });
+}
+
+template <int kWidth, int kStep>
+void step_rows(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  if (row.extent * kWidth < kLongStepRowBytes) return step_short_rows<kWidth, kStep>(src, dst, rows, row);
+  if constexpr (kLineVectors) {
+    if (job.scrambles) return step_scrambled_rows<kWidth, kStep>(src, dst, rows, row.extent);
+  }
+  if (job.reach == Reach::kNear) return step_near_rows<kWidth, kStep>(src, dst, rows, row.extent);
+  step_far_rows<kWidth, kStep>(job, src, dst, rows, row);
 }
 
 }  // namespace

@@ -9,11 +9,13 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <cstdlib>
 #include <cstring>
 
 #include "impl/cpu/copy_few.h"
 #include "impl/cpu/copy_short.h"
-#include "impl/cpu/job.h"
+#include "impl/cpu/kernels.h"
+#include "impl/cpu/scramble.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace slicecheck::impl::cpu::HWY_NAMESPACE {
@@ -72,6 +74,13 @@ HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_by
   return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
 }
 
+// From memory the next row is too soon, so it is the one that lies as far on in the work.
+HWY_INLINE int64_t streamed_distance_ahead(Axis rows, int64_t row_bytes, bool forwards) {
+  if (row_bytes >= 2 * kStreamedAheadBytes || rows.extent == 1 || std::abs(rows.src_stride_bytes) > INT32_MAX)
+    return forwards ? kStreamedAheadBytes : -kStreamedAheadBytes;
+  return (kStreamedAheadBytes / row_bytes + 1) * rows.src_stride_bytes;
+}
+
 // From an address to the next multiple of a power of 2.
 HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment) {
   return static_cast<int64_t>(0 - reinterpret_cast<uintptr_t>(address)) & (alignment - 1);
@@ -83,7 +92,31 @@ HWY_INLINE void each(Axis axis, const std::byte* src, std::byte* dst, const Body
   for (int64_t i = 0; i < axis.extent; ++i) body(src + i * axis.src_stride_bytes, dst + i * axis.dst_stride_bytes);
 }
 
-// The same for a body so short that the loop's own cost would show.
+// The same for long rows, in a scrambled order. The body also gets the input of a row that comes some 4 KiB later.
+template <class Body>
+HWY_INLINE void each_row_scrambled(Axis rows, int64_t row_bytes, const std::byte* src, std::byte* dst,
+                                   const Body& body) {
+  const int64_t rounded = in_whole_rounds<1>(rows.extent), lead = (2 * kFarAheadBytes - 1) / row_bytes + 1;
+  const auto row_in_turn = [&](int64_t turn) HWY_ATTR { return turn < rounded ? scrambled<1>(turn) : turn; };
+  for (int64_t turn = 0; turn < rows.extent; ++turn) {
+    const int64_t at = row_in_turn(turn), later = row_in_turn(HWY_MIN(turn + lead, rows.extent - 1));
+    body(src + at * rows.src_stride_bytes, dst + at * rows.dst_stride_bytes, src + later * rows.src_stride_bytes);
+  }
+}
+
+// Calls body(item) for the items in whole rounds, scrambled, and returns how many those are.
+template <int64_t kBlock, class Body>
+HWY_INLINE int64_t each_scrambled(int64_t items, const Body& body) {
+  const int64_t rounded = in_whole_rounds<kBlock>(items);
+  for (int64_t block = 0; block < rounded; block += kBlock) {
+    const int64_t first = scrambled<kBlock>(block);
+    HWY_UNROLL(4)
+    for (int64_t i = 0; i < kBlock; ++i) body(first + i);
+  }
+  return rounded;
+}
+
+// In order, for a body so short that the loop's own cost would show.
 template <class Body>
 HWY_INLINE void each_by_fours(Axis axis, const std::byte* src, std::byte* dst, const Body& body) {
   const auto [extent, src_stride, dst_stride] = axis;

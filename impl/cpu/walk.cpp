@@ -77,7 +77,7 @@ Fetch fetch_for(const Job& job, const std::byte* src) {
   const int64_t span_bytes = std::max(extent * std::abs(stride), job.unit_bytes);
   const int64_t lines = (std::abs(stride) + job.unit_bytes - 1) / job.unit_bytes;
   Fetch fetch{.input = src,
-              .lead_bytes = stride < 0 ? -kFarAheadBytes : kFarAheadBytes,
+              .lead_bytes = stride < 0 ? -kStreamedAheadBytes : kStreamedAheadBytes,
               .row_lines = (span_bytes + kLineBytes - 1) / kLineBytes,
               .step_bytes = stride < 0 ? -kLineBytes : kLineBytes,
               .rows_stride_bytes = job.depth > 1 ? job.loops[job.depth - 2].src_stride_bytes : 0,
@@ -85,7 +85,7 @@ Fetch fetch_for(const Job& job, const std::byte* src) {
   if (job.depth == 1 || span_bytes > kLongestFetchedRowBytes || std::abs(fetch.rows_stride_bytes) > INT32_MAX)
     return fetch;
   fetch.lead_bytes =
-      (kFarAheadBytes / span_bytes + 1) * fetch.rows_stride_bytes + std::min<int64_t>((extent - 1) * stride, 0);
+      (kStreamedAheadBytes / span_bytes + 1) * fetch.rows_stride_bytes + std::min<int64_t>((extent - 1) * stride, 0);
   fetch.step_bytes = kLineBytes;
   return fetch;
 }

@@ -32,15 +32,20 @@ struct Run {
 
   // Python's clamping. A backward start stops at `least_start`: -1 selects nothing, 0 the first element.
   static Run clamped(int64_t size, const Subscript& slice, int64_t least_start) {
-    if (size == 0) return {0, 1, 0};
-    if (!slice.has_start && !slice.has_stop && slice.step == 1) return {0, 1, size};
-    const int64_t start = from_back(slice.start, size), stop = from_back(slice.stop, size);
+    // By value, since std::clamp's references go through memory. The upper bound wins, so an empty axis gives nothing.
+    const auto clamp = [size](int64_t index, int64_t least, int64_t most) {
+      index = from_back(index, size);
+      index = index < least ? least : index;
+      return index > most ? most : index;
+    };
     if (slice.step > 0) {
-      return between(slice.has_start ? std::clamp<int64_t>(start, 0, size) : 0,
-                     slice.has_stop ? std::clamp<int64_t>(stop, 0, size) : size, slice.step);
+      const int64_t first = slice.has_start ? clamp(slice.start, 0, size) : 0,
+                    limit = slice.has_stop ? clamp(slice.stop, 0, size) : size;
+      if (slice.step > 1) return between(first, limit, slice.step);
+      return limit > first ? Run{first, 1, limit - first} : Run{0, 1, 0};
     }
-    return between(slice.has_start ? std::clamp(start, least_start, size - 1) : size - 1,
-                   slice.has_stop ? std::clamp<int64_t>(stop, -1, size - 1) : -1, slice.step);
+    return between(slice.has_start ? clamp(slice.start, least_start, size - 1) : size - 1,
+                   slice.has_stop ? clamp(slice.stop, -1, size - 1) : -1, slice.step);
   }
 };
 

@@ -35,12 +35,16 @@ inline uint32_t narrow(const Minifloat& type, float value) {
   const auto bits = std::bit_cast<uint32_t>(value);
   const uint32_t sign = bits >> 31 << (type.bits - 1), rest = bits & 0x7fffffff;
   if (rest >= kFloatInfinity) return sign | (rest == kFloatInfinity ? type.past_finite : type.nan);
+  // In the normal range, only the bias changes, and a carry from the rounding raises the exponent.
+  const uint32_t bias_gap = static_cast<uint32_t>(127 - type.bias) << 23;
+  if (const int dropped = 23 - type.mantissa_bits; rest > bias_gap + kFloatMantissa) {
+    const uint32_t rounded = rest - bias_gap + (1U << (dropped - 1)) - 1 + (rest >> dropped & 1U);
+    return sign | std::min(rounded >> dropped, type.past_finite);
+  }
   const int stored = static_cast<int>(rest >> 23), field = std::max(stored, 1) - 127 + type.bias;
   const uint32_t significand = (rest & kFloatMantissa) | (stored > 0 ? kFloatMantissa + 1 : 0);
-  const int shift = std::min(23 - type.mantissa_bits + std::max(1 - field, 0), 30);
-  const uint32_t kept = (significand + (1U << (shift - 1)) - 1 + ((significand >> shift) & 1U)) >> shift;
-  return sign |
-         std::min((static_cast<uint32_t>(std::max(field - 1, 0)) << type.mantissa_bits) + kept, type.past_finite);
+  const int shift = std::min(23 - type.mantissa_bits + 1 - field, 30);
+  return sign | (significand + (1U << (shift - 1)) - 1 + ((significand >> shift) & 1U)) >> shift;
 }
 
 inline uint32_t narrow_e8m0(float value) {

@@ -8,7 +8,8 @@
 
 #include "impl/cpu/highway_pool.h"
 #include "impl/cpu/kernels.h"
-#include "impl/cpu/run.h"
+#include "impl/cpu/prepared.h"
+#include "impl/cpu/scramble.h"
 #include "impl/front/builder.h"
 #include "impl/tests/each_target.h"
 
@@ -24,18 +25,22 @@ Bytes numbered(int64_t size) {
   return bytes;
 }
 
-void check_row(int width, int64_t step, int64_t count, int64_t misalignment) {
-  CAPTURE(width, step, count, misalignment);
+// The rows start so many bytes into their buffers.
+void check_row(int width, int64_t step, int64_t count, int64_t from, int64_t to) {
+  CAPTURE(width, step, count, from, to);
   const int64_t span = (count - 1) * std::abs(step) + 1, first = step > 0 ? 0 : span - 1;
-  const Bytes input = numbered(misalignment + span * width);
-  Bytes output(misalignment + count * width), expected = output;
+  const Bytes input = numbered(from + span * width);
+  Bytes output(to + count * width), prepared_output = output, expected = output;
   for (int64_t i = 0; i < count; ++i)
-    std::memcpy(&expected[misalignment + i * width], &input[misalignment + (first + i * step) * width], width);
+    std::memcpy(&expected[to + i * width], &input[from + (first + i * step) * width], width);
 
   Region region;
   RegionBuilder(region).keep({first, step, count});
-  cpu::copy(plan_slice(width, region, List{1}), &input[misalignment], &output[misalignment]);
-  REQUIRE(output == expected);
+  const Plan plan = plan_slice(width, region, List{1});
+  cpu::copy(plan, &input[from], &output[to]);
+  cpu::Prepared prepared;
+  cpu::prepare_copy(plan, prepared)(&prepared, &input[from], &prepared_output[to]);
+  REQUIRE((output == expected && prepared_output == expected));
 }
 
 // Three axes that do not merge, of one-byte elements.
@@ -52,16 +57,50 @@ TEST_CASE("dispatch follows the chosen target") {
   CHECK(names.size() == hwy::SupportedAndGeneratedTargets().size());
 }
 
+TEST_CASE("a scrambled order stays inside each round, and takes no step twice in a row") {
+  std::set<int64_t> seen;
+  for (int64_t block = 0; block < 256; block += 4) {
+    const auto at = [&](int64_t later) { return cpu::scrambled<4>(block + 4 * later); };
+    CHECK(seen.insert(at(0)).second);
+    CHECK(at(0) % 4 == 0);
+    CHECK(cpu::in_whole_rounds<4>(at(0)) == cpu::in_whole_rounds<4>(block));
+    CHECK(at(2) - at(1) != at(1) - at(0));
+  }
+}
+
 TEST_CASE("a row is copied at every length up to three vectors, each width, small step and misalignment") {
   on_each_target([] {
     for (const int width : {1, 2, 4, 8, 16}) {
       for (const int64_t step : {1, 2, 3, 4, 5, -1, -2, -3, -4, -5}) {
         for (int64_t count = 1; count <= 3 * 64 / width + 2; ++count) {
-          for (const int64_t misalignment : {0, 1, 11}) check_row(width, step, count, misalignment);
+          for (const int64_t misalignment : {0, 1, 11}) check_row(width, step, count, misalignment, misalignment);
         }
       }
     }
   });
+}
+
+TEST_CASE("a long stepped row is copied from each place in a cache line to each other") {
+  on_each_target([] {
+    for (const int64_t step : {2, -1, 3}) {
+      for (int64_t from = 0; from < cpu::kLineBytes; ++from) {
+        for (int64_t to = 0; to < cpu::kLineBytes; ++to) check_row(2, step, to % 8 == 0 ? 4200 : 320 + from, from, to);
+      }
+    }
+  });
+}
+
+TEST_CASE("a fill needs no plan if it is dense in any order") {
+  const auto bytes = [](const List& shape, const List& strides) {
+    return cpu::small_dense_bytes(2, shape, strides, nullptr);
+  };
+  CHECK(bytes({3, 4, 5}, {20, 5, 1}) == 120);
+  CHECK(bytes({3, 4, 5}, {1, 15, 3}) == 120);
+  CHECK(bytes({1, 3, 1, 4, 5}, {7, 5, 1, 15, 1}) == 120);
+  CHECK(bytes({3, 4, 5}, {1, 16, 3}) == 0);
+  CHECK(bytes({2, 2, 2}, {1, 1, 4}) == 0);
+  CHECK(bytes({3, 4}, {-1, 3}) == 0);
+  CHECK(bytes({0, 4}, {1, 0}) == 0);
 }
 
 TEST_CASE("a row is filled at every length up to three vectors, and its gaps are left alone") {
@@ -76,6 +115,25 @@ TEST_CASE("a row is filled at every length up to three vectors, and its gaps are
           for (int64_t i = 0; i < count; ++i) std::memcpy(&expected[3 + i * stride * width], pattern.data(), width);
           cpu::fill(plan_fill(width, List{count}, List{stride}), pattern, &target[3]);
           REQUIRE(target == expected);
+        }
+      }
+    }
+  });
+}
+
+TEST_CASE("a row beyond L2 is filled at each width and misalignment") {
+  on_each_target([] {
+    for (const int width : {1, 2, 4, 8, 16}) {
+      for (const int period : {width, std::min(width, 8)}) {
+        Pattern pattern;
+        for (size_t i = 0; i < pattern.size(); ++i) pattern[i] = static_cast<std::byte>(0xe0 + i % period);
+        for (const int64_t first : {0, 3, 24}) {
+          CAPTURE(width, period, first);
+          const int64_t count = (1 << 20) / width + first;
+          Bytes target(first + count * width + 1), expected = target;
+          for (int64_t i = 0; i < count; ++i) std::memcpy(&expected[first + i * width], pattern.data(), width);
+          cpu::fill(plan_fill(width, List{count}, List{1}), pattern, &target[first]);
+          REQUIRE((target == expected));
         }
       }
     }

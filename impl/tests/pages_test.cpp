@@ -1,5 +1,5 @@
-// Copies whose only memory is the pages that hold their elements. AddressSanitizer does not see masked loads or
-// gathers, nor a read of a long gap.
+// Copies whose only memory is the pages that hold their elements. AddressSanitizer does not see masked loads,
+// nor a read of a long gap.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -112,10 +112,20 @@ TEST_CASE("no byte of a long gap is read, and offsets keep all their bits") {
     for (const int64_t run : {3, 5, 11}) check_copy(width, {5, 4, 4, 3, run}, {100 * far, 20 * far, 4 * far, far, 1});
     check_copy(width, {70, 3}, {far, -1});
   }
-  // A gather's sixteen offsets fit 32 bits in the first, and not in the second.
-  for (const int64_t stride : {(int64_t{1} << 25) - 1024, (int64_t{1} << 26) + 1024}) {
-    for (const int64_t sign : {1, -1})
-      CHECK(check_copy(4, {33, 33}, {1024, sign * stride}) == bit(cpu::Path::kGathered));
+  for (const int64_t sign : {1, -1})
+    CHECK((check_copy(4, {33, 33}, {1024, sign * ((int64_t{1} << 26) + 1024)}) & bit(cpu::Path::kGathered)) != 0);
+}
+
+TEST_CASE("a scrambled order takes every unit, however many are left over from its rounds") {
+  const auto check_scrambled = [](int width, const List& shape, const List& strides) {
+    constexpr cpu::Paths kDue = bit(cpu::Path::kScrambled);
+    CHECK((check_copy(width, shape, strides) & kDue) == (cpu::target_paths() & kDue));
+  };
+  for (int64_t spare = 0; spare < 64; spare += 7) {
+    for (const int width : {1, 2, 4, 8, 16}) check_scrambled(width, {640 + spare}, {spare % 2 == 0 ? 333 : -333});
+    for (const int64_t run : {67, 128, 250}) check_scrambled(1, {256 + spare, run}, {400, 1});
+    for (const int64_t step : {1, -1, 2, -3})
+      check_scrambled(2, {32 + spare % 4, 320 + 17 * spare}, {spare % 2 == 0 ? 5000 : -5000, step});
   }
 }
 

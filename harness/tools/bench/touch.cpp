@@ -11,6 +11,8 @@ namespace {
 constexpr int64_t kTouchedLineBytes = 64;
 constexpr size_t kShortestSeries = 16, kFetchedRoundsAhead = 16;
 constexpr int64_t kFewestFetchedLines = 1024;
+// Inside L1 no order matters, and from memory the plain ones win.
+constexpr int64_t kFewestScrambledLines = 512, kMostScrambledLines = 1 << 18;
 
 // Which lines some elements lie in. None lies in two, since the memory starts a page.
 class LineMarks {
@@ -48,6 +50,18 @@ class LineMarks {
   std::vector<uint8_t> marks_;
 };
 
+// Visits [0, count) by fours, in a Gray code of those. Steps that are never equal keep the processor from fetching
+// lines that are not wanted.
+template <class Visit>
+void visit_scrambled(size_t count, Visit visit) {
+  const size_t rounded = count / 16 * 16;
+  for (size_t block = 0; block < rounded; block += 4) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; ++i) visit((block ^ (block >> 1 & 12)) + i);
+  }
+  for (size_t at = rounded; at < count; ++at) visit(at);
+}
+
 template <class Byte, class Visit>
 void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
   for (const auto [first_bytes, stride_bytes, count] : lines.series) {
@@ -56,6 +70,14 @@ void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
   }
 #pragma GCC unroll 4
   for (const uint32_t line : lines.others) visit(memory[line * kTouchedLineBytes]);
+}
+
+template <class Byte, class Visit>
+void visit_lines_scrambled(const CacheLines& lines, volatile Byte* memory, Visit visit) {
+  for (const CacheLines::Series series : lines.series)
+    visit_scrambled(series.count, [=](size_t i) { visit(memory[series.first_bytes + i * series.stride_bytes]); });
+  visit_scrambled(lines.others.size(),
+                  [=, others = lines.others.data()](size_t i) { visit(memory[others[i] * kTouchedLineBytes]); });
 }
 
 void load_byte(const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; }
@@ -77,6 +99,18 @@ void mix_lines(std::span<const uint32_t> read, const uint8_t* input, std::span<c
     store_byte(target[written[round] * kTouchedLineBytes]);
   }
   for (const uint32_t line : read.subspan(rounds * loads)) load_byte(input[line * kTouchedLineBytes]);
+  for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
+}
+
+template <size_t kLoads>
+void mix_scrambled(std::span<const uint32_t> read, const uint8_t* input, std::span<const uint32_t> written,
+                   uint8_t* target) {
+  const size_t rounds = std::min(written.size(), read.size() / kLoads);
+  visit_scrambled(rounds, [=](size_t round) {
+    for (size_t i = 0; i < kLoads; ++i) load_byte(input[read[round * kLoads + i] * kTouchedLineBytes]);
+    store_byte(target[written[round] * kTouchedLineBytes]);
+  });
+  for (const uint32_t line : read.subspan(rounds * kLoads)) load_byte(input[line * kTouchedLineBytes]);
   for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
 }
 
@@ -112,20 +146,35 @@ Touch::Touch(const Call& call, const WorkloadMemory& memory)
 }
 
 std::vector<Touch::Way> Touch::ways() const {
-  if (lines_written() == 0 || 2 * lines_read() < lines_written()) return {Way::kLoadsFirst};
-  if (lines_written() < kFewestFetchedLines) return {Way::kLoadsFirst, Way::kMixed};
-  return {Way::kLoadsFirst, Way::kMixed, Way::kFetched};
+  const bool mixes = lines_written() > 0 && 2 * lines_read() >= lines_written();
+  const int64_t lines = lines_read() + lines_written();
+  const bool scrambles = lines >= kFewestScrambledLines && lines <= kMostScrambledLines;
+  std::vector ways{Way::kLoadsFirst};
+  if (mixes) ways.push_back(Way::kMixed);
+  if (mixes && lines_written() >= kFewestFetchedLines) ways.push_back(Way::kFetched);
+  if (scrambles) ways.push_back(Way::kScrambled);
+  if (scrambles && mixes && loads_for_store() <= 2) ways.push_back(Way::kMixedScrambled);
+  return ways;
 }
 
 std::vector<double> Touch::take_turn(Way way) const {
+  const auto load = [](const volatile uint8_t& byte) { load_byte(byte); };
+  const auto store = [](volatile uint8_t& byte) { store_byte(byte); };
   if (way == Way::kLoadsFirst) {
-    return slicecheck::take_turn([this] {
-      visit_lines(read_, input_, [](const volatile uint8_t& byte) { load_byte(byte); });
-      visit_lines(written_, target_, [](volatile uint8_t& byte) { store_byte(byte); });
+    return slicecheck::take_turn([&] {
+      visit_lines(read_, input_, load);
+      visit_lines(written_, target_, store);
     });
   }
-  const int64_t loads = (lines_read() + lines_written() / 2) / lines_written();
-  const auto mix = way == Way::kMixed ? mixer_for<0>(loads) : mixer_for<kFetchedRoundsAhead>(loads);
+  if (way == Way::kScrambled) {
+    return slicecheck::take_turn([&] {
+      visit_lines_scrambled(read_, input_, load);
+      visit_lines_scrambled(written_, target_, store);
+    });
+  }
+  const int64_t loads = loads_for_store();
+  auto mix = way == Way::kMixed ? mixer_for<0>(loads) : mixer_for<kFetchedRoundsAhead>(loads);
+  if (way == Way::kMixedScrambled) mix = loads <= 1 ? mix_scrambled<1> : mix_scrambled<2>;
   return slicecheck::take_turn([&] { mix(read_.all, input_, written_.all, target_); });
 }
 

@@ -32,8 +32,10 @@ class Touch {
   // The ways that suit the call, of which any may be the fastest.
   enum class Way : uint8_t {
     kLoadsFirst,
-    kMixed,   // a few loads before each store
-    kFetched  // the same, with prefetches
+    kMixed,      // a few loads before each store
+    kFetched,    // the same, with prefetches
+    kScrambled,  // loads first, in an order that the processor does not fetch ahead of
+    kMixedScrambled
   };
   std::vector<Way> ways() const;
 
@@ -41,6 +43,8 @@ class Touch {
   std::vector<double> take_turn(Way way) const;
 
  private:
+  int64_t loads_for_store() const { return (lines_read() + lines_written() / 2) / lines_written(); }
+
   const uint8_t* input_;
   uint8_t* target_;
   CacheLines read_, written_;
