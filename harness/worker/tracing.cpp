@@ -179,9 +179,10 @@ SLICECHECK_TRACE_CMP(8, uint64_t)
 void __sanitizer_cov_trace_cmpf(float /*left*/, float /*right*/) {}
 void __sanitizer_cov_trace_cmpd(double /*left*/, double /*right*/) {}
 
-// `cases` has their count, their width in bits, and then each.
-void __sanitizer_cov_trace_switch(uint64_t value, const uint64_t* cases) {
+// The table has the count of cases, their width in bits, and then each. The types are those of GCC's own declaration.
+void __sanitizer_cov_trace_switch(uint64_t value, void* table) {
   using namespace slicecheck;
+  const auto* cases = static_cast<const uint64_t*>(table);
   for (uint64_t i = 0; g_traces && i < std::min<uint64_t>(cases[0], 32); ++i) {
     note_comparison(reinterpret_cast<uintptr_t>(__builtin_return_address(0)), static_cast<int64_t>(value),
                     static_cast<int64_t>(cases[2 + i]), static_cast<uint8_t>(cases[1] / 8), i);

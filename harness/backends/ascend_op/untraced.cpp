@@ -15,7 +15,7 @@ void __sanitizer_cov_trace_const_cmp4(uint32_t /*left*/, uint32_t /*right*/) {}
 void __sanitizer_cov_trace_const_cmp8(uint64_t /*left*/, uint64_t /*right*/) {}
 void __sanitizer_cov_trace_cmpf(float /*left*/, float /*right*/) {}
 void __sanitizer_cov_trace_cmpd(double /*left*/, double /*right*/) {}
-void __sanitizer_cov_trace_switch(uint64_t /*value*/, const uint64_t* /*cases*/) {}
+void __sanitizer_cov_trace_switch(uint64_t /*value*/, void* /*cases*/) {}
 }
 #pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
