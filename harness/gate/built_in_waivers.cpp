@@ -15,7 +15,7 @@ template <class Test>
 bool any_torch_index(const Call& call, const Ruling& ruling, Test test) {
   if (call.dialect != Dialect::kTorch) return false;
   Call slice{.dialect = call.dialect, .shape = call.shape, .view = call.view};
-  const auto holds = [&](const std::vector<Item>& index) {
+  const auto holds = [&](const Index& index) {
     slice.slice.index = index;
     return test(slice);
   };
@@ -52,7 +52,8 @@ bool length_overflows(const Call& call, const Ruling& ruling) {
 bool chained_stride_overflows(const Call& call, const Ruling& ruling) {
   if (call.dialect != Dialect::kTorch) return false;
   Wide bound = 1;
-  for (const auto& axis : reference::input_layout(call).axes) bound = std::max<Wide>(bound, axis.stride);
+  for (const auto& axis : reference::input_layout(call).axes)  // a new axis before it steps over all of it
+    bound = std::max(bound, Wide{axis.stride} * std::max<int64_t>(axis.size, 1));
   for (const reference::StepAnswer& step : ruling.steps) {
     int64_t longest = 1;
     Wide extent = 1;
