@@ -10,9 +10,15 @@ function(slicecheck_expose_folder target folder)
   target_include_directories(${target} ${ARGN} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
-# For code that runs once a case, which gains a few percent from more inlining.
-function(slicecheck_inline_more target)
-  target_compile_options(${target} PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU>,$<NOT:$<BOOL:${SLICECHECK_SANITIZE}>>>:-O3>)
+# For code that runs once a case. It gains a few percent from more inlining, and as much from clearing its structs
+# without `rep stos`, which is slow to start.
+function(slicecheck_optimise_more target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT SLICECHECK_SANITIZE)
+    target_compile_options(${target} PRIVATE -O3)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+      target_compile_options(${target} PRIVATE -mmemset-strategy=vector_loop:1024:noalign,libcall:-1:noalign)
+    endif()
+  endif()
 endfunction()
 
 # The current folder of the harness as a library, which sees itself and what it links.

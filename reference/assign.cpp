@@ -46,7 +46,7 @@ Ruling resolve_numpy_assign(const Call& call, Trace trace) {
   Ruling ruling = resolve_indexed_assign(call, trace, part);
   if (!ruling.valid()) return ruling;
   const Ints shape = output_shape(ruling.selection), value = call.value.index ? output_shape(part) : call.value.shape;
-  const std::vector<Item>& index = call.slice.index;
+  const Index& index = call.slice.index;
   if (shape.empty() && !value.empty() && std::ranges::count(index, Item::Kind::kEllipsis, &Item::kind) == 0) {
     if (call.dtype == Dtype::kBool) return unspecified("numpy-assign.truth", "one bool gets the truth of an array");
     ruling = invalid("numpy-assign.element", "integers alone pick one element, and the value's rank is not 0");

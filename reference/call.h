@@ -8,10 +8,11 @@
 #include <vector>
 
 #include "reference/dtype.h"
+#include "reference/list.h"
 
 namespace slicecheck::reference {
 
-using Ints = std::vector<int64_t>;
+using Ints = List<int64_t>;
 
 // Each has a row in operations.h.
 enum class Op : uint8_t { kSlice, kFill, kAssign, kGradient, kChain };
@@ -33,6 +34,7 @@ struct Item {
   std::optional<int64_t> begin, end, step;
   bool operator==(const Item&) const = default;
 };
+using Index = List<Item>;
 
 enum Mask : uint8_t { kBeginMask, kEndMask, kEllipsisMask, kNewAxisMask, kShrinkMask };
 inline constexpr size_t kMaskCount = 5;
@@ -45,7 +47,7 @@ struct Padding {
 
 // The union of all dialects' slice arguments. A dialect leaves what it lacks at the default.
 struct SliceArgs {
-  std::vector<Item> index;                      // numpy, torch
+  Index index;                                  // numpy, torch
   Ints begin, end;                              // also called starts and ends
   std::optional<Ints> strides, axes;            // strides are also called steps
   std::array<int64_t, kMaskCount> mask_bits{};  // tf, cann, acl
@@ -67,7 +69,7 @@ struct FillArgs {
 struct ValueTensor {
   Ints shape;
   std::optional<View> view;
-  std::optional<std::vector<Item>> index;  // in place of both: the value is this slice of the target
+  std::optional<Index> index;  // in place of both: the value is this slice of the target
   bool operator==(const ValueTensor&) const = default;
 };
 

@@ -15,7 +15,7 @@ Ints output_shape(const Selection& selection) {
 }
 
 Layout dense_layout(const Ints& shape) {
-  Layout layout{.axes = std::vector<Layout::Axis>(shape.size())};
+  Layout layout{.axes = List<Layout::Axis>(shape.size())};
   int64_t stride = 1;
   for (size_t axis = shape.size(); axis-- > 0;) {
     layout.axes[axis] = {shape[axis], stride};
@@ -65,7 +65,7 @@ bool broadcasts(std::span<const int64_t> from, const Ints& to) {
 }
 
 Layout broadcast_layout(const Layout& layout, const Ints& shape) {
-  Layout wider{layout.offset, std::vector<Layout::Axis>(shape.size())};
+  Layout wider{layout.offset, List<Layout::Axis>(shape.size())};
   for (size_t back = 1; back <= shape.size(); ++back) {
     const int64_t size = shape[shape.size() - back];
     const bool is_own = back <= layout.axes.size() && layout.axes[layout.axes.size() - back].size == size;

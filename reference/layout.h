@@ -13,9 +13,11 @@ namespace slicecheck::reference {
 struct Layout {
   struct Axis {
     int64_t size, stride;
+    bool operator==(const Axis&) const = default;
   };
   int64_t offset = 0;
-  std::vector<Axis> axes;
+  List<Axis> axes;
+  bool operator==(const Layout&) const = default;
 };
 
 inline int64_t element_count(std::span<const int64_t> shape) {

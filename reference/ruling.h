@@ -25,7 +25,7 @@ struct Cut {
 };
 
 // A slice in no dialect: one cut for each input axis and each new axis, outermost first.
-using Selection = std::vector<Cut>;
+using Selection = List<Cut>;
 
 struct StepAnswer {
   std::vector<Selection> selections;  // one for each of the step's slices

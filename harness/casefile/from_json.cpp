@@ -47,7 +47,7 @@ Expect read_expect(const Field& field, const Call& call) {
   } else {
     expect.shape = read_shape(field.at("shape"), kMaxRank + kMaxEntries, call.dtype, is_in_place(call.op));
     if (const auto take = field.find("take")) {
-      const Ints& numbers = expect.take.emplace(take->integers(SIZE_MAX));
+      const Ints& numbers = expect.take.emplace(read_ints(*take, SIZE_MAX));
       const int64_t outputs = element_count(expect.shape), inputs = inputs_of(without_views(call)).elements;
       if (std::ssize(numbers) != outputs)
         take->fail(fmt::format("it has {} entries for a shape of {} elements", numbers.size(), outputs));

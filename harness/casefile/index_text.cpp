@@ -75,20 +75,20 @@ std::string_view unwrapped(std::string_view text, char open, char close) {
 
 }  // namespace
 
-std::vector<Item> parse_index(std::string_view text) {
+Index parse_index(std::string_view text) {
   text = trimmed(text);
   if (text.starts_with('(') && text.ends_with(')') && trimmed(text.substr(1, text.size() - 2)).empty()) return {};
   if (text.ends_with(',')) text.remove_suffix(1);
   const std::vector<std::string_view> pieces = split(text, ',', kMaxEntries);
   if (pieces.size() > kMaxEntries)
     throw InputError(fmt::format("there are more than {} items, the limit", kMaxEntries));
-  std::vector<Item> index;
+  Index index;
   index.reserve(pieces.size());
   for (const std::string_view piece : pieces) index.push_back(parse_item(piece));
   return index;
 }
 
-std::string index_text(const std::vector<Item>& index) {
+std::string index_text(const Index& index) {
   std::string text;
   for (const Item& item : index) text += (text.empty() ? "" : ", ") + item_text(item);
   return index.empty() ? "()" : text;
@@ -109,7 +109,7 @@ Ints parse_typed_shape(std::string_view text) {
   return shape;
 }
 
-std::vector<Item> parse_typed_index(std::string_view text) {
+Index parse_typed_index(std::string_view text) {
   const std::string items = replaced(unwrapped(unwrapped(text, '[', ']'), '(', ')'), {{"numpy.newaxis", "None"},
                                                                                       {"np.newaxis", "None"},
                                                                                       {"tf.newaxis", "None"},

@@ -10,11 +10,11 @@
 namespace slicecheck {
 
 // Throws InputError.
-std::vector<Item> parse_index(std::string_view text);
-std::string index_text(const std::vector<Item>& index);
+Index parse_index(std::string_view text);
+std::string index_text(const Index& index);
 
 // As people type them on a command line: "2,3", "[2, 3]" or "2x3"; "x[-1, np.newaxis]". These throw InputError.
 Ints parse_typed_shape(std::string_view text);
-std::vector<Item> parse_typed_index(std::string_view text);
+Index parse_typed_index(std::string_view text);
 
 }  // namespace slicecheck

@@ -28,7 +28,7 @@ void check_bytes(const Field& field, std::string_view what, Real elements, Dtype
 reference::View read_view(const Field& field, const Ints& shape, Dtype dtype, bool may_be_sparse = false) {
   field.allow_only(Keys{"offset", "strides"});
   const Field strides = field.at("strides");
-  reference::View view{.strides = strides.integers(kMaxRank)};
+  reference::View view{.strides = read_ints(strides, kMaxRank)};
   if (const auto offset = field.find("offset")) view.offset = offset->integer();
   if (view.strides.size() != shape.size()) {
     strides.fail(fmt::format("it has {} entries for a shape of rank {}", view.strides.size(), shape.size()));
@@ -55,7 +55,7 @@ void read_padding(const Field& field, Call& call) {
   field.allow_only(Keys{"lower", "upper", "fill"});
   const auto read_sizes = [&](std::string_view key) {
     const auto list = field.find(key);
-    Ints sizes = list ? list->integers(kMaxRank) : Ints(call.shape.size());
+    Ints sizes = list ? read_ints(*list, kMaxRank) : Ints(call.shape.size());
     if (std::ranges::any_of(sizes, [](int64_t size) { return size < -kMaxCount || size > kMaxCount; })) {
       field.at(key).fail("the limit on a padding is 2^30");
     }
@@ -75,7 +75,7 @@ void read_padding(const Field& field, Call& call) {
   check_bytes(field, "the padded output", elements, call.dtype);
 }
 
-std::vector<Item> read_index(const Field& index) {
+Index read_index(const Field& index) {
   const std::string text = index.text();
   try {
     return parse_index(text);
@@ -118,19 +118,19 @@ void read_slice_args(const Field& field, Call& call) {
     args.index = read_index(field.at("index"));
     return;
   }
-  args.begin = field.at(syntax.begin).integers(kMaxEntries);
+  args.begin = read_ints(field.at(syntax.begin), kMaxEntries);
   if (has_only_starts(call)) return;
   args.end_is_size = !syntax.sizes.empty() && field.find(syntax.sizes);
   if (args.end_is_size && (field.find(syntax.end) || field.find(syntax.strides)))
     field.at(syntax.sizes).fail(fmt::format("it stands in place of {} and {}", syntax.end, syntax.strides));
-  args.end = field.at(args.end_is_size ? syntax.sizes : syntax.end).integers(kMaxEntries);
+  args.end = read_ints(field.at(args.end_is_size ? syntax.sizes : syntax.end), kMaxEntries);
   if (syntax.strides_required || field.find(syntax.strides))
-    args.strides = field.at(syntax.strides).integers(kMaxEntries);
-  if (const auto axes = field.find("axes")) args.axes = axes->integers(kMaxEntries);
+    args.strides = read_ints(field.at(syntax.strides), kMaxEntries);
+  if (const auto axes = field.find("axes")) args.axes = read_ints(*axes, kMaxEntries);
   for (size_t mask = 0; mask < reference::kMaskCount; ++mask) {
     const auto given = field.find(kMaskKeys[mask]);
     if (given && syntax.masks == Syntax::Masks::kBits) args.mask_bits[mask] = given->integer();
-    if (given && syntax.masks == Syntax::Masks::kLists) args.mask_lists[mask] = given->integers(kMaxEntries);
+    if (given && syntax.masks == Syntax::Masks::kLists) args.mask_lists[mask] = read_ints(*given, kMaxEntries);
   }
   if (const auto dtype = field.find("index_dtype"))
     args.int32_indices = dtype->name_in(Keys{"int32", "int64"}, "index dtype") == 0;
@@ -168,7 +168,7 @@ int64_t read_count(const Field& field) {
 }
 
 Ints read_counts(const Field& field) {
-  Ints numbers = field.integers(kMaxRank);
+  Ints numbers = read_ints(field, kMaxRank);
   std::ranges::transform(field.entries(), numbers.begin(), read_count);
   return numbers;
 }
@@ -245,7 +245,7 @@ void read_fill_args(const Field& field, reference::FillArgs& args) {
 }  // namespace
 
 Ints read_shape(const Field& field, size_t max_rank, Dtype dtype, bool may_be_sparse) {
-  Ints shape = field.integers(max_rank);
+  Ints shape = read_ints(field, max_rank);
   Real elements = 1, extent = 1;
   for (const int64_t size : shape) {
     if (size < 0) field.fail(fmt::format("the size {} is negative", size));

@@ -1,2 +1,2 @@
 slicecheck_add_layer(execute slicecheck-casefile slicecheck-interface)
-slicecheck_inline_more(slicecheck-execute)
+slicecheck_optimise_more(slicecheck-execute)

@@ -6,28 +6,12 @@
 #include <type_traits>
 
 #include "harness/execute/arena.h"
+#include "harness/execute/elements.h"
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
 
 namespace slicecheck {
 namespace {
-
-// With the width as a constant, comparing an element is one instruction.
-template <class Body>
-void with_width(Dtype dtype, Body body) {
-  switch (width_bytes(dtype)) {
-    case 1:
-      return body(std::integral_constant<int64_t, 1>());
-    case 2:
-      return body(std::integral_constant<int64_t, 2>());
-    case 4:
-      return body(std::integral_constant<int64_t, 4>());
-    case 8:
-      return body(std::integral_constant<int64_t, 8>());
-    default:
-      return body(std::integral_constant<int64_t, 16>());
-  }
-}
 
 using Axis = reference::Layout::Axis;
 
@@ -43,13 +27,43 @@ void for_each_row(const reference::Layout& layout, Visit visit) {
   reference::for_each_position(std::span(layout.axes).first(layout.axes.size() - 1), layout.offset, visit_row);
 }
 
-// Nearly every row is right, so this has no branch for each element. Strides are in elements.
+// Whether `got` has the bits of the elements that two axes reach from `due`, with no branch for each element.
 template <class Width>
-bool rows_equal(Width width, const uint8_t* a, int64_t a_stride, const uint8_t* b, int64_t b_stride, int64_t size) {
+bool planes_equal(Width width, const uint8_t* due, Axis rows, Axis row, const uint8_t* got) {
+  using Word =
+      std::conditional_t<width == 1, uint8_t,
+                         std::conditional_t<width == 2, uint16_t, std::conditional_t<width == 4, uint32_t, uint64_t>>>;
+  const bool is_long_run = row.stride == 1 && row.size > kShortRow;
+  Word differing = 0;
+  for (int64_t i = 0; i < rows.size; ++i, got += row.size * width) {
+    const uint8_t* first = due + i * rows.stride * width;
+    if (is_long_run) {
+      if (std::memcmp(first, got, row.size * width) != 0) return false;
+      continue;
+    }
+    for (int64_t j = 0; j < row.size; ++j) {
+      std::array<Word, width / sizeof(Word)> one, other;
+      std::memcpy(one.data(), first + j * row.stride * width, width);
+      std::memcpy(other.data(), got + j * width, width);
+      for (size_t word = 0; word < one.size(); ++word) differing |= one[word] ^ other[word];
+    }
+  }
+  return differing == 0;
+}
+
+// The same for any layout.
+bool has_same_bits(Dtype dtype, std::span<const Axis> axes, const uint8_t* due, const uint8_t* got) {
+  if (std::ranges::count(axes, 0, &Axis::size) > 0) return true;
+  const size_t rank = axes.size();
+  const Axis rows = rank > 1 ? axes[rank - 2] : Axis{1, 0}, row = rank > 0 ? axes.back() : Axis{1, 0};
   bool equal = true;
-#pragma GCC unroll 4
-  for (int64_t i = 0; i < size; ++i)
-    equal &= std::memcmp(a + i * a_stride * width, b + i * b_stride * width, width) == 0;
+  with_width(dtype, [&](auto width) {
+    const auto compare_plane = [&](int64_t first) {
+      equal &= planes_equal(width, due + first * width, rows, row, got);
+      got += rows.size * row.size * width;
+    };
+    reference::for_each_position(axes.first(std::max<size_t>(rank, 2) - 2), 0, compare_plane);
+  });
   return equal;
 }
 
@@ -167,6 +181,10 @@ Answer::Answer(const Case& c, const Ruling& ruling, bool translated, std::option
 
 Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* result) {
   Difference difference;
+  if (const auto& sources = answer.sources;
+      sources &&
+      has_same_bits(answer.dtype, sources->axes, input + sources->offset * width_bytes(answer.dtype), result))
+    return difference;
   const uint8_t* source = answer.constant ? answer.constant->data() : input;
   const bool any_nan = answer.any_nan || answer.constant || answer.is_sum;
   std::array<Element, 2> accepted{};
@@ -174,9 +192,7 @@ Difference compare(const Answer& answer, const uint8_t* input, const uint8_t* re
     int64_t number = 0;
     const auto compare_row = [&](int64_t first, Axis row) {
       const uint8_t *expected = source + first * width, *got = result + number * width;
-      const bool right = row.stride == 1 && row.size > kShortRow
-                             ? std::memcmp(expected, got, row.size * width) == 0
-                             : rows_equal(width, expected, row.stride, got, 1, row.size);
+      const bool right = planes_equal(width, expected, {1, 0}, row, got);
       for (int64_t i = 0; !right && i < row.size; ++i) {
         const uint8_t *due = expected + i * row.stride * width, *came = got + i * width;
         if (std::memcmp(due, came, width) != 0 && !(any_nan && may_differ(answer, due, came, accepted)))

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -61,14 +62,15 @@ uint8_t* Arena::place(size_t wanted_bytes, GuardSide side) {
   canary_ = side == GuardSide::kFront ? buffer + bytes : buffer - kCanaryBytes;
   canary_side_ = side == GuardSide::kFront ? GuardSide::kBack : GuardSide::kFront;
   std::memset(canary_, kCanary, kCanaryBytes);
-  std::fill(buffer + wanted_bytes, buffer + bytes, kCanary);
+  if (bytes > wanted_bytes) std::memset(buffer + wanted_bytes, kCanary, bytes - wanted_bytes);
   return buffer;
 }
 
 std::optional<GuardSide> Arena::damaged() {
   lift_poison();
-  if (canary_[0] == kCanary && std::memcmp(canary_, canary_ + 1, kCanaryBytes - 1) == 0) return std::nullopt;
-  return canary_side_;
+  uint8_t changed = 0;
+  for (const uint8_t byte : std::span<const uint8_t, kCanaryBytes>(canary_, kCanaryBytes)) changed |= byte ^ kCanary;
+  return changed == 0 ? std::nullopt : std::optional(canary_side_);
 }
 
 std::optional<GuardSide> Arena::guard_at(const void* address) const {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "harness/base/input_error.h"
+#include "harness/execute/elements.h"
 #include "harness/generate/rng.h"
 #include "reference/fill/number.h"
 
@@ -76,6 +77,21 @@ int digit_bits(Dtype dtype) {
   return dtype == Dtype::kBool ? 1 : static_cast<int>(std::min<int64_t>(8 * width_bytes(dtype), 32));
 }
 
+// A low digit soon repeats, and a high one stays for long.
+void write_byte_digits(int64_t first, int64_t count, int shift, int bits, uint8_t* to) {
+  const int64_t period = int64_t{1} << (shift + bits), end = std::min(count, period);
+  const auto digit = [&](int64_t at) { return static_cast<uint8_t>((first + at) >> shift & ((1 << bits) - 1)); };
+  if (shift == 0) {
+    for (int64_t at = 0; at < end; ++at) to[at] = digit(at);
+  } else {
+    for (int64_t at = 0, next = 0; at < end; at = next) {
+      next = std::min(((((first + at) >> shift) + 1) << shift) - first, end);
+      std::memset(to + at, digit(at), next - at);
+    }
+  }
+  repeat(to, period, count);
+}
+
 }  // namespace
 
 int InputData::data_pattern_count(const Case& c, int64_t buffer_elements) {
@@ -124,11 +140,7 @@ void InputData::write(int64_t first, int64_t count, uint8_t* to) const {
   const size_t width = width_bytes(dtype_), bytes = count * width, period = cycle_.bytes.size();
   if (values_ == Values::kRuns) return runs_->write(first, count, to);
   const int bits = digit_bits(dtype_), shift = bits * (data_pattern_ - 2);
-  if (data_pattern_ >= 2 && width == 1) {
-    const uint8_t mask = (1U << bits) - 1;
-    for (int64_t at = 0; at < count; ++at) to[at] = static_cast<uint8_t>((first + at) >> shift) & mask;
-    return;
-  }
+  if (data_pattern_ >= 2 && width == 1) return write_byte_digits(first, count, shift, bits, to);
   size_t from = cycle_.start + first * width;
   if (from >= period) from %= period;
   for (size_t at = 0; at < bytes; at += period - std::exchange(from, 0))
@@ -143,14 +155,14 @@ void InputData::write(int64_t first, int64_t count, uint8_t* to) const {
   }
 }
 
-std::optional<int64_t> InputData::first_change(const uint8_t* buffer, int64_t count) {
+std::optional<int64_t> InputData::first_change(const uint8_t* buffer, size_t begin, size_t end) {
   constexpr size_t kChunkBytes = 16384;
-  const size_t width = width_bytes(dtype_), bytes = count * width;
+  const size_t width = width_bytes(dtype_);
   const bool is_cycle = data_pattern_ == 0 && values_ != Values::kRuns;
   uint8_t* chunk = scratch_.place(kChunkBytes, GuardSide::kFront);
-  for (size_t at = 0, size = 0; at < bytes; at += size) {
+  for (size_t at = begin, size = 0; at < end; at += size) {
     const size_t from = (cycle_.start + at) % cycle_.bytes.size();
-    size = std::min(bytes - at, is_cycle ? cycle_.bytes.size() - from : kChunkBytes);
+    size = std::min(end - at, is_cycle ? cycle_.bytes.size() - from : kChunkBytes);
     if (!is_cycle) write(static_cast<int64_t>(at / width), static_cast<int64_t>(size / width), chunk);
     const uint8_t* due = is_cycle ? &cycle_.bytes[from] : chunk;
     if (std::memcmp(buffer + at, due, size) != 0)

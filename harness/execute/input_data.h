@@ -31,8 +31,8 @@ class InputData {
   // handler.
   void choose(const Case& c, int64_t buffer_elements, int data_pattern);
   void write(int64_t first, int64_t count, uint8_t* to) const;
-  // The first of so many elements, from the buffer's start, that is not as write() gives it.
-  std::optional<int64_t> first_change(const uint8_t* buffer, int64_t count);
+  // The first element, between these bytes of the buffer, that is not as write() gives it.
+  std::optional<int64_t> first_change(const uint8_t* buffer, size_t begin, size_t end);
 
  private:
   // The elements from any position on are those of `bytes` from `start` on, round and round.

@@ -138,13 +138,15 @@ Outcome Judge::in_each_mode(const Case& c, const Ruling& ruling, RunMode run, ui
         own == nullptr ? "" : broken_limit(*own, call, translated ? reference::resolve(call) : ruling);
     const bool is_sparse = part && refusal.empty() && takes_sparse(call, mode);
     if (part && refusal.empty() && !is_sparse && is_huge(call)) refusal = kCopiesInputReason;
-    if (refusal.empty()) {
-      if (!answer || answer->sparse.has_value() != is_sparse)
-        answer.emplace(c, ruling, translated, is_sparse ? part : std::nullopt);
+    const auto run_as = [&](bool sparse) {
+      if (!answer || answer->sparse.has_value() != sparse)
+        answer.emplace(c, ruling, translated, sparse ? part : std::nullopt);
       answer->any_nan = !capabilities_.limits.nan_payloads || (own != nullptr && !own->nan_payloads);
-    }
-    heartbeat_.passed_calls = 0;
-    Outcome next = refusal.empty() ? run(call, *answer, mode) : unsupported(refusal);
+      heartbeat_.passed_calls = 0;
+      return run(call, *answer, mode);
+    };
+    Outcome next = refusal.empty() ? run_as(is_sparse) : unsupported(refusal);
+    if (is_sparse && next.reason == kCopiesInputReason && !is_huge(call)) next = run_as(false);
     if (refusal.empty()) paths |= next.paths = trial_.paths();
     report(next, mode);
     if (is_finding(next.verdict)) failed_modes |= 1U << mode;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "harness/execute/arena.h"
+#include "harness/model/case.h"
 
 namespace slicecheck {
 
@@ -98,8 +99,8 @@ struct Outcome {
   int64_t earlier_failure = -1;  // the first of the case's earlier calls that failed
   std::string_view reason;       // why it is unsupported or not judged; it lasts until the backend's next call
   Evidence evidence;
-  WrongElements wrong;                              // of a mismatch whose shape and dtype are right
-  std::optional<std::vector<int64_t>> wrong_shape;  // of an output that has another shape than is due
+  WrongElements wrong;              // of a mismatch whose shape and dtype are right
+  std::optional<Ints> wrong_shape;  // of an output that has another shape than is due
 };
 
 // Of a result that has another rank, shape or dtype than is due.

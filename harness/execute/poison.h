@@ -8,7 +8,7 @@
 namespace slicecheck {
 
 // Returns whether there is a runtime to do so.
-inline bool set_poison(const void* first, size_t bytes, bool poisoned) {
+[[gnu::always_inline]] inline bool set_poison(const void* first, size_t bytes, bool poisoned) {
   using Set = void (*)(const volatile void*, size_t);
   static const auto kPoison = reinterpret_cast<Set>(dlsym(RTLD_DEFAULT, "__asan_poison_memory_region"));
   if (kPoison == nullptr) return false;

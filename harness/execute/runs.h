@@ -16,12 +16,13 @@ class Runs {
   void write(int64_t first, int64_t count, uint8_t* to) const;
 
  private:
-  Element random(uint64_t key) const;
+  template <class Width>
+  void put_random(Width width, uint64_t key, uint8_t* to) const;
   const Element& constant(uint64_t key) const { return constants_[key % constants_.size()]; }
-  void write_stretch(int64_t stretch, int64_t first, int64_t count, uint8_t* to) const;
+  template <class Width>
+  void write_stretch(Width width, int64_t stretch, int64_t first, int64_t count, uint8_t* to) const;
 
   Dtype dtype_;
-  int64_t width_;
   std::span<const Element> constants_;
   uint64_t key_;
   int64_t row_ = 1, stretch_ = 1;  // in elements

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <new>
 #include <string_view>
+#include <utility>
 
 #include "harness/model/sparse.h"
 
@@ -29,17 +30,24 @@ SparseBuffer::Mapping SparseBuffer::reserve(size_t bytes, int protection) {
 }
 
 // An offset that has wrapped may point as far outside the buffer as that is long.
-SparseBuffer::SparseBuffer(const InputData& data, const Inputs& inputs, int64_t width, Heartbeat& heartbeat)
+SparseBuffer::SparseBuffer(const InputData& data, Form form, Heartbeat& heartbeat)
     : data_(data),
       heartbeat_(heartbeat),
-      width_(width),
-      bytes_(inputs.tensor_elements * width),
+      form_(std::move(form)),
+      width_(form_.width),
+      bytes_(form_.tensor_elements * width_),
       page_bytes_(getpagesize()),
       mapped_bytes_((bytes_ + kMostPaddingBytes + page_bytes_ - 1) / page_bytes_ * page_bytes_),
       guard_bytes_(mapped_bytes_),
       guarded_(reserve(mapped_bytes_ + 2 * guard_bytes_, PROT_NONE)),
-      pristine_(reserve(inputs.elements * width, PROT_READ | PROT_WRITE)) {
-  data_.write(inputs.tensor_elements, inputs.elements - inputs.tensor_elements, pristine() + bytes_);
+      pristine_(form_.has_copy ? reserve(form_.elements * width_, PROT_READ | PROT_WRITE) : Mapping(nullptr, {0})) {
+  const std::vector<Range> wanted = pages_in_use();
+  backed_.reserve(wanted.size() + kMostStrayBytes / page_bytes_);
+  for (size_t done = 0; const auto& [begin, end] : wanted) {
+    if (end > done && !open({std::max(begin, done), end})) throw std::bad_alloc();
+    done = std::max(done, end);
+  }
+  rewrite();
   g_sparse = this;
   struct sigaction action{};
   action.sa_sigaction = on_fault;
@@ -49,31 +57,43 @@ SparseBuffer::SparseBuffer(const InputData& data, const Inputs& inputs, int64_t 
 
 SparseBuffer::~SparseBuffer() { sigaction(SIGSEGV, &handler_before_, nullptr); }
 
-bool SparseBuffer::back_pages(Range pages) {
-  const auto [begin, end] = pages;
-  if (mprotect(buffer() + begin, end - begin, PROT_READ | PROT_WRITE) != 0) return false;
-  const size_t data_end = std::clamp(bytes_, begin, end);
-  data_.write(static_cast<int64_t>(begin / width_), static_cast<int64_t>((data_end - begin) / width_),
-              pristine() + begin);
-  std::copy(pristine() + begin, pristine() + data_end, buffer() + begin);
-  std::fill(buffer() + data_end, buffer() + end, kCanary);
+// In order, and perhaps overlapping.
+std::vector<SparseBuffer::Range> SparseBuffer::pages_in_use() const {
+  const auto [starts, span] = pieces_of(form_.used, form_.width);
+  std::vector<Range> pages;
+  for_each_position(starts, [&, span = span](int64_t first) {
+    pages.emplace_back(first * width_ / page_bytes_ * page_bytes_,
+                       ((first + span) * width_ + page_bytes_ - 1) / page_bytes_ * page_bytes_);
+  });
+  std::ranges::sort(pages);
+  return pages;
+}
+
+bool SparseBuffer::open(Range pages) {
+  if (mprotect(buffer() + pages.first, pages.second - pages.first, PROT_READ | PROT_WRITE) != 0) return false;
   backed_.push_back(pages);
   return true;
 }
 
-void SparseBuffer::back(const reference::Layout& used) {
-  const auto [starts, span] = pieces_of(used, static_cast<int64_t>(width_));
-  std::vector<Range> wanted;
-  for_each_position(starts, [&, span = span](int64_t first) {
-    wanted.emplace_back(first * width_ / page_bytes_ * page_bytes_,
-                        ((first + span) * width_ + page_bytes_ - 1) / page_bytes_ * page_bytes_);
-  });
-  std::ranges::sort(wanted);
-  backed_.reserve(wanted.size() + kMostStrayBytes / page_bytes_);
-  for (size_t done = 0; const auto& [begin, end] : wanted) {
-    if (end > done && !back_pages({std::max(begin, done), end})) throw std::bad_alloc();
-    done = std::max(done, end);
-  }
+void SparseBuffer::write_pages(Range pages) {
+  const auto [begin, end] = pages;
+  const size_t data_end = std::clamp(bytes_, begin, end);
+  data_.write(static_cast<int64_t>(begin / width_), static_cast<int64_t>((data_end - begin) / width_),
+              pristine() + begin);
+  if (form_.has_copy) std::copy(pristine() + begin, pristine() + data_end, buffer() + begin);
+  std::fill(buffer() + data_end, buffer() + end, kCanary);
+}
+
+// Since the last call, a watch for stacks or the backend itself may have replaced the handler.
+bool SparseBuffer::is_like_new(const Form& form) const {
+  struct sigaction handler{};
+  return strays_ == 0 && form == form_ && sigaction(SIGSEGV, nullptr, &handler) == 0 &&
+         handler.sa_sigaction == on_fault;
+}
+
+void SparseBuffer::rewrite() {
+  data_.write(form_.tensor_elements, form_.elements - form_.tensor_elements, pristine() + bytes_);
+  for (const Range& pages : backed_) write_pages(pages);
 }
 
 void SparseBuffer::back_stray(size_t at) {
@@ -81,12 +101,13 @@ void SparseBuffer::back_stray(size_t at) {
   while (is_backing_.test_and_set(std::memory_order_acquire)) {
   }
   const bool another_thread_has = std::ranges::find(backed_, page) != backed_.end();
-  if (!another_thread_has && (++strays_ * page_bytes_ > kMostStrayBytes || !back_pages(page))) {
+  if (!another_thread_has && (++strays_ * page_bytes_ > kMostStrayBytes || !open(page))) {
     constexpr std::string_view kWhy = "the backend reads much of a sparse input that the call does not use\n";
     heartbeat_.wants_dense = true;
     std::ignore = ::write(STDERR_FILENO, kWhy.data(), kWhy.size());
     _exit(3);
   }
+  if (!another_thread_has) write_pages(page);
   is_backing_.clear(std::memory_order_release);
 }
 

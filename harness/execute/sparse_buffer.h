@@ -22,20 +22,29 @@ class SparseBuffer {
   // A backend that touches more than this beside the pages in use ends its process, which then `wants_dense`.
   static constexpr size_t kMostStrayBytes = size_t{8} << 20;
 
+  struct Form {
+    reference::Layout used;
+    int64_t width, tensor_elements, elements;  // the last with the value's
+    bool has_copy;                             // without one, pristine() is the buffer itself
+    bool operator==(const Form&) const = default;
+  };
+
   // `data` has been chosen. Throws std::bad_alloc if there is not so much address space.
-  SparseBuffer(const InputData& data, const Inputs& inputs, int64_t width, Heartbeat& heartbeat);
+  SparseBuffer(const InputData& data, Form form, Heartbeat& heartbeat);
   SparseBuffer(const SparseBuffer&) = delete;
   SparseBuffer& operator=(const SparseBuffer&) = delete;
   ~SparseBuffer();
 
-  // Gives the layout's pages their memory.
-  void back(const reference::Layout& used);
+  // Whether it is what a new buffer of this form would be, but for its data.
+  bool is_like_new(const Form& form) const;
+  // Gives it the data that is now chosen.
+  void rewrite();
   // Makes one element of pristine() right, wherever it lies.
   void back_pristine(int64_t position) { data_.write(position, 1, pristine() + position * width_); }
 
   uint8_t* buffer() const { return guarded_.get() + guard_bytes_; }
   // What the buffer held, where it has memory, and then all of the value's.
-  uint8_t* pristine() const { return pristine_.get(); }
+  uint8_t* pristine() const { return form_.has_copy ? pristine_.get() : buffer(); }
   const std::vector<Range>& backed() const { return backed_; }
   size_t stray_bytes() const { return strays_ * page_bytes_; }
 
@@ -53,11 +62,14 @@ class SparseBuffer {
 
   static Mapping reserve(size_t bytes, int protection);
   static void on_fault(int signal, siginfo_t* info, void* context);
-  bool back_pages(Range pages);
+  std::vector<Range> pages_in_use() const;
+  void write_pages(Range pages);
+  bool open(Range pages);
   void back_stray(size_t at);
 
   const InputData& data_;
   Heartbeat& heartbeat_;
+  Form form_;
   size_t width_, bytes_, page_bytes_, mapped_bytes_, guard_bytes_;
   Mapping guarded_, pristine_;
   std::vector<Range> backed_;

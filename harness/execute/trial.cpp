@@ -120,8 +120,8 @@ Element Trial::input_under(const Case& c, const Answer& answer, int data_pattern
 }
 
 std::optional<int64_t> Trial::first_change() {
-  if (pristine_ == input_) return data_.first_change(input_, static_cast<int64_t>(input_bytes_) / width_);
   const auto change_in = [&](size_t begin, size_t end) -> std::optional<int64_t> {
+    if (pristine_ == input_) return data_.first_change(input_, begin, end);
     if (std::memcmp(input_ + begin, pristine_ + begin, end - begin) == 0) return std::nullopt;
     return (std::mismatch(input_ + begin, input_ + end, pristine_ + begin).first - input_) / width_;
   };
@@ -222,7 +222,7 @@ uint8_t* Trial::place(Arena& arena, const uint8_t* contents, size_t bytes) {
 
 // Returns whether there is room for them.
 bool Trial::place_inputs(const Case& c, const Answer& answer, int data_pattern) {
-  sparse_.reset();
+  if (!answer.sparse) sparse_.reset();
   heartbeat_.is_sparse.store(answer.sparse.has_value(), std::memory_order_relaxed);
   constexpr size_t kLargeBytes = 128 << 10;
   const bool needs_copy = has_value(c.call.op) || (answer.in_place && c.call.view) || c.data.is_given();
@@ -239,8 +239,14 @@ bool Trial::place_inputs(const Case& c, const Answer& answer, int data_pattern) 
     return true;
   }
   data_.choose(c, answer.inputs.elements, data_pattern);
+  SparseBuffer::Form form{answer.sparse->used, width_, answer.inputs.tensor_elements, answer.inputs.elements,
+                          answer.in_place || answer.listed_sources};
   try {
-    sparse_.emplace(data_, answer.inputs, width_, heartbeat_).back(answer.sparse->used);
+    if (sparse_ && sparse_->is_like_new(form)) {
+      sparse_->rewrite();
+    } else {
+      sparse_.emplace(data_, std::move(form), heartbeat_);
+    }
   } catch (const std::bad_alloc&) {
     return false;
   }

@@ -135,7 +135,8 @@ Outline draw_huge_outline(Rng& rng, const Case& pattern) {
   if (rng.percent(60)) row.count = rng.percent(70) ? rng.between(2, 288 / width) : draw_size(rng, 16384 / width, width);
   if (rng.percent(20)) row.step = 2;
 
-  const int64_t limit = (int64_t{1} << rng.one_of({31, 32, 32})) / (rng.percent(40) ? width : 1);
+  int64_t limit = int64_t{1} << rng.one_of({31, 32, 32});
+  if (rng.percent(40)) limit /= width;
   const int64_t far = limit + (rng.percent(50) ? rng.between(-2, 40) : rng.between(0, limit / 2));
   const size_t at = rng.below(outline.axes.size());
   Outline::Axis& axis = outline.axes[at];

@@ -155,7 +155,8 @@ class DimsDrawer {
     const int64_t inner = start(rng_.one_of({1, 1, 2, 2, 2, 3}), 3);
     const int64_t reach = rng_.percent(sizing_.slow_calls ? 40 : 5) ? 65536 : int64_t{256} << doublings(12);
     const int64_t axis = rng_.percent(70) ? inner : rng_.between(0, inner);
-    dims_.set(axis, kSparse, near(reach) * (axis == inner ? rng_.between(1, 2) : 1));
+    const int64_t size = near(reach);
+    dims_.set(axis, kSparse, axis == inner ? size * rng_.between(1, 2) : size);
   }
 
   Rng& rng_;

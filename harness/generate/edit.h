@@ -61,8 +61,8 @@ int64_t* some_number(Rng& rng, SliceArgs& args, Role wanted);
 
 inline uint64_t magnitude(int64_t value) { return value < 0 ? 0 - static_cast<uint64_t>(value) : value; }
 
-template <class T>
-void erase_at(std::vector<T>& list, size_t position) {
+template <class List>
+void erase_at(List& list, size_t position) {
   if (position < list.size()) list.erase(list.begin() + static_cast<ptrdiff_t>(position));
 }
 

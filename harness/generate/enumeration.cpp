@@ -36,8 +36,8 @@ std::vector<Dialect> dialects_to_enumerate(Op op, const Scope& scope, const std:
   return dialects;
 }
 
-std::vector<Cut> all_ranges(int64_t size, bool backward) {
-  std::vector<Cut> ranges{Cut::range(0, 1, 0)};
+Selection all_ranges(int64_t size, bool backward) {
+  Selection ranges{Cut::range(0, 1, 0)};
   for (int64_t start = 0; start < size; ++start) {
     ranges.push_back(Cut::range(start, 1, 1));
     for (int64_t step = backward ? -start : 1; step < size - start; ++step) {
@@ -68,7 +68,7 @@ Case Enumeration::at(uint64_t index) const {
 Selection choose_ranges(Digits& digits, const Ints& shape, bool backward) {
   Selection selection;
   for (const int64_t size : shape) {
-    const std::vector<Cut> ranges = all_ranges(size, backward);
+    const Selection ranges = all_ranges(size, backward);
     selection.push_back(ranges[digits.between(0, std::ssize(ranges) - 1)]);
   }
   return selection;

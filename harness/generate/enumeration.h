@@ -46,11 +46,11 @@ class Enumeration {
 };
 
 // All lists of up to `longest` of the choices, shortest first.
-template <class T>
-std::vector<std::vector<T>> lists_of(const std::vector<T>& choices, int64_t longest) {
-  std::vector<std::vector<T>> lists{{}};
+template <class List>
+std::vector<List> lists_of(const List& choices, int64_t longest) {
+  std::vector<List> lists{{}};
   for (size_t i = 0; std::ssize(lists[i]) < longest && !choices.empty(); ++i) {
-    for (const T& choice : choices) {
+    for (const auto& choice : choices) {
       lists.push_back(lists[i]);
       lists.back().push_back(choice);
     }

@@ -137,13 +137,18 @@ Case Generator::draw(uint64_t seed, uint64_t index) const {
     Case c = draw_sibling(rng, std::move(elder), kind->dtypes);
     if (buffer_bytes(c.call) <= kMaxGeneratedBytes && is_wanted(c.call)) return c;
   }
-  Sizing sizing{slow_calls_,
-                index - first_in_turn < kOpeningCases ? std::optional(index - first_in_turn) : std::nullopt};
-  for (int attempt = 0;; ++attempt) {
+  return draw_wanted(
+      rng, {slow_calls_, index - first_in_turn < kOpeningCases ? std::optional(index - first_in_turn) : std::nullopt});
+}
+
+Case Generator::draw_wanted(Rng& rng, Sizing sizing) const {
+  Case c = draw_any(rng, sizing);
+  for (int attempt = 1;
+       buffer_bytes(c.call) > kMaxGeneratedBytes || (attempt <= kAttemptsInLimits && !is_wanted(c.call)); ++attempt) {
     if (attempt == kAttemptsInTurn) sizing.turn.reset();
-    Case c = draw_any(rng, sizing);
-    if (buffer_bytes(c.call) <= kMaxGeneratedBytes && (attempt >= kAttemptsInLimits || is_wanted(c.call))) return c;
+    c = draw_any(rng, sizing);
   }
+  return c;
 }
 
 const Generator::Kind& Generator::draw_kind(Rng& rng, std::span<const Kind> kinds) {

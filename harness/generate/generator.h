@@ -53,6 +53,7 @@ class Generator {
   void list_rules();
   std::optional<Case> draw_idiom_case(Rng& rng) const;
   std::optional<Case> draw_under_rule(Rng& rng, const Kind& kind, std::string_view label) const;
+  Case draw_wanted(Rng& rng, Sizing sizing) const;
   static Case draw_of_kind(Rng& rng, const Kind& kind, const Sizing& sizing, const DrawShares& shares);
 
   std::vector<Capabilities> backends_;

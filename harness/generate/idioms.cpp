@@ -22,7 +22,7 @@ Call draw_model_slice(Rng& rng) {
   const auto from = [](int64_t begin, std::optional<int64_t> step = {}) { return Item{.begin = begin, .step = step}; };
   const auto to = [](int64_t end) { return Item{.end = end}; };
   const auto range = [](int64_t begin, int64_t end) { return Item{.begin = begin, .end = end}; };
-  const std::vector<std::pair<Ints, std::vector<Item>>> idioms{
+  const std::vector<std::pair<Ints, Index>> idioms{
       {{rank}, {range(part, part + 1)}},  // arithmetic on a shape
       {{rank}, {from(-1 - part)}},
       {{rank}, {to(-1)}},

@@ -16,7 +16,9 @@ int64_t draw_huge(Rng& rng, bool int32) {
 ItemSpeller::ItemSpeller(Dialect dialect, bool int32, Rng* rng)
     : grammar_(grammar_of(dialect)), takes_index_(syntax_of(dialect).takes_index()), int32_(int32), rng_(rng) {}
 
-int64_t ItemSpeller::position(int64_t at, int64_t size) { return grammar_.wraps && sometimes(35) ? at - size : at; }
+int64_t ItemSpeller::position(int64_t at, int64_t size) {
+  return grammar_.wraps ? at - size * int64_t{sometimes(35)} : at;
+}
 
 // In an index `:` is plainer than a number. In lists a number is plainer than a mask.
 bool ItemSpeller::leave_open() { return grammar_.open_bounds && (rng_ != nullptr ? rng_->percent(40) : takes_index_); }
@@ -85,12 +87,16 @@ Item ItemSpeller::empty(int64_t size, int64_t step) {
   return item;
 }
 
-Item ItemSpeller::spell(int64_t size, const Cut& cut) {
-  if (cut.kind == Cut::Kind::kNewAxis) return {.kind = Item::Kind::kNewAxis};
-  if (cut.kind == Cut::Kind::kPick) return {.kind = Item::Kind::kPick, .begin = position(cut.start, size)};
+Item ItemSpeller::range(int64_t size, const Cut& cut) {
   Item item = cut.count == 0 ? empty(size, cut.step) : cut.step > 0 ? forward(size, cut) : backward(size, cut);
   if (cut.step == 1 && !sometimes(25)) item.step.reset();
   return item;
+}
+
+Item ItemSpeller::spell(int64_t size, const Cut& cut) {
+  if (cut.kind == Cut::Kind::kNewAxis) return {.kind = Item::Kind::kNewAxis};
+  if (cut.kind == Cut::Kind::kPick) return {.kind = Item::Kind::kPick, .begin = position(cut.start, size)};
+  return range(size, cut);
 }
 
 }  // namespace slicecheck

@@ -37,6 +37,7 @@ class ItemSpeller {
   bool leave_open();
   int64_t above(int64_t size);
   int64_t below(int64_t size);
+  Item range(int64_t size, const Cut& cut);
   Item forward(int64_t size, const Cut& cut);
   Item backward(int64_t size, const Cut& cut);
   Item empty(int64_t size, int64_t step);

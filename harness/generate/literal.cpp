@@ -12,9 +12,9 @@ bool is_like_an_index(Dialect dialect) {
 }
 
 // A valid call's own words as a NumPy index, with its open and negative bounds. It is a guess, to be checked.
-std::vector<Item> literal_index(const Call& call) {
+Index literal_index(const Call& call) {
   if (!is_like_an_index(call.dialect)) return {};
-  std::vector<Item> index = index_as_written(call);
+  Index index = index_as_written(call);
   for (Item& item : index) {
     const bool is_far = item.end && (item.step.value_or(1) > 0 ? *item.end >= INT32_MAX : *item.end <= -INT32_MAX);
     if (is_far && !syntax_of(call.dialect).takes_index()) item.end.reset();
@@ -23,7 +23,7 @@ std::vector<Item> literal_index(const Call& call) {
 }
 
 // Only the ranges count, and those after an ellipsis count from the last axis. An open end is `far`, either way.
-SliceArgs as_named_axes(const std::vector<Item>& index, int64_t far) {
+SliceArgs as_named_axes(const Index& index, int64_t far) {
   SliceArgs args{.strides = Ints{}, .axes = Ints{}};
   int64_t from = 0;
   for (int64_t i = 0; i < std::ssize(index); ++i) {
@@ -43,7 +43,7 @@ SliceArgs as_named_axes(const std::vector<Item>& index, int64_t far) {
 
 std::optional<Call> literal_spelling(Dialect dialect, const Call& call, const Ruling& ruling) {
   constexpr size_t kMostEntries = 31;
-  const std::vector<Item> index = literal_index(call);
+  const Index index = literal_index(call);
   if (index.empty() || index.size() > kMostEntries || !is_like_an_index(dialect)) return std::nullopt;
   Call other{.dialect = dialect, .dtype = call.dtype, .shape = call.shape, .view = call.view};
   if (descriptor_of(dialect).entries == Entries::kNamedAxes) {

@@ -86,7 +86,7 @@ bool misname_axis(Rng& rng, Call& call) {
 
 bool add_ellipses(Rng& rng, Call& call) {
   const Syntax& syntax = syntax_of(call.dialect);
-  std::vector<Item>& index = call.slice.index;
+  Index& index = call.slice.index;
   for (size_t added = 0, first = rng.below(entry_count(call.slice) + 1); added < 2; ++added) {
     if (syntax.takes_index())
       index.insert(index.begin() + rng.between(0, std::ssize(index)), {.kind = Item::Kind::kEllipsis});

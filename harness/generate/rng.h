@@ -21,9 +21,10 @@ constexpr uint64_t mix(uint64_t x) {
 // Never draw twice among one call's arguments or one operator's operands: compilers order those differently.
 class Rng {
  public:
-  Rng(uint64_t seed, uint64_t stream) : state_(mix(mix(seed + kGoldenGamma) + stream)) {}
+  Rng(uint64_t seed, uint64_t stream) : state_(mix(mix(seed + kGoldenGamma) + stream)) { bits(); }
 
-  [[gnu::always_inline]] uint64_t bits() { return mix(state_ += kGoldenGamma); }
+  // It works one draw ahead, so that a branch on a draw need not wait for it.
+  [[gnu::always_inline]] uint64_t bits() { return std::exchange(next_, mix(state_ += kGoldenGamma)); }
   // In [0, count), for a count up to 2^32.
   [[gnu::always_inline]] size_t below(size_t count) { return (bits() >> 32U) * count >> 32U; }
   [[gnu::always_inline]] int64_t between(int64_t low, int64_t high) {
@@ -45,7 +46,7 @@ class Rng {
   }
 
  private:
-  uint64_t state_;
+  uint64_t state_, next_ = 0;
 };
 
 }  // namespace slicecheck

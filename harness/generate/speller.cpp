@@ -23,8 +23,8 @@ class Speller {
     size_t axis = 0;
     for (const Cut& cut : selection) {
       const int64_t size = cut.kind == Cut::Kind::kNewAxis ? 1 : call.shape[axis++];
-      if (cut == Cut::whole(size)) whole_ |= uint64_t{1} << items_.size();
-      items_.push_back(choose_.spell(size, cut));
+      whole_ |= uint64_t{cut == Cut::whole(size)} << items_.size();
+      new (&items_.emplace_back()) Item(choose_.spell(size, cut));  // in place: a copy stalls
     }
   }
 
@@ -244,7 +244,7 @@ class Speller {
   SliceArgs& args_;
   const Syntax& syntax_;
   ItemSpeller choose_;
-  std::vector<Item> items_;
+  Index items_;
   uint64_t whole_ = 0;  // a bit for each item that keeps its axis as it is
   Ints* strides_ = nullptr;
 };
@@ -253,10 +253,10 @@ bool has_words_for(const Selection& selection, const Call& call) {
   const Grammar& grammar = grammar_of(call.dialect);
   if (std::ssize(call.shape) < grammar.min_rank || selection.size() > 60) return false;
   const bool reshapes = grammar.reshapes && selection.size() > call.shape.size();
+  const std::array<bool, 3> has_kind{true, grammar.picks, grammar.new_axes || reshapes};
+  const int64_t least_step = grammar.backward ? INT64_MIN : 1, least_count = grammar.empty || reshapes ? 0 : 1;
   return std::ranges::all_of(selection, [&](const Cut& cut) {
-    if (cut.kind == Cut::Kind::kNewAxis) return grammar.new_axes || reshapes;
-    if (cut.kind == Cut::Kind::kPick) return grammar.picks;
-    return (cut.step > 0 || grammar.backward) && (cut.count > 0 || grammar.empty || reshapes);
+    return has_kind[ordinal(cut.kind)] && cut.step >= least_step && cut.count >= least_count;
   });
 }
 

@@ -19,10 +19,10 @@ bool same_output(const Selection& a, const Selection& b) {
   });
 }
 
-std::vector<Item> index_as_written(const Call& call) {
+Index index_as_written(const Call& call) {
   using enum reference::Mask;
   const SliceArgs& args = call.slice;
-  std::vector<Item> index = args.index;
+  Index index = args.index;
   const size_t entries = std::min(args.begin.size(), args.end.size());
   for (size_t entry = 0; entry < entries; ++entry) {
     const int64_t named = args.axes && entry < args.axes->size() ? (*args.axes)[entry] : static_cast<int64_t>(entry);
@@ -43,7 +43,7 @@ std::vector<Item> index_as_written(const Call& call) {
   return index;
 }
 
-std::optional<std::vector<Item>> numpy_index(const Call& call, const Ruling& ruling) {
+std::optional<Index> numpy_index(const Call& call, const Ruling& ruling) {
   Call written{.dialect = Dialect::kNumpy, .dtype = Dtype::kFloat32, .shape = call.shape}, spelled = written;
   written.slice.index = index_as_written(call);
   const auto is_exact = [&](const Call& other) {

@@ -15,11 +15,11 @@ std::optional<Call> translate(const Call& call, const Ruling& ruling, Dialect di
 std::optional<Call> literal_spelling(Dialect dialect, const Call& call, const Ruling& ruling);
 
 // The entries in the order of their axes, as NumPy items with the same numbers. NumPy may read them otherwise.
-std::vector<Item> index_as_written(const Call& call);
+Index index_as_written(const Call& call);
 
 // A NumPy index for a valid slice. It keeps the call's own numbers where NumPy reads them alike, and otherwise its
 // steps, since a fault may lie in just those.
-std::optional<std::vector<Item>> numpy_index(const Call& call, const Ruling& ruling);
+std::optional<Index> numpy_index(const Call& call, const Ruling& ruling);
 
 // Whether two selections of one input give the same output.
 bool same_output(const Selection& a, const Selection& b);

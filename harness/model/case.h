@@ -20,6 +20,7 @@ using reference::Dialect;
 using reference::Dtype;
 using reference::Element;
 using reference::element_count;
+using reference::Index;
 using reference::Inputs;
 using reference::Ints;
 using reference::Item;

@@ -24,7 +24,7 @@ std::optional<SparsePart> if_sparse(const Call& call, reference::Layout used, bo
 std::pair<reference::Layout, int64_t> pieces_of(const reference::Layout& layout, int64_t width) {
   using Axis = reference::Layout::Axis;
   if (std::ranges::count(layout.axes, 0, &Axis::size) > 0) return {{0, {{0, 0}}}, 0};
-  std::vector<Axis> axes = layout.axes;
+  auto axes = layout.axes;
   std::ranges::sort(axes, {}, [](Axis axis) { return std::abs(axis.stride); });
   reference::Layout starts{layout.offset};
   int64_t span = 1;

@@ -107,8 +107,10 @@ void draw_assigned_value(Rng& rng, Call& call, const Selection& selection) {
   call.value = {output_shape(selection)};
   const bool may_alias =
       syntax_of(call.dialect).takes_index() && element_count(call.shape) <= reference::kMaxListedElements;
-  if (may_alias && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15))
-    return spell_alias(draw_alias(rng, call, selection), call, rng.percent(40) ? &rng : nullptr);
+  if (may_alias && rng.percent(call.dialect == Dialect::kNumpy ? 20 : 15)) {
+    const bool is_varied = rng.percent(40);
+    return spell_alias(draw_alias(rng, call, selection), call, is_varied ? &rng : nullptr);
+  }
   if (is_like_numpy(call.dialect) && rng.percent(40)) call.value.shape = draw_broadcast_shape(rng, call.value.shape);
   if (rng.percent(20)) draw_value_view(rng, call);
 }
@@ -148,7 +150,7 @@ Call assign_leading(const Call& call) {
 
 // On each axis the value lies as far from the slice as it did, and runs the same way.
 void move_alias(Call& call, const Call& before) {
-  const auto selection_of = [](const Call& whole, const std::vector<Item>& index) {
+  const auto selection_of = [](const Call& whole, const Index& index) {
     return reference::resolve({.shape = whole.shape, .slice = {index}}).selection;
   };
   const Selection written = input_cuts(selection_of(before, before.slice.index));

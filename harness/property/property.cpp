@@ -25,6 +25,8 @@ Set set_of(const std::vector<std::string>& typed, std::span<const std::string_vi
 
 Json argument(const Case& c, const std::string& key) { return case_to_json({c.call})["args"].value(key, Json()); }
 
+Ints exported(const reference::Ints& list) { return {list.begin(), list.end()}; }
+
 Ints strides_of(const reference::Layout& layout) {
   Ints strides(layout.axes.size());
   std::ranges::transform(layout.axes, strides.begin(), &reference::Layout::Axis::stride);
@@ -65,7 +67,7 @@ Example::Example(const std::string& json) : state_(std::make_shared<State>(case_
 
 std::string Example::json() const { return case_text(state_->c); }
 std::string Example::dtype() const { return std::string(name(state_->c.call.dtype)); }
-Ints Example::shape() const { return state_->c.call.shape; }
+Ints Example::shape() const { return exported(state_->c.call.shape); }
 int64_t Example::offset() const { return input_layout(state_->c.call).offset; }
 
 Ints Example::strides() const { return strides_of(input_layout(state_->c.call)); }
@@ -81,7 +83,7 @@ std::vector<uint8_t> Example::value_bytes(size_t width) const {
   return {bytes.begin() + value_start(state_->c.call) * static_cast<int64_t>(width), bytes.end()};
 }
 
-Ints Example::value_shape() const { return shape_of(value_of(state_->c.call)); }
+Ints Example::value_shape() const { return exported(shape_of(value_of(state_->c.call))); }
 int64_t Example::value_offset() const { return value_of(state_->c.call).offset - value_start(state_->c.call); }
 Ints Example::value_strides() const { return strides_of(value_of(state_->c.call)); }
 
@@ -89,7 +91,12 @@ std::vector<ChainStep> Example::steps() const {
   const Call& call = state_->c.call;
   std::vector<ChainStep> steps;
   for (const Step& step : call.steps) {
-    steps.push_back({std::string(name(step.kind)), {}, step.axis, step.numbers, step.lower, step.upper});
+    steps.push_back({std::string(name(step.kind)),
+                     {},
+                     step.axis,
+                     exported(step.numbers),
+                     exported(step.lower),
+                     exported(step.upper)});
     for (const SliceArgs& args : step.slices) {
       const Case slice{{.dialect = call.dialect, .dtype = call.dtype, .slice = args}};
       steps.back().slices.push_back(Example(std::make_shared<State>(slice)));
@@ -122,7 +129,8 @@ std::string Example::fault_in(const std::optional<Output>& output) const {
   if (answer.validity == Validity::kInvalid)
     return output ? fmt::format("it accepted an invalid call ({}: {})", ruling.rule.label, ruling.rule.text) : "";
   if (!output) return "it rejected a valid call";
-  if (output->shape != answer.shape) return fmt::format("the shape is {} and not {}", output->shape, answer.shape);
+  if (output->shape != exported(answer.shape))
+    return fmt::format("the shape is {} and not {}", output->shape, answer.shape);
 
   const int64_t width = width_bytes(c.call.dtype);
   const Bytes input = buffers_of(c, width);

@@ -51,7 +51,7 @@ std::string given_lines(const Finding& finding) {
          (given.call == finding.witness.call ? "" : captioned("as given", describe(given)));
 }
 
-std::string numpy_text(const Call& call, const std::vector<Item>& index, const Ruling& ruling) {
+std::string numpy_text(const Call& call, const Index& index, const Ruling& ruling) {
   std::string text = fmt::format("x[{}]", index_text(index));
   if (has_value(call.op))
     text += call.value.index ? fmt::format(" = x[{}]", index_text(*call.value.index)) : " = value";

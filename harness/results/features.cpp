@@ -410,7 +410,7 @@ void add_further_dims(FeatureList& list, const Ints& shape) {
 
 void add_clamping(FeatureList& list, const Call& call, const Ruling& ruling) {
   using enum Item::Kind;
-  const std::vector<Item> index = has_slice(call.op) && ruling.valid() ? index_as_written(call) : std::vector<Item>();
+  const Index index = has_slice(call.op) && ruling.valid() ? index_as_written(call) : Index();
   const auto rank = std::ssize(call.shape);
   const auto taken = std::ranges::count(index, kRange, &Item::kind) + std::ranges::count(index, kPick, &Item::kind);
   const auto has_zero = [&](std::optional<int64_t> Item::* bound) {

@@ -182,9 +182,13 @@ void Line::try_multiples() {
     const int tries = expected_cost(period) > kCheapCost ? 4 : 8;
     for (int i = 0; i < tries; ++i) {
       const std::vector<int64_t>& counts = knowledge_.small_thresholds;
+      const auto near_a_count = [&] {
+        const int64_t count = rng_.from(counts);
+        return count - rng_.between(0, 1);
+      };
       const int64_t times = i < 2                                ? 2 + i
                             : rng_.percent(50) || counts.empty() ? rng_.one_of({1, 1, 2, 3, 4, 5, 8, 16})
-                                                                 : rng_.from(counts) - rng_.between(0, 1);
+                                                                 : near_a_count();
       const int64_t off = i < 2 || (times > 1 && rng_.percent(40)) ? 0
                           : rng_.percent(50)                       ? rng_.one_of({1, 1, -1})
                                                                    : rng_.between(-block, block + 1);

@@ -1,5 +1,6 @@
 // Sparse inputs, aimed cases, runs of data, and exact sizes in conditions.
 #include <catch2/catch_test_macros.hpp>
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -53,6 +54,60 @@ TEST_CASE("our kernels pass huge cases, whose neighbours and smaller cases can b
   }
 }
 
+TEST_CASE("a sparse target is as new for the next call of the same case") {
+  static Loaded simd("simd");
+  static bool is_idle = false;
+  const slicecheck_backend backend = backend_of_all([](const slicecheck_call* call) {
+    return is_idle ? slicecheck_result{SLICECHECK_DONE, nullptr} : simd.backend.fill(call);
+  });
+  Heartbeat heartbeat;
+  Judge judge(backend, heartbeat);
+  const Case c{{.op = Op::kFill, .dialect = Dialect::kTorch, .shape = {3}, .view = {{0, {int64_t{1} << 32}}}}, {5}};
+  const Ruling ruling = reference::resolve(c.call);
+  CHECK(judge.check(c, ruling, GuardSide::kBack).verdict == Verdict::kPass);
+  is_idle = true;
+  CHECK(judge.check(c, ruling, GuardSide::kBack).wrong.count == 3);
+}
+
+TEST_CASE("a sparse input gives its other pages even after its handler was replaced") {
+  static Loaded simd("simd");
+  static int64_t read_at = 0;
+  const slicecheck_backend backend = backend_of_all([](const slicecheck_call* call) {
+    [[maybe_unused]] const float read = static_cast<const volatile float*>(call->tensor.data)[read_at];
+    return simd.backend.slice(call);
+  });
+  Heartbeat heartbeat;
+  Judge judge(backend, heartbeat);
+  const Case c{{.shape = {int64_t{1} << 32}, .slice = {{{.end = 2}}}}};
+  const Ruling ruling = reference::resolve(c.call);
+  CHECK(judge.check(c, ruling, GuardSide::kBack).verdict == Verdict::kPass);
+  std::signal(SIGSEGV, SIG_DFL);
+  read_at = 99'999;
+  CHECK(judge.check(c, ruling, GuardSide::kBack).verdict == Verdict::kPass);
+}
+
+TEST_CASE("an assignment that gives a copy of a sparse target is judged on a dense one") {
+  static Loaded simd("simd");
+  static bool forgets = false;
+  static constexpr int64_t kSize = 3 << 20;
+  const slicecheck_backend backend = backend_of_all([](const slicecheck_call* call) {
+    if (call->tensor.shape[0] != kSize) return simd.backend.assign(call);
+    slicecheck_call on_copy = *call;
+    on_copy.tensor.data = call->make_output(call, call->dtype, 1, &kSize);
+    if (on_copy.tensor.data == nullptr) return slicecheck_result{SLICECHECK_REJECTED, "no output"};
+    std::memcpy(on_copy.tensor.data, call->tensor.data, kSize * sizeof(float));
+    return forgets ? slicecheck_result{SLICECHECK_DONE, nullptr} : simd.backend.assign(&on_copy);
+  });
+  Heartbeat heartbeat;
+  Judge judge(backend, heartbeat);
+  const Case c{{.op = Op::kAssign, .shape = {kSize}, .slice = {{{.end = 2}}}, .value = {{2}}}};
+  const Ruling ruling = reference::resolve(c.call);
+  REQUIRE(sparse_part(c, ruling));
+  CHECK(judge.check(c, ruling, GuardSide::kBack).verdict == Verdict::kPass);
+  forgets = true;
+  CHECK(judge.check(c, ruling, GuardSide::kBack).verdict == Verdict::kMismatch);
+}
+
 TEST_CASE("a position leads back to the first element that lies there") {
   const Generator generator({Op::kSlice});
   for (uint64_t index = 0; index < 2000; ++index) {
@@ -85,6 +140,21 @@ TEST_CASE("any part of a buffer's data is the same as in the whole, and runs nev
     }
   }
   CHECK(hash == 0x3e35bcd20060afb5);
+}
+
+TEST_CASE("a pattern of digits spells each position, from any first one") {
+  InputData data;
+  for (const auto& [dtype, bits] : {std::pair(Dtype::kBool, 1), std::pair(Dtype::kInt8, 8)}) {
+    for (int digit = 0; digit * bits < 40; ++digit) {
+      data.choose({{.dtype = dtype}}, int64_t{1} << 40, 2 + digit);
+      for (const int64_t first : {int64_t{0}, int64_t{77}, (int64_t{1} << 32) - 333}) {
+        Bytes got(1000), due;
+        data.write(first, std::ssize(got), got.data());
+        for (int64_t at = first; due.size() < got.size(); ++at) due.push_back((at >> digit * bits) % (1 << bits));
+        REQUIRE(got == due);
+      }
+    }
+  }
 }
 
 TEST_CASE("runs have rows that are zeros but for their last element, and rows that repeat") {
@@ -134,7 +204,7 @@ TEST_CASE("a line runs both sides of a change of path, and multiples of it") {
   };
   Line line({call, [](int64_t value) { return kCallCost + value; }, nullptr, 1, 1, 4, 4, 0}, knowledge, rng,
             4 * kCallCost);
-  CHECK(line.scan() == Ints{1235});
+  CHECK(std::ranges::equal(line.scan(), Ints{1235}));
   CHECK(std::ranges::includes(run, Ints{1234, 1235, 2468, 3702}));
   CHECK(run.size() < 40);
 }

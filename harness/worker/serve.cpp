@@ -171,6 +171,7 @@ void serve_requests(Channel& channel, const Load& load) {
   checked(shared == MAP_FAILED ? -1 : 0, "mapping the shared results");
   SharedResults& shared_results = *static_cast<SharedResults*>(shared);
 
+  const reference::Recycling recycling;
   const Json setup = Json::parse(channel.receive(-1).value_or(""));
   Extras extras;
   const slicecheck_backend backend = load(extras);

@@ -22,7 +22,7 @@ Ruling resolve_infinitensor(const Call& call, Trace trace) {
   }
 
   Ruling ruling = whole_axes(call, trace);
-  std::vector<bool> named(rank);
+  List<bool> named(rank);
   for (size_t i = 0; i < args.begin.size(); ++i) {
     const Wide wrapped = args.axes ? wrap((*args.axes)[i], rank) : i;
     if (wrapped < 0 || wrapped >= rank)

@@ -29,7 +29,7 @@ Ruling resolve_onnx(const Call& call, Trace trace) {
 
   Ruling ruling = whole_axes(call, trace);
   if (rank == 0) ruling.dispute("onnx.rank-0", "the specification allows rank 0; ONNX Runtime rejects it");
-  std::vector<bool> named(rank);
+  List<bool> named(rank);
   bool twice = false;
   for (size_t i = 0; i < args.begin.size(); ++i) {
     const Wide wrapped = args.axes ? wrap((*args.axes)[i], rank) : i;
@@ -49,7 +49,8 @@ Ruling resolve_onnx(const Call& call, Trace trace) {
       ruling.dispute("onnx.max-end", "a backward range to INT_MAX is empty; ONNX Runtime reads that end as open");
     }
   }
-  return twice ? unspecified("onnx.axis-twice", "an axis is named twice") : ruling;
+  if (twice) return unspecified("onnx.axis-twice", "an axis is named twice");
+  return ruling;
 }
 
 }  // namespace

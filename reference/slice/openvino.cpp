@@ -22,7 +22,7 @@ Ruling resolve_openvino(const Call& call, Trace trace) {
     return invalid("numpy.two-ellipses", "there is more than one ellipsis");
   }
 
-  std::vector<Item> index(args.begin.size());
+  Index index(args.begin.size());
   bool against_text = false;
   for (size_t i = 0; i < index.size(); ++i) {
     const Item& item = index[i] = masked_item(args, masks, i, trace);

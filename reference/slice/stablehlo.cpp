@@ -9,6 +9,7 @@ namespace {
 
 Ruling dynamic_slice(const Ints& shape, const Ints& starts, const Ints& sizes, Trace trace) {
   Ruling ruling;
+  ruling.selection.reserve(shape.size());
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     if (sizes[axis] < 0 || sizes[axis] > shape[axis])  // C4
       return invalid("stablehlo.size", "a slice size is negative, or above its dimension");
@@ -28,6 +29,7 @@ Ruling resolve_stablehlo(const Call& call, Trace trace) {
   if (args.end_is_size) return dynamic_slice(call.shape, args.begin, args.end, trace);
 
   Ruling ruling;
+  ruling.selection.reserve(call.shape.size());
   for (size_t axis = 0; axis < call.shape.size(); ++axis) {
     if (args.begin[axis] < 0 || args.begin[axis] > args.end[axis] || args.end[axis] > call.shape[axis])  // C3
       return invalid("stablehlo.range", "0 <= start <= limit <= size does not hold");

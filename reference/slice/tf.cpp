@@ -8,7 +8,7 @@
 namespace slicecheck::reference {
 
 Ruling apply_tf_lists(const Ints& shape, const SliceArgs& args, Trace trace) {
-  std::vector<Item> index(args.begin.size());
+  Index index(args.begin.size());
   bool hidden_zero_stride = false, masked_pick = false;
   for (size_t i = 0; i < index.size(); ++i) {
     index[i] = masked_item(args, args.mask_bits, i, trace);

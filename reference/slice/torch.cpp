@@ -9,7 +9,7 @@ namespace slicecheck::reference {
 namespace {
 
 Ruling resolve_torch(const Call& call, Trace trace) {
-  const std::vector<Item>& index = call.slice.index;
+  const Index& index = call.slice.index;
   if (has_negative_stride(call)) return unspecified("torch.negative-view", "no tensor has a negative stride");
   if (std::ranges::count(index, Item::Kind::kEllipsis, &Item::kind) > 1) {
     return unspecified("torch.two-ellipses", "a second ellipsis works in some places only");

@@ -161,7 +161,8 @@ class ChainDrawer {
         for (Cut& cut : selection) cut.kind = Cut::Kind::kRange;
         return selection;
       };
-      parts.assign(rng_.one_of({1, 2, 2, 2, 3, 5}), rng_.percent(50) ? whole() : ranges());
+      const Selection common = rng_.percent(50) ? whole() : ranges();
+      parts.assign(rng_.one_of({1, 2, 2, 2, 3, 5}), common);
       for (Selection& part : parts) part[axis] = rng_.percent(20) ? parts.front()[axis] : ranges()[axis];
     }
     if (rng_.percent(45)) rng_.shuffle(parts);

@@ -29,14 +29,17 @@ compile() {
     "$here/$target.cpp" "$@" -L "$prefix/lib" -Wl,-rpath,"$prefix/lib" -lfmt -o fuzzer
 }
 
+# What the fuzzed files call comes from the release build.
+libraries=("-Wl,--start-group" "$root"/build/release/harness/{generate,model,ops}/*.a
+  "$root/build/release/reference/libslicecheck-reference.a" "-Wl,--end-group")
 fuzzer=(./fuzzer)
 case $target in
-  index_text) compile "$root/harness/casefile/index_text.cpp" ;;
+  index_text) compile "$root"/harness/{base/text,casefile/index_text}.cpp "${libraries[@]}" ;;
   case_file)
     cat "$root"/corpus/rules/*.jsonl | split -l 1 -a 3 - corpus/rule-
-    compile "$root"/harness/base/{json,json_field,json_file,names}.cpp "$root"/harness/casefile/{from_json,index_text,to_json}.cpp \
-      "$root"/build/release/{harness/generate/libslicecheck-generate.a,harness/model/libslicecheck-model.a,reference/libslicecheck-reference.a}
-  ;;
+    compile "$root"/harness/base/{json,json_field,json_file,names,text}.cpp \
+      "$root"/harness/casefile/{from_json,index_text,read_call,to_json}.cpp "${libraries[@]}"
+    ;;
   table_cells)
     [[ -d packages ]] || "$prefix/bin/python" -m pip install --quiet --only-binary :all: --target packages atheris==3.1.0
     fuzzer=(env PYTHONPATH="packages:$root/harness/tools/convert" "$prefix/bin/python" -B "$here/table_cells.py")
