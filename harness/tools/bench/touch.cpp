@@ -28,18 +28,17 @@ class LineMarks {
     CacheLines lines;
     std::vector<uint32_t>& all = lines.all;
     for (size_t line = 0; line < marks_.size(); ++line) {
-      if (marks_[line] != 0) all.push_back(line);
+      if (marks_[line] != 0) all.push_back(line * kTouchedLineBytes);
     }
     for (size_t first = 0; first < all.size();) {
       size_t end = first + 1;
-      const int64_t step = end < all.size() ? all[end] - all[first] : 1;
+      const int64_t step = end < all.size() ? all[end] - all[first] : kTouchedLineBytes;
       while (end < all.size() && all[end] - all[end - 1] == step) ++end;
       if (end - first < kShortestSeries) {
         lines.others.push_back(all[first++]);
         continue;
       }
-      lines.series.push_back(
-          {all[first] * kTouchedLineBytes, step * kTouchedLineBytes, static_cast<int64_t>(end - first)});
+      lines.series.push_back({all[first], step, static_cast<int64_t>(end - first)});
       first = end;
     }
     return lines;
@@ -69,19 +68,24 @@ void visit_lines(const CacheLines& lines, volatile Byte* memory, Visit visit) {
     for (int64_t i = 0; i < count; ++i) visit(memory[first_bytes + i * stride_bytes]);
   }
 #pragma GCC unroll 4
-  for (const uint32_t line : lines.others) visit(memory[line * kTouchedLineBytes]);
+  for (const uint32_t line : lines.others) visit(memory[line]);
 }
 
 template <class Byte, class Visit>
 void visit_lines_scrambled(const CacheLines& lines, volatile Byte* memory, Visit visit) {
   for (const CacheLines::Series series : lines.series)
     visit_scrambled(series.count, [=](size_t i) { visit(memory[series.first_bytes + i * series.stride_bytes]); });
-  visit_scrambled(lines.others.size(),
-                  [=, others = lines.others.data()](size_t i) { visit(memory[others[i] * kTouchedLineBytes]); });
+  visit_scrambled(lines.others.size(), [=, others = lines.others.data()](size_t i) { visit(memory[others[i]]); });
 }
 
 void load_byte(const volatile uint8_t& byte) { [[maybe_unused]] const uint8_t loaded = byte; }
 void store_byte(volatile uint8_t& byte) { byte = 3; }
+
+void touch_lines(std::span<const uint32_t> read, const uint8_t* input, std::span<const uint32_t> written,
+                 uint8_t* target) {
+  for (const uint32_t line : read) load_byte(input[line]);
+  for (const uint32_t line : written) store_byte(target[line]);
+}
 
 // With kLoads of 0, the number of loads before each store is not a constant.
 template <size_t kLoads, size_t kRoundsAhead>
@@ -89,17 +93,16 @@ void mix_lines(std::span<const uint32_t> read, const uint8_t* input, std::span<c
                uint8_t* target) {
   const size_t loads = kLoads > 0 ? kLoads : read.size() / written.size();
   const size_t rounds = std::min(written.size(), read.size() / loads) - kRoundsAhead;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
   for (size_t round = 0; round < rounds; ++round) {
     for (size_t at = round * loads; at < (round + 1) * loads; ++at) {
-      if constexpr (kRoundsAhead > 0) __builtin_prefetch(input + read[at + kRoundsAhead * loads] * kTouchedLineBytes);
-      load_byte(input[read[at] * kTouchedLineBytes]);
+      if constexpr (kRoundsAhead > 0) __builtin_prefetch(input + read[at + kRoundsAhead * loads]);
+      load_byte(input[read[at]]);
     }
-    if constexpr (kRoundsAhead > 0) __builtin_prefetch(target + written[round + kRoundsAhead] * kTouchedLineBytes);
-    store_byte(target[written[round] * kTouchedLineBytes]);
+    if constexpr (kRoundsAhead > 0) __builtin_prefetch(target + written[round + kRoundsAhead]);
+    store_byte(target[written[round]]);
   }
-  for (const uint32_t line : read.subspan(rounds * loads)) load_byte(input[line * kTouchedLineBytes]);
-  for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
+  touch_lines(read.subspan(rounds * loads), input, written.subspan(rounds), target);
 }
 
 template <size_t kLoads>
@@ -107,11 +110,23 @@ void mix_scrambled(std::span<const uint32_t> read, const uint8_t* input, std::sp
                    uint8_t* target) {
   const size_t rounds = std::min(written.size(), read.size() / kLoads);
   visit_scrambled(rounds, [=](size_t round) {
-    for (size_t i = 0; i < kLoads; ++i) load_byte(input[read[round * kLoads + i] * kTouchedLineBytes]);
-    store_byte(target[written[round] * kTouchedLineBytes]);
+    for (size_t i = 0; i < kLoads; ++i) load_byte(input[read[round * kLoads + i]]);
+    store_byte(target[written[round]]);
   });
-  for (const uint32_t line : read.subspan(rounds * kLoads)) load_byte(input[line * kTouchedLineBytes]);
-  for (const uint32_t line : written.subspan(rounds)) store_byte(target[line * kTouchedLineBytes]);
+  touch_lines(read.subspan(rounds * kLoads), input, written.subspan(rounds), target);
+}
+
+// A store after each load, for as many of each.
+void mix_series(std::span<const CacheLines::Series> read, const uint8_t* input, CacheLines::Series written,
+                uint8_t* target) {
+  uint8_t* line = target + written.first_bytes;
+  for (const auto [first_bytes, stride_bytes, count] : read) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i, line += written.stride_bytes) {
+      load_byte(input[first_bytes + i * stride_bytes]);
+      store_byte(*line);
+    }
+  }
 }
 
 template <size_t kRoundsAhead>
@@ -152,6 +167,8 @@ std::vector<Touch::Way> Touch::ways() const {
   std::vector ways{Way::kLoadsFirst};
   if (mixes) ways.push_back(Way::kMixed);
   if (mixes && lines_written() >= kFewestFetchedLines) ways.push_back(Way::kFetched);
+  if (lines_read() == lines_written() && read_.others.empty() && written_.others.empty() && written_.series.size() == 1)
+    ways.push_back(Way::kMixedSeries);
   if (scrambles) ways.push_back(Way::kScrambled);
   if (scrambles && mixes && loads_for_store() <= 2) ways.push_back(Way::kMixedScrambled);
   return ways;
@@ -172,6 +189,8 @@ std::vector<double> Touch::take_turn(Way way) const {
       visit_lines_scrambled(written_, target_, store);
     });
   }
+  if (way == Way::kMixedSeries)
+    return slicecheck::take_turn([&] { mix_series(read_.series, input_, written_.series.front(), target_); });
   const int64_t loads = loads_for_store();
   auto mix = way == Way::kMixed ? mixer_for<0>(loads) : mixer_for<kFetchedRoundsAhead>(loads);
   if (way == Way::kMixedScrambled) mix = loads <= 1 ? mix_scrambled<1> : mix_scrambled<2>;

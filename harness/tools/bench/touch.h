@@ -10,7 +10,7 @@
 
 namespace slicecheck {
 
-// A set of cache lines, counted from the start of some memory.
+// A set of cache lines, each as the offset of its first byte in some memory.
 struct CacheLines {
   struct Series {
     int64_t first_bytes, stride_bytes, count;
@@ -32,9 +32,10 @@ class Touch {
   // The ways that suit the call, of which any may be the fastest.
   enum class Way : uint8_t {
     kLoadsFirst,
-    kMixed,      // a few loads before each store
-    kFetched,    // the same, with prefetches
-    kScrambled,  // loads first, in an order that the processor does not fetch ahead of
+    kMixed,        // a few loads before each store
+    kFetched,      // the same, with prefetches
+    kMixedSeries,  // a load before each store, with no list to take room in the cache
+    kScrambled,    // loads first, in an order that the processor does not fetch ahead of
     kMixedScrambled
   };
   std::vector<Way> ways() const;
