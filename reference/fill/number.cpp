@@ -131,7 +131,7 @@ uint64_t read_part(Dtype dtype, const Element& element, int64_t part) {
 
 void write_part(Dtype dtype, Element& element, int64_t part, uint64_t code) {
   const int64_t width = width_bytes(part_of(dtype));
-  for (int64_t i = 0; i < width; ++i) element[part * width + i] = static_cast<uint8_t>(code >> (8 * i));
+  for (int64_t i = 0; i < width; ++i) element.at(part * width + i) = static_cast<uint8_t>(code >> (8 * i));
 }
 
 }  // namespace
