@@ -166,13 +166,6 @@ Outcome Judge::call_once(const Case& c, const Call& call, const Answer& answer, 
   return outcome;
 }
 
-Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced) {
-  const auto run = [&](const Call& call, const Answer& answer, int mode) {
-    return call_once(c, call, answer, {side, 0, mode}, traced);
-  };
-  return in_each_mode(c, ruling, run, modes);
-}
-
 // Two bytes are equal once in 256, and two bools once in 2. All the digits of their positions never are.
 Outcome Judge::call_told_apart(const Case& c, const Call& call, const Answer& answer, Setting& setting, bool traced) {
   Outcome outcome = call_once(c, call, answer, setting, traced);
@@ -186,10 +179,10 @@ Outcome Judge::call_told_apart(const Case& c, const Call& call, const Answer& an
   return outcome;
 }
 
-Outcome Judge::check_rare(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced) {
+Outcome Judge::check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced, bool rare) {
   const auto run = [&](const Call& call, const Answer& answer, int mode) {
     Setting setting{side, 0, mode};
-    return call_told_apart(c, call, answer, setting, traced);
+    return rare ? call_told_apart(c, call, answer, setting, traced) : call_once(c, call, answer, setting, traced);
   };
   return in_each_mode(c, ruling, run, modes);
 }

@@ -41,10 +41,10 @@ class Judge {
   using Observer = std::function<void(const Outcome&)>;
   void observe(Observer observer) { observer_ = std::move(observer); }
 
-  // One call a mode, with the buffers against one guard. A wrong element has evidence only if it is to be `traced`.
-  Outcome check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes = kAllModes, bool traced = false);
-  // The same, with further calls as for a rare case.
-  Outcome check_rare(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes, bool traced);
+  // One call a mode, with the buffers against one guard, or more calls if the case is `rare`, as in screen(). A wrong
+  // element has evidence only if it is to be `traced`.
+  Outcome check(const Case& c, const Ruling& ruling, GuardSide side, uint32_t modes = kAllModes, bool traced = false,
+                bool rare = false);
 
   // As fuzzing does: one call a mode, or with no `side` one against each guard. A call that fails is made again.
   // A case that is `rare` may be the only one to meet its fault, so if a wrong source could hold the same value there,

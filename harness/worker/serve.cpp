@@ -146,7 +146,8 @@ Json answer(const Json& request, const slicecheck_backend& backend, Judge& judge
   std::optional<StackWatch> watch;
   if (request.value("stack", false)) watch.emplace();
   if (kind == "all_patterns") return judge.run_all_patterns(c, ruling, request["modes"]);
-  if (kind == "once") return judge.check_rare(c, ruling, request["side"], request["modes"], request["traced"]);
+  if (kind == "once")
+    return judge.check(c, ruling, request["side"], request["modes"], request["traced"], /*rare=*/true);
   repeater.reset();
   std::vector<ModelledCall> calls;
   const Outcome outcome = judge.run_aligned(c, ruling, request.value("threads", 0), calls);

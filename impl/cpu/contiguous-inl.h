@@ -37,10 +37,10 @@ HWY_INLINE void cover(std::byte* dst, int64_t bytes, int64_t grain, const Put& p
 
 // The same for a run of at least one vector, with the aligned ones scrambled.
 template <class Put>
-HWY_INLINE void cover_scrambled(std::byte* dst, int64_t bytes, int64_t grain, const Put& put) {
+HWY_INLINE void cover_scrambled(std::byte* dst, int64_t bytes, const Put& put) {
   const Wide d;
   const int64_t size = lanes(d);
-  int64_t at = bytes_to_boundary(dst, size) & -grain;
+  int64_t at = bytes_to_boundary(dst, size);
   if (at != 0) put(d, 0);
   const auto put_next = [&](int64_t vector) HWY_ATTR { put(d, at + vector * size); };
   const auto vectors_left = [&]() HWY_ATTR { return static_cast<int64_t>(static_cast<uint64_t>(bytes - at) / size); };
@@ -82,7 +82,7 @@ void copy_scrambled(const Job& job, const std::byte* src, std::byte* dst, const 
   const int64_t bytes = row.extent * row.dst_stride_bytes;
   if (bytes < kLineBytes) return copy_rows<false>(job, src, dst, rows, row);
   each_row_scrambled(rows, bytes, src, dst, [&](const std::byte* from, std::byte* to, const std::byte* later) HWY_ATTR {
-    cover_scrambled(to, bytes, 1, [&](auto d, int64_t at) HWY_ATTR {
+    cover_scrambled(to, bytes, [&](auto d, int64_t at) HWY_ATTR {
       prefetch(later, at);
       store(d, load(d, from + at), to + at);
     });
