@@ -89,9 +89,14 @@ void copy_scrambled(const Job& job, const std::byte* src, std::byte* dst, const 
   });
 }
 
+// On Zen 3, a string move takes up to 35 times as long if its target is just above its source, within their pages.
 void memcpy_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   const int64_t bytes = row.extent * row.dst_stride_bytes;
-  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR { std::memcpy(to, from, bytes); });
+  each(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    const uintptr_t above = (reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from)) % 4096;
+    if (above > 0 && above < kLineBytes) return copy_run(from, to, bytes);
+    std::memcpy(to, from, bytes);
+  });
 }
 
 void fill_rows(const Job& /*job*/, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
@@ -201,6 +206,8 @@ Kernel choose_contiguous(Path path, Reach reach) {
   if (path == Path::kRepeated) return repeat_rows;
   return path == Path::kStreamed ? stream_rows : stream_fill_rows;
 }
+
+void copy_by_vectors(const std::byte* src, std::byte* dst, int64_t bytes) { copy_run(src, dst, bytes); }
 
 // The pattern's halves are joined in a register. Loading them from memory as one would wait for every earlier store.
 void fill_from_words(uint64_t low, uint64_t high, std::byte* dst, int64_t bytes, int64_t width) {

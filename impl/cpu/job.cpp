@@ -14,10 +14,8 @@ namespace {
 constexpr int64_t kFewestForTable = 64;
 // The same for a permutation's larger table, in runs or in the 16-byte vectors of a small step.
 constexpr int64_t kFewestForPermutation = 256;
-// A processor's string moves, which memcpy uses, are slow to start and no match for vectors inside L1. They win on long
-// rows, and on shorter ones inside L2 unless those are scrambled.
-constexpr int64_t kMemcpyRowBytes = 2048, kLongMemcpyRowBytes = 16384;
-constexpr int64_t kFewestMemcpyBytes = 20 << 10, kMostMemcpyBytes = 384 << 10;
+// A processor's string moves, which memcpy uses, are slow to start and no match for vectors inside L1.
+constexpr int64_t kMemcpyRowBytes = 16384, kFewestMemcpyBytes = 20 << 10;
 // A shorter innermost loop costs more to enter than to run.
 constexpr int64_t kShortLoop = 12;
 
@@ -197,9 +195,7 @@ void choose_copy(const Plan& plan, Use use, Job& job) {
   const int64_t step = small_step(plan), row_bytes = plan.axes[plan.rank - 1].extent * plan.width_bytes;
   const int64_t bytes = plan.elements * plan.width_bytes;
   if (step == 1 && !take_row_as_run(job)) {
-    const bool by_memcpy = bytes > kFewestMemcpyBytes &&
-                           (row_bytes >= kLongMemcpyRowBytes ||
-                            (row_bytes >= kMemcpyRowBytes && bytes < kMostMemcpyBytes && !has_line_vectors()));
+    const bool by_memcpy = bytes > kFewestMemcpyBytes && row_bytes >= kMemcpyRowBytes;
     return use_contiguous(by_memcpy ? Path::kMemcpy : Path::kContiguous, job);
   }
   if (step != 0 && step != 1 && row_bytes > kLineBytes) return use_step(plan.width_bytes, step, job);

@@ -14,6 +14,7 @@
 #include "impl/cpu/contiguous-inl.h"
 #include "impl/cpu/masked-inl.h"
 #include "impl/cpu/moves-inl.h"
+#include "impl/cpu/pack-inl.h"
 #include "impl/cpu/permute-inl.h"
 #include "impl/cpu/shuffle-inl.h"
 #include "impl/cpu/steps-inl.h"
@@ -38,11 +39,13 @@ Function dispatched(const Function (&table)[kSize]) {
 }  // namespace
 
 HWY_EXPORT(choose_contiguous);
+HWY_EXPORT(copy_by_vectors);
 HWY_EXPORT(fill_from_words);
 HWY_EXPORT(drain);
 HWY_EXPORT(chosen_target);
 HWY_EXPORT(choose_masked);
 HWY_EXPORT(choose_move);
+HWY_EXPORT(choose_pack);
 HWY_EXPORT(choose_permute);
 HWY_EXPORT(choose_shuffle);
 HWY_EXPORT(choose_step);
@@ -50,6 +53,10 @@ HWY_EXPORT(choose_across);
 
 Kernel contiguous_kernel(Path path, Reach reach) {
   return dispatched(HWY_DISPATCH_TABLE(choose_contiguous))(path, reach);
+}
+
+void copy_small(const std::byte* src, std::byte* dst, int64_t bytes) {
+  dispatched(HWY_DISPATCH_TABLE(copy_by_vectors))(src, dst, bytes);
 }
 
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes) {
@@ -73,7 +80,11 @@ Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes) 
   return dispatched(HWY_DISPATCH_TABLE(choose_permute))(path, loads, in_pairs, group_bytes);
 }
 
-Kernel shuffle_kernel(Path path, int loads) { return dispatched(HWY_DISPATCH_TABLE(choose_shuffle))(path, loads); }
+Kernel shuffle_kernel(int loads) { return dispatched(HWY_DISPATCH_TABLE(choose_shuffle))(loads); }
+
+Kernel pack_kernel(int64_t group_stride_bytes, Reach reach) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_pack))(group_stride_bytes, reach);
+}
 
 Kernel step_kernel(int width_bytes, int64_t step) {
   return dispatched(HWY_DISPATCH_TABLE(choose_step))(width_bytes, step);

@@ -12,6 +12,9 @@ namespace slicecheck::impl::cpu {
 // only after finish_streaming().
 Kernel contiguous_kernel(Path path, Reach reach = Reach::kNear);
 
+// One run, by vectors. memcpy may use a string move, which is no match for them inside L1.
+void copy_small(const std::byte* src, std::byte* dst, int64_t bytes);
+
 // One run, with the pattern in registers.
 void fill_small(Pattern pattern, std::byte* dst, int64_t bytes, int64_t width_bytes);
 
@@ -30,8 +33,11 @@ Kernel move_kernel(Path path, int64_t run_bytes, int depth);
 inline constexpr int64_t kWidestMaskedStride = 32;
 Kernel masked_kernel(Path path);
 
-// kShuffled, or kPacked for groups of 12 bytes from one load, whose reach is at most five groups.
-Kernel shuffle_kernel(Path path, int loads);
+// kShuffled.
+Kernel shuffle_kernel(int loads);
+
+// kPacked, for groups of 12 bytes from one load, whose reach is at most five groups. It may be near or streamed.
+Kernel pack_kernel(int64_t group_stride_bytes, Reach reach);
 
 // kPermuted or kListedPermutes, or null on a target whose vectors are shorter than a line. A group is `in_pairs` if
 // its width and its strides are all even.

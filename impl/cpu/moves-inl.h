@@ -132,7 +132,7 @@ void move_listed(const Job& job, const std::byte* src, std::byte* dst, const Axi
   const int64_t runs = job.list.runs, run_bytes = kPieces == 1 ? kPiece : job.run_bytes;
   const int64_t* offsets = job.list.offsets_bytes.data();
   each(rows, src, dst, [&, row](const std::byte* row_src, std::byte* row_dst) HWY_ATTR {
-    each(row, row_src, row_dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
+    each_by_pointers(row, row_src, row_dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
       HWY_UNROLL(4)
       for (int64_t i = 0; i < runs; ++i)
         move(from + (kGathers ? offsets[i] : kFill ? 0 : i * run_bytes), to + (kGathers ? i * run_bytes : offsets[i]));

@@ -21,11 +21,11 @@ enum class Path : uint8_t {
   kFetchedSteps,    // the same, with prefetches
   kStreamedSteps,   // the same, streamed
   kShuffled,        // a pattern of up to 16 bytes that repeats within 64: a byte shuffle for each of up to four loads
-  kPacked,          // those, for pixels of three channels: four shuffles joined into three whole stores
+  kPacked,          // those, for pixels of three channels: shuffles joined into whole stores
   kInterleaved,     // two to four planes made into pixels: interleaving stores
   kTransposed,      // a view whose rows run across memory: tiles, transposed in registers
   kTiled,           // the same, where the strides do not allow registers
-  kStreamed,        // rows above 256 bytes, from 20 MiB read and written: stores that pass the caches by
+  kStreamed,        // rows above 256 bytes or long packed ones, from 20 MiB read and written: stores past the caches
   kStaged,          // any other dense output from that size: the same, from a 4 KiB buffer
   kThreaded,        // twice the pool's grain or more: equal ranges
   kShifted,         // sides that overlap with the same strides: in place, in the safe order

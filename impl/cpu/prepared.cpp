@@ -9,6 +9,8 @@ namespace {
 
 // A row of more elements repays the call of a kernel.
 constexpr int64_t kMostUnrolled = 12;
+// For a longer run, memcpy may use a string move.
+constexpr int64_t kLongestMemcpyBytes = 2048;
 
 void run_nothing(const void* /*prepared*/, const void* /*src*/, void* /*dst*/) {}
 
@@ -80,7 +82,7 @@ Entry prepare_copy(const Plan& plan, Prepared& prepared, const Pool* pool, int64
   if (plan.elements == 0) return run_nothing;
   Job& job = prepared.job;
   const int64_t bytes = plan.elements * plan.width_bytes;
-  if (is_one_run(plan) && bytes < kSmallBytes) {
+  if (is_one_run(plan) && bytes <= kLongestMemcpyBytes) {
     choose_copy_by_rows(plan, job);
     job.run_bytes = bytes;
     prepared.schedule.paths = bit(Path::kSmall);

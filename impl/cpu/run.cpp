@@ -1,7 +1,6 @@
 #include "impl/cpu/run.h"
 
 #include <cstdlib>
-#include <cstring>
 
 #include "impl/cpu/schedule.h"
 #include "impl/cpu/walk.h"
@@ -48,8 +47,6 @@ bool reads_one_element(const Plan& plan) {
 }
 
 }  // namespace
-
-void copy_bytes(const std::byte* src, std::byte* dst, int64_t bytes) { std::memcpy(dst, src, bytes); }
 
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes) {
   if (plan.elements == 0) return 0;

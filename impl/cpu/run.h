@@ -20,9 +20,6 @@ inline constexpr int64_t kStreamingBytes = int64_t{20} << 20;
 // Below this, a call is neither threaded nor streamed, and does not stop to ask.
 inline constexpr int64_t kSmallBytes = 8192;
 
-// Not inline: knowing that a run is small, gcc puts a slow string move in place of the C library's memcpy.
-void copy_bytes(const std::byte* src, std::byte* dst, int64_t bytes);
-
 Paths copy_as_job(const Plan& plan, const std::byte* src, std::byte* dst, const Pool* pool, int64_t streaming_bytes);
 
 inline bool is_one_run(const Plan& plan) {
@@ -46,7 +43,7 @@ inline Paths copy(const Plan& plan, const void* src, void* dst, const Pool* pool
   if (bytes <= 32) {
     copy_short<false>(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   } else {
-    copy_bytes(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
+    copy_small(from + plan.src_offset_bytes, to + plan.dst_offset_bytes, bytes);
   }
   return bit(Path::kSmall);
 }

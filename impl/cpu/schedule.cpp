@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t kFarBytes = int64_t{768} << 10;
 // The ends of a streamed row go through the caches, so a shorter stepped one is staged if the output is dense. A row
 // that is read forwards repays those ends soonest.
-constexpr int64_t kStreamedForwardRowBytes = 512, kStreamedRowBytes = 8192;
+constexpr int64_t kStreamedForwardRowBytes = 512, kStreamedPackedRowBytes = 4096, kStreamedRowBytes = 8192;
 // Inside L1 nothing needs fetching, and from memory the processor's own fetching is worth its waste.
 constexpr int64_t kFewestScrambledBytes = 32 << 10, kMostScrambledBytes = 4 << 20;
 // A string store loses to vectors within L2.
@@ -45,6 +45,10 @@ Paths fit_to_memory(Job& job, bool streams) {
       job.kernel = contiguous_kernel(job.path);
       return 0;
     }
+  }
+  if (streams && job.path == Path::kPacked && row_bytes >= kStreamedPackedRowBytes) {
+    job.kernel = pack_kernel(job.shuffle.units * row.src_stride_bytes, Reach::kStreamed);
+    return bit(Path::kStreamed);
   }
   // Staging needs units that are packed in the output, in its order.
   const bool in_order = job.path != Path::kTransposed && job.path != Path::kTiled && job.path != Path::kListedPlaces;

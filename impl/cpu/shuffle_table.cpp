@@ -61,6 +61,7 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
   for (int loads = 1; loads <= Shuffle::kMostLoads; ++loads) {
     const int64_t room = loads * kVectorBytes - unit.span_bytes;
     const int64_t units = room < 0 ? 0 : std::min(kVectorBytes / unit.bytes, room / stride + 1);
+    if (unit.bytes == plan.width_bytes && units <= loads) continue;  // gathering needs no more loads, and no shuffle
     if (cost_of_group(loads) * best_bytes >= best_cost * units * unit.bytes) continue;
     best_cost = cost_of_group(loads);
     best_bytes = units * unit.bytes;
@@ -84,7 +85,7 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
   list_sources(plan, unit, shuffle);
 
   job.path = packed ? Path::kPacked : Path::kShuffled;
-  job.kernel = shuffle_kernel(job.path, shuffle.loads);
+  job.kernel = packed ? pack_kernel(shuffle.units * row.src_stride_bytes, Reach::kNear) : shuffle_kernel(shuffle.loads);
   job.depth = unit.depth;
   job.unit_bytes = unit.bytes;
   return true;

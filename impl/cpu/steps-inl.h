@@ -69,10 +69,7 @@ template <int kWidth, int kStep>
 HWY_NOINLINE void step_short_rows(const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   constexpr int64_t kNarrow = 16 / kWidth, kSpare = kStep == -1 ? 0 : 1;
   const int64_t wide = lanes(Wide()) / kWidth, extent = row.extent;
-  const auto each_row = [&](const auto& put_row) HWY_ATTR {
-    const auto [count, src_stride, dst_stride] = rows;
-    for (int64_t left = count; left > 0; --left, src += src_stride, dst += dst_stride) put_row(src, dst);
-  };
+  const auto each_row = [&](const auto& put_row) HWY_ATTR { each_by_pointers(rows, src, dst, put_row); };
   if (extent < kNarrow + kSpare) return copy_elements<kWidth>(src, dst, rows, row);
   if (extent < wide + kSpare || wide == kNarrow) {
     return each_row([&](const std::byte* from, std::byte* to) HWY_ATTR {

@@ -74,8 +74,10 @@ HWY_INLINE int64_t distance_ahead(Axis rows, int64_t row_bytes, int64_t along_by
   return row_bytes < 4096 && rows.extent > 1 ? rows.src_stride_bytes : along_bytes;
 }
 
-// From memory the next row is too soon, so it is the one that lies as far on in the work.
+// From memory the next row is too soon, so it is the one that lies as far on in the work. Along a long row, only the
+// targets with line vectors gain by fetching.
 HWY_INLINE int64_t streamed_distance_ahead(Axis rows, int64_t row_bytes, bool forwards) {
+  if (!kLineVectors && row_bytes >= 2 * kStreamedAheadBytes) return 0;
   if (row_bytes >= 2 * kStreamedAheadBytes || rows.extent == 1 || std::abs(rows.src_stride_bytes) > INT32_MAX)
     return forwards ? kStreamedAheadBytes : -kStreamedAheadBytes;
   return (kStreamedAheadBytes / row_bytes + 1) * rows.src_stride_bytes;
@@ -90,6 +92,13 @@ HWY_INLINE int64_t bytes_to_boundary(const std::byte* address, int64_t alignment
 template <class Body>
 HWY_INLINE void each(Axis axis, const std::byte* src, std::byte* dst, const Body& body) {
   for (int64_t i = 0; i < axis.extent; ++i) body(src + i * axis.src_stride_bytes, dst + i * axis.dst_stride_bytes);
+}
+
+// The same, for a body to whose every address the compiler would otherwise add the loop's offset.
+template <class Body>
+HWY_INLINE void each_by_pointers(Axis axis, const std::byte* src, std::byte* dst, const Body& body) {
+  for (int64_t left = axis.extent; left > 0; --left, src += axis.src_stride_bytes, dst += axis.dst_stride_bytes)
+    body(src, dst);
 }
 
 // The same for long rows, in a scrambled order. The body also gets the input of a row that comes some 4 KiB later.

@@ -57,8 +57,9 @@ List offsets_of(const View& view, int width) {
 }
 
 // Into a dense output: once and prepared, against each end of the pages, on each target.
-cpu::Paths check_copy(int width, const List& shape, const List& strides) {
-  CAPTURE(width, shape, strides);
+cpu::Paths check_copy(int width, const List& shape, const List& strides,
+                      int64_t streaming_bytes = cpu::kStreamingBytes) {
+  CAPTURE(width, shape, strides, streaming_bytes);
   const View from = whole_view(shape, strides), to = whole_view(shape);
   const Plan plan = plan_copy(width, from, to);
   const List sources = offsets_of(from, width);
@@ -76,10 +77,10 @@ cpu::Paths check_copy(int width, const List& shape, const List& strides) {
       return right;
     };
     on_each_target([&] {
-      paths |= cpu::copy(plan, input.first(), output.first());
+      paths |= cpu::copy(plan, input.first(), output.first(), nullptr, streaming_bytes);
       REQUIRE(take_output());
       cpu::Prepared prepared;
-      cpu::prepare_copy(plan, prepared)(&prepared, input.first(), output.first());
+      cpu::prepare_copy(plan, prepared, nullptr, streaming_bytes)(&prepared, input.first(), output.first());
       REQUIRE(take_output());
       paths |= prepared.schedule.paths;
     });
@@ -103,6 +104,27 @@ TEST_CASE("short patterns are copied at each length, step and direction") {
   }
   const cpu::Paths due = (bit(cpu::Path::kShuffled) | bit(cpu::Path::kPermuted) | bit(cpu::Path::kListedPermutes));
   CHECK((paths & due) == (due & cpu::target_paths()));
+}
+
+TEST_CASE("pixels of three channels are packed at each length, and streamed from each place in a line") {
+  constexpr cpu::Paths kPacked = bit(cpu::Path::kPacked), kStreamed = bit(cpu::Path::kStreamed);
+  for (const int width : {1, 2, 4}) {
+    // A swap, a mirror, three of four, and those backwards.
+    for (const auto& [pitch, step] : {std::pair<int64_t, int64_t>{3, -1}, {-3, 1}, {4, 1}, {-4, -1}}) {
+      cpu::Paths near = 0, far = 0;
+      for (int64_t pixels = 48 / width; pixels <= 112; ++pixels) {
+        near |= check_copy(width, {2, pixels, 3}, {500, pitch, step});
+        far |= check_copy(width, {2, 1400 / width + pixels, 3}, {8000, pitch, step}, 0);
+      }
+      CAPTURE(width, pitch);
+      CHECK((near & (kPacked | kStreamed)) == kPacked);
+      CHECK((far & (kPacked | kStreamed)) == (kPacked | kStreamed));
+    }
+  }
+}
+
+TEST_CASE("long rows are copied to just above their sources, within their pages") {
+  CHECK((check_copy(1, {10, 20000}, {20000 + 4096 - 8, 1}) & bit(cpu::Path::kMemcpy)) != 0);
 }
 
 TEST_CASE("no byte of a long gap is read, and offsets keep all their bits") {
