@@ -1,7 +1,7 @@
 """Puts a real runtime on trial: runtime_test.py SLICECHECK NAME[@VERSION] [--install].
 
 It installs the runtime under --install or in CI, and otherwise is skipped without it. No run is timed, and a case
-marked `erratic`, which depends on what the heap holds, is never required to fail.
+marked `erratic`, which depends on the heap or the processor, is never required to fail.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ PLANS = {
     "onnx-reference": ("constant", "--cases 400", 1),
     "openvino": ("folded", "--cases 180 --mode folded --mode runtime", 2),
     "tensorflow": ("eager", "--cases 32", 0),
-    "xla": ("constant", "--cases 130 --op slice", 1),
+    "xla": ("constant", "--cases 130", 1),
     "litert": ("constant", "--cases 150", 3),
     "tinygrad": (None, "--cases 16", 0),
     "torch": (None, "--cases 8", 0),
