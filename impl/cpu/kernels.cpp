@@ -82,8 +82,8 @@ Kernel permute_kernel(Path path, int loads, bool in_pairs, int64_t group_bytes) 
 
 Kernel shuffle_kernel(int loads) { return dispatched(HWY_DISPATCH_TABLE(choose_shuffle))(loads); }
 
-Kernel pack_kernel(int64_t group_stride_bytes, Reach reach) {
-  return dispatched(HWY_DISPATCH_TABLE(choose_pack))(group_stride_bytes, reach);
+Kernel pack_kernel(int64_t group_stride_bytes) {
+  return dispatched(HWY_DISPATCH_TABLE(choose_pack))(group_stride_bytes);
 }
 
 Kernel step_kernel(int width_bytes, int64_t step) {

@@ -36,8 +36,8 @@ Kernel masked_kernel(Path path);
 // kShuffled.
 Kernel shuffle_kernel(int loads);
 
-// kPacked, for groups of 12 bytes from one load, whose reach is at most five groups. It may be near or streamed.
-Kernel pack_kernel(int64_t group_stride_bytes, Reach reach);
+// kPacked, for groups of 12 bytes from one load, whose reach is at most five groups. It heeds a streamed reach.
+Kernel pack_kernel(int64_t group_stride_bytes);
 
 // kPermuted or kListedPermutes, or null on a target whose vectors are shorter than a line. A group is `in_pairs` if
 // its width and its strides are all even.

@@ -40,9 +40,8 @@ class Packer {
       const auto low = odd_even<uint64_t>(odd_even<uint32_t>(second, first), first),
                  middle = odd_even<uint64_t>(third, second),
                  high = odd_even<uint64_t>(fourth, odd_even<uint32_t>(fourth, third));
-      const auto put_vector = [&](hn::Vec<Bytes> vector, std::byte* at) HWY_ATTR {
-        kStreams ? hn::Stream(vector, d, reinterpret_cast<uint8_t*>(at)) : store(d, vector, at);
-      };
+      const auto put_vector = [&](hn::Vec<Bytes> vector, std::byte* at)
+                                  HWY_ATTR { kStreams ? stream(vector, at) : store(d, vector, at); };
       put_vector(kGroups == 4 ? low : hn::ConcatLowerLower(d, middle, low), to);
       put_vector(kGroups == 4 ? middle : hn::ConcatUpperLower(d, low, high), to + kVectorBytes);
       put_vector(kGroups == 4 ? high : hn::ConcatUpperUpper(d, high, middle), to + 2 * kVectorBytes);
@@ -120,17 +119,18 @@ void stream_packed_rows(const Job& job, const std::byte* src, std::byte* dst, co
 }
 
 template <int kGroupStride>
-Kernel packer_for(Reach reach) {
-  return reach == Reach::kStreamed ? stream_packed_rows<kGroupStride> : pack_rows<kGroupStride>;
+void pack_by_reach(const Job& job, const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
+  if (job.reach == Reach::kStreamed) return stream_packed_rows<kGroupStride>(job, src, dst, rows, row);
+  pack_rows<kGroupStride>(job, src, dst, rows, row);
 }
 
 }  // namespace
 
 // A swap of three channels, a mirror, and three of four are the common ones. A constant stride frees their registers.
-Kernel choose_pack(int64_t group_stride_bytes, Reach reach) {
-  if (group_stride_bytes == 12) return packer_for<12>(reach);
-  if (group_stride_bytes == -12) return packer_for<-12>(reach);
-  return group_stride_bytes == 16 ? packer_for<16>(reach) : packer_for<0>(reach);
+Kernel choose_pack(int64_t group_stride_bytes) {
+  if (group_stride_bytes == 12) return pack_by_reach<12>;
+  if (group_stride_bytes == -12) return pack_by_reach<-12>;
+  return group_stride_bytes == 16 ? pack_by_reach<16> : pack_by_reach<0>;
 }
 
 }  // namespace slicecheck::impl::cpu::HWY_NAMESPACE

@@ -47,7 +47,7 @@ Paths fit_to_memory(Job& job, bool streams) {
     }
   }
   if (streams && job.path == Path::kPacked && row_bytes >= kStreamedPackedRowBytes) {
-    job.kernel = pack_kernel(job.shuffle.units * row.src_stride_bytes, Reach::kStreamed);
+    job.reach = Reach::kStreamed;
     return bit(Path::kStreamed);
   }
   // Staging needs units that are packed in the output, in its order.

@@ -85,7 +85,7 @@ bool prepare_shuffle(const Plan& plan, int64_t run_bytes, Job& job) {
   list_sources(plan, unit, shuffle);
 
   job.path = packed ? Path::kPacked : Path::kShuffled;
-  job.kernel = packed ? pack_kernel(shuffle.units * row.src_stride_bytes, Reach::kNear) : shuffle_kernel(shuffle.loads);
+  job.kernel = packed ? pack_kernel(shuffle.units * row.src_stride_bytes) : shuffle_kernel(shuffle.loads);
   job.depth = unit.depth;
   job.unit_bytes = unit.bytes;
   return true;

@@ -69,17 +69,16 @@ template <int kWidth, int kStep>
 HWY_NOINLINE void step_short_rows(const std::byte* src, std::byte* dst, const Axis& rows, const Axis& row) {
   constexpr int64_t kNarrow = 16 / kWidth, kSpare = kStep == -1 ? 0 : 1;
   const int64_t wide = lanes(Wide()) / kWidth, extent = row.extent;
-  const auto each_row = [&](const auto& put_row) HWY_ATTR { each_by_pointers(rows, src, dst, put_row); };
   if (extent < kNarrow + kSpare) return copy_elements<kWidth>(src, dst, rows, row);
   if (extent < wide + kSpare || wide == kNarrow) {
-    return each_row([&](const std::byte* from, std::byte* to) HWY_ATTR {
+    return each_by_pointers(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
       for (int64_t at = 0; at < extent - kNarrow; at += kNarrow)
         put_stepped<kWidth, kStep, false, Narrow>(from, to, at);
       put_stepped<kWidth, kStep, true, Narrow>(from, to, extent - kNarrow);
     });
   }
   const bool ends_narrow = (extent - 1) % wide < kNarrow;
-  each_row([&](const std::byte* from, std::byte* to) HWY_ATTR {
+  each_by_pointers(rows, src, dst, [&](const std::byte* from, std::byte* to) HWY_ATTR {
     put_stepped<kWidth, kStep, false>(from, to, 0);
     for (int64_t at = wide; at < extent - wide; at += wide) put_stepped<kWidth, kStep, false>(from, to, at);
     if (ends_narrow) return put_stepped<kWidth, kStep, true, Narrow>(from, to, extent - kNarrow);

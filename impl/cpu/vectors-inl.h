@@ -48,8 +48,9 @@ HWY_INLINE void store(D /*d*/, hn::Vec<D> vector, std::byte* to) {
 }
 
 // Past the caches, to an address that is a multiple of the vector's size.
-HWY_INLINE void stream(hn::Vec<Wide> vector, std::byte* to) {
-  hn::Stream(vector, Wide(), reinterpret_cast<uint8_t*>(to));
+template <class V>
+HWY_INLINE void stream(V vector, std::byte* to) {
+  hn::Stream(vector, hn::DFromV<V>(), reinterpret_cast<uint8_t*>(to));
 }
 
 // The address may lie past the input, where a prefetch does nothing.
